@@ -1,0 +1,3 @@
+export const playgroundApi = {}
+
+export type PlaygroundEvent = never

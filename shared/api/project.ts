@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { editSchema } from '../format/edits'
+import type { Problem, Project } from '../format/project'
+import { returns } from './procedure'
+
+export interface OpenProject {
+  dir: string
+  project: Project
+  isTrusted: boolean
+}
+
+export interface SaveResult {
+  /** Files in which someone else changed an edited item. Where there are any, nothing was written. */
+  clashes: string[]
+  problems: Problem[]
+}
+
+export const projectApi = {
+  'project.open': returns<OpenProject>()(z.object({ dir: z.string() })),
+  'project.create': returns<OpenProject>()(z.object({ dir: z.string(), name: z.string() })),
+  /** Opens the user's own copy of an example, made on first use. */
+  'project.openExample': returns<OpenProject>()(z.object({ id: z.string() })),
+  'project.close': returns<void>()(z.object({})),
+  'project.read': returns<Project>()(z.object({})),
+  'project.readFile': returns<string | null>()(z.object({ file: z.string() })),
+  'project.save': returns<SaveResult>()(z.object({ edits: z.array(editSchema), overwrite: z.boolean().optional() })),
+  'project.trust': returns<void>()(z.object({ isTrusted: z.boolean() })),
+}

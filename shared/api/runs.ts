@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { jsonObject } from '../format/values'
+import type { Cause } from '../judge/causes'
+import type { Verdict } from '../judge/verdict'
+import { runRequestSchema } from '../runs/options'
+import type { RunRecord } from '../runs/record'
+import type { Exchange, ToolCall } from '../runs/transcript'
+import type { Status, Summary, Trial } from '../runs/trial'
+import { returns } from './procedure'
+
+/** The last result of a case on a model, judged by the case as it stands now. */
+export interface CaseResult {
+  case: string
+  model: string
+  status: Status
+  /** The commonest among the failed repeats. */
+  cause: Cause | null
+  summary: Summary
+  /** True where something that the trials depended on has been edited since. */
+  isStale: boolean
+}
+
+export interface JudgedTrial {
+  runId: number
+  trial: Trial
+  verdict: Verdict
+}
+
+export interface ResultChanges {
+  changed: CaseResult[]
+  removed: Pick<CaseResult, 'case' | 'model'>[]
+}
+
+export const trialKeySchema = z.object({ case: z.string(), variant: z.string(), model: z.string(), repeat: z.int() })
+
+export const runsApi = {
+  /** Answers when the run has ended. Meanwhile it sends `job` and `results` events. */
+  'run.start': returns<RunRecord>()(runRequestSchema),
+  'results.list': returns<CaseResult[]>()(z.object({})),
+  'results.trials': returns<JudgedTrial[]>()(z.object({ case: z.string(), model: z.string() })),
+  /** A case's trials in a past run, judged by the definitions of that run. */
+  'trials.ofCase': returns<JudgedTrial[]>()(z.object({ runId: z.int(), case: z.string() })),
+  'trials.exchanges': returns<Exchange[]>()(z.object({ runId: z.int(), key: trialKeySchema })),
+  'tool.try': returns<{ call: ToolCall; logs?: string }>()(z.object({ id: z.string(), args: jsonObject })),
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod'
+import { isObject, own, withValueAt } from '../json'
+import type { Case } from './case'
+import { itemId } from './ids'
+import { findCase, type Project } from './project'
+import type { Settings } from './settings'
+import type { Tool } from './tool'
+import type { Variant } from './variant'
+
+function change<T>(): { before: z.ZodNullable<z.ZodCustom<T>>; after: z.ZodNullable<z.ZodCustom<T>> } {
+  return { before: z.custom<T>(isObject).nullable(), after: z.custom<T>(isObject).nullable() }
+}
+
+/**
+ * One change to one item. `null` stands for an item that does not exist. `before` lets the writer notice that the
+ * file changed meanwhile, and makes every edit its own undo. `from` names the item whose comments a new one inherits.
+ */
+export const editSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('settings'), ...change<Settings>() }),
+  z.object({ kind: z.literal('tool'), id: itemId, from: itemId.optional(), ...change<Tool>() }),
+  z.object({ kind: z.literal('variant'), id: itemId, from: itemId.optional(), ...change<Variant>() }),
+  z.object({ kind: z.literal('case'), suite: itemId, index: z.int().optional(), ...change<Case>() }),
+  z.object({ kind: z.literal('source'), file: itemId, before: z.string().nullable(), after: z.string().nullable() }),
+])
+
+export type Edit = z.infer<typeof editSchema>
+
+export function fileOf(edit: Edit): string {
+  switch (edit.kind) {
+    case 'settings':
+      return 'callsheet.yaml'
+    case 'case':
+      return `cases/${edit.suite}.yaml`
+    case 'source':
+      return edit.file
+    default:
+      return `${edit.kind}s/${edit.id}.yaml`
+  }
+}
+
+/** Equal for two edits of the same item. */
+export function targetOf(edit: Edit): string {
+  return edit.kind === 'case' ? `${fileOf(edit)}#${(edit.before ?? edit.after)?.id}` : fileOf(edit)
+}
+
+export function invert(edits: Edit[]): Edit[] {
+  return edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before }) as Edit).toReversed()
+}
+
+export function applyEdit(project: Project, edit: Edit): Project {
+  switch (edit.kind) {
+    case 'settings':
+      return { ...project, settings: edit.after ?? project.settings }
+    case 'tool':
+      return withValueAt(project, ['tools', edit.id], edit.after ?? undefined)
+    case 'variant':
+      return withValueAt(project, ['variants', edit.id], edit.after ?? undefined)
+    case 'source':
+      return withValueAt(project, ['sources', edit.file], edit.after ?? undefined)
+    case 'case': {
+      const cases = own(project.suites, edit.suite) ?? []
+      const found = cases.findIndex((testCase) => testCase.id === (edit.before ?? edit.after)?.id)
+      const index = found >= 0 ? found : (edit.index ?? cases.length)
+      const edited = cases.toSpliced(index, found >= 0 ? 1 : 0, ...(edit.after ? [edit.after] : []))
+      return withValueAt(project, ['suites', edit.suite], edited)
+    }
+  }
+}
+
+export function settingsEdit(project: Project, after: Settings): Edit {
+  return { kind: 'settings', before: project.settings, after }
+}
+
+export function toolEdit(project: Project, id: string, after: Tool | null, from?: string): Edit {
+  return { kind: 'tool', id, from, before: own(project.tools, id) ?? null, after }
+}
+
+export function variantEdit(project: Project, id: string, after: Variant | null, from?: string): Edit {
+  return { kind: 'variant', id, from, before: own(project.variants, id) ?? null, after }
+}
+
+export function sourceEdit(project: Project, file: string, after: string | null): Edit {
+  return { kind: 'source', file, before: own(project.sources, file) ?? null, after }
+}
+
+/** Changes, renames or deletes a case that exists. */
+export function caseEdit(project: Project, id: string, after: Case | null): Edit {
+  const found = findCase(project, id)
+  if (!found) throw new Error(`There is no case \`${id}\`.`)
+  return { kind: 'case', suite: found.suite, index: found.index, before: found.testCase, after }
+}
+
+/** Adds a case at `index`, or at the end of the suite, which is made where it does not exist. */
+export function newCaseEdit(suite: string, after: Case, index?: number): Edit {
+  return { kind: 'case', suite, index, before: null, after }
+}

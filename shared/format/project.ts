@@ -1,0 +1,38 @@
+import type { Case } from './case'
+import type { Settings } from './settings'
+import type { Tool } from './tool'
+import type { Variant } from './variant'
+
+/** A mistake in a project's files. */
+export interface Problem {
+  file: string
+  line: number
+  message: string
+}
+
+/** Everything in a project's folder that could be read. Values are as written: no default is filled in. */
+export interface Project {
+  settings: Settings
+  tools: Record<string, Tool>
+  suites: Record<string, Case[]>
+  variants: Record<string, Variant>
+  /** The text of the files that `code` bodies name, by their paths from the project's folder. */
+  sources: Record<string, string>
+  problems: Problem[]
+}
+
+export function allCases(project: Pick<Project, 'suites'>): Case[] {
+  return Object.values(project.suites).flat()
+}
+
+export function findCase(project: Project, id: string): { suite: string; index: number; testCase: Case } | undefined {
+  for (const [suite, cases] of Object.entries(project.suites)) {
+    const index = cases.findIndex((testCase) => testCase.id === id)
+    if (index >= 0) return { suite, index, testCase: cases[index]! }
+  }
+  return undefined
+}
+
+export function formatProblem({ file, line, message }: Problem): string {
+  return `${file}:${line}: ${message}`
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { jsonObject, lintOptions, positiveInteger, textMap } from './values'
+
+export const FORMAT_VERSION = 1
+export const SETTINGS_FILE = 'callsheet.yaml'
+export const BUILT_IN_MODELS = ['mock', 'script']
+export const MOCK_NOTICE = 'The mock is a stand-in that chooses by word overlap. It says nothing about a real model.'
+
+const webUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
+
+export const modelSchema = z.strictObject({
+  provider: z.enum(['openai', 'openai-responses', 'anthropic']).optional(),
+  model: z.string().min(1, 'must not be empty'),
+  baseUrl: webUrl.optional(),
+  apiKeyEnv: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as OPENAI_API_KEY, and not the key itself')
+    .optional(),
+  temperature: z.number().min(0).optional(),
+  maxTokens: positiveInteger.optional(),
+  timeoutMs: positiveInteger.optional(),
+  toolChoice: z.string().optional(),
+  parallelToolCalls: z.boolean().optional(),
+  strict: z.boolean().optional(),
+  headers: textMap.optional(),
+  extraBody: jsonObject.optional(),
+  price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
+})
+
+export const mcpServerSchema = z
+  .strictObject({
+    type: z.string().optional(),
+    command: z.string().optional(),
+    args: z.array(z.string()).optional(),
+    env: textMap.optional(),
+    url: webUrl.optional(),
+    headers: textMap.optional(),
+  })
+  .refine((server) => (server.command === undefined) !== (server.url === undefined), 'needs either `command` or `url`')
+
+export const settingsSchema = z.strictObject({
+  version: z.literal(FORMAT_VERSION),
+  name: z.string().optional(),
+  system: z.string().optional(),
+  now: z.string().optional(),
+  models: z
+    .record(z.string(), modelSchema)
+    .refine((models) => !BUILT_IN_MODELS.some((id) => id in models), 'cannot redefine `mock` or `script`')
+    .optional(),
+  mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+  defaults: z
+    .strictObject({
+      model: z.string().optional(),
+      repeats: positiveInteger.optional(),
+      maxSteps: positiveInteger.optional(),
+      concurrency: positiveInteger.optional(),
+      firstTurn: z.boolean().optional(),
+    })
+    .optional(),
+  lint: lintOptions.optional(),
+})
+
+export type Settings = z.infer<typeof settingsSchema>
+export type ModelSettings = z.infer<typeof modelSchema>
+export type Provider = NonNullable<ModelSettings['provider']>
+export type McpServer = z.infer<typeof mcpServerSchema>
+export type Defaults = Required<NonNullable<Settings['defaults']>>
+
+export function defaultsOf(settings: Settings): Defaults {
+  return { model: 'mock', repeats: 1, maxSteps: 5, concurrency: 8, firstTurn: false, ...settings.defaults }
+}
+
+export function modelIds(settings: Settings): string[] {
+  return [...Object.keys(settings.models ?? {}), ...BUILT_IN_MODELS]
+}
+
+/** A model's name for headings and tables, which never lets the mock pass for a real model. */
+export function modelLabel(id: string): string {
+  return id === 'mock' ? 'mock (stand-in)' : id
+}

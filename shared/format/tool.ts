@@ -1,0 +1,95 @@
+import { z } from 'zod'
+import type { JsonObject } from '../json'
+import { expected, json, jsonObject, lintOptions, positiveInteger } from './values'
+
+export const DEFAULT_TOOL_TIMEOUT_MS = 10_000
+export const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} }
+export const BODY_KINDS = ['fixtures', 'code', 'http', 'mcp'] as const
+
+export const fixtureSchema = z
+  .strictObject({
+    when: expected.optional(),
+    result: json.optional(),
+    error: z.string().optional(),
+    delayMs: z.number().min(0).optional(),
+  })
+  .refine(
+    (fixture) => (fixture.result === undefined) !== (fixture.error === undefined),
+    'needs either `result` or `error`',
+  )
+
+const scalarMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+
+export const httpSchema = z.strictObject({
+  method: z
+    .string()
+    .regex(/^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i, 'must be an HTTP method, such as GET or POST')
+    .optional(),
+  url: z.string(),
+  query: scalarMap.optional(),
+  headers: scalarMap.optional(),
+  body: json.optional(),
+  pick: z.string().optional(),
+  template: z.string().optional(),
+  maxChars: positiveInteger.optional(),
+  cacheSeconds: z.number().min(0).optional(),
+  errors: z.record(z.string().regex(/^(\d{3}|timeout|empty|default)$/), z.string()).optional(),
+  trim: z.boolean().optional(),
+  clamp: z.record(z.string(), z.strictObject({ min: z.number().optional(), max: z.number().optional() })).optional(),
+})
+
+export const toolSchema = z
+  .strictObject({
+    name: z.string().optional(),
+    description: z.string().optional(),
+    category: z.string().optional(),
+    returnDirect: z.boolean().optional(),
+    timeoutMs: positiveInteger.optional(),
+    parameters: jsonObject.optional(),
+    fixtures: z.array(fixtureSchema).optional(),
+    code: z.string().min(1, 'must name a file, such as ./my_tool.ts').optional(),
+    http: httpSchema.optional(),
+    mcp: z.strictObject({ server: z.string(), tool: z.string().optional() }).optional(),
+    lint: lintOptions.optional(),
+  })
+  .refine(
+    (tool) => BODY_KINDS.filter((kind) => tool[kind] !== undefined).length <= 1,
+    'has more than one body: keep one of `fixtures`, `code`, `http` and `mcp`',
+  )
+
+export type Tool = z.infer<typeof toolSchema>
+export type Fixture = z.infer<typeof fixtureSchema>
+export type HttpBody = z.infer<typeof httpSchema>
+export type BodyKind = (typeof BODY_KINDS)[number]
+
+/** All that a model learns of a tool. */
+export interface Definition {
+  name: string
+  description: string
+  parameters: JsonObject
+}
+
+export function definitionOf(id: string, tool: Tool): Definition {
+  return { name: tool.name ?? id, description: tool.description ?? '', parameters: tool.parameters ?? NO_PARAMETERS }
+}
+
+export function bodyKindOf(tool: Tool): BodyKind | undefined {
+  return BODY_KINDS.find((kind) => tool[kind] !== undefined)
+}
+
+export function withoutBody(tool: Tool): Tool {
+  const { fixtures: _fixtures, code: _code, http: _http, mcp: _mcp, ...rest } = tool
+  return rest
+}
+
+/** Splits `./FILE#NAME`. `file` is relative to the project's folder, or absolute where it was written so. */
+export function parseCodeReference(code: string): { file: string; exportName: string } {
+  const [path = '', exportName = 'default'] = code.split('#')
+  if (/^(\/|[A-Za-z]:[\\/])/.test(path)) return { file: path, exportName }
+  const segments = ['tools']
+  for (const segment of path.split('/')) {
+    if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop()
+    else if (segment !== '.') segments.push(segment)
+  }
+  return { file: segments.join('/'), exportName }
+}

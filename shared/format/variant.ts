@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { fixtureSchema } from './tool'
+import { jsonObject, textMap } from './values'
+
+export const BASE_VARIANT = 'base'
+
+const overlaySchema = z
+  .strictObject({
+    name: z.string().optional(),
+    description: z.string().optional(),
+    fixtures: z.array(fixtureSchema).optional(),
+    parameters: jsonObject.optional(),
+    replaceParameters: jsonObject.optional(),
+    renameArgs: textMap.optional(),
+  })
+  .refine(
+    (overlay) => !(overlay.parameters && overlay.replaceParameters),
+    'cannot have both `parameters` and `replaceParameters`',
+  )
+
+export const variantSchema = z.strictObject({
+  system: z.string().optional(),
+  routing: z.literal('category').optional(),
+  tools: z.record(z.string(), overlaySchema).optional(),
+})
+
+export type Variant = z.infer<typeof variantSchema>
+export type Overlay = z.infer<typeof overlaySchema>

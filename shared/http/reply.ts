@@ -1,0 +1,43 @@
+import type { HttpBody } from '../format/tool'
+import { asText, isObject, own, parseJson, type Json, type JsonObject } from '../json'
+import { clip } from '../text'
+import { lookUp } from './request'
+
+export const DEFAULT_HTTP_ERRORS = {
+  timeout: 'The service did not answer in time. Try again later.',
+  '404': 'The service found nothing at that address (404).',
+  '429': 'The service is limiting requests (429). Wait before trying again.',
+  empty: 'The service returned no results.',
+  default: 'The service failed ({{status}}).',
+}
+
+function fillText(template: string, valueOf: (name: string) => Json | undefined): string {
+  return template.replace(/\{\{\s*([^{}]+?)\s*\}\}/g, (_, name: string) => asText(valueOf(name) ?? ''))
+}
+
+/**
+ * The message for a failure: a status code, `timeout`, `empty`, or `no connection`. The user's own message for it
+ * comes first, then the user's `default`, then ours. It may hold `{{status}}` and `{{args.KEY}}`.
+ */
+export function failureMessage({ errors }: HttpBody, failure: string, args: JsonObject): string {
+  const template =
+    own(errors, failure) ?? errors?.default ?? own(DEFAULT_HTTP_ERRORS, failure) ?? DEFAULT_HTTP_ERRORS.default
+  return fillText(template, (name) => lookUp({ status: failure, args }, name))
+}
+
+/** What a successful reply gives the model, or undefined where it is empty. */
+export function shapeReply({ pick, template, maxChars }: HttpBody, text: string, args: JsonObject): Json | undefined {
+  const parsed = parseJson(text)
+  const whole = parsed === undefined ? text : parsed
+  const picked = pick ? lookUp(whole, pick) : whole
+  if (picked === undefined || isEmpty(picked)) return undefined
+  const format = (item: Json, index: number): string =>
+    fillText(template!, (name) => lookUp(item, name) ?? lookUp({ args, item, index: index + 1 }, name))
+  const shaped = template ? (Array.isArray(picked) ? picked : [picked]).map(format).join('\n') : picked
+  return maxChars !== undefined && asText(shaped).length > maxChars ? clip(asText(shaped), maxChars) : shaped
+}
+
+function isEmpty(value: Json): boolean {
+  if (typeof value === 'string') return value.trim() === ''
+  return value === null || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0)
+}

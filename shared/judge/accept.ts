@@ -1,0 +1,64 @@
+import { alternativesOf, type Case, type Expectation, type ExpectedCall } from '../format/case'
+import { withValueAt, type Json } from '../json'
+import { callsOf, type Transcript } from '../runs/transcript'
+import { isValid } from './call-diff'
+import { isSame } from './match'
+import { exactly, isMatcher } from './matcher-syntax'
+import type { CallDiff, Verdict } from './verdict'
+
+/** Why no expectation could make this trial pass, or undefined where one can. */
+export function obstacleToAccepting(testCase: Case, transcript: Transcript, verdict: Verdict): string | undefined {
+  if (verdict.status !== 'fail') return 'Only a failed trial can be accepted.'
+  if (verdict.causes.some((cause) => ['truncated', 'empty-reply', 'call-as-text', 'loop'].includes(cause))) {
+    return 'A reply like this fails whatever the case expects.'
+  }
+  const isBroken = !testCase.call && callsOf(transcript).some((call) => !call.tool || !isValid(call))
+  return isBroken ? 'A call that is invalid cannot be expected.' : undefined
+}
+
+/** The case with what happened as its expectation. Matchers that held are kept. */
+export function acceptActual(testCase: Case, verdict: Verdict, firstTurn: boolean): Case {
+  const previous = alternativesOf(testCase)[verdict.alternative] ?? {}
+  const accepted = testCase.call
+    ? acceptOutcome(previous, verdict.calls[0]?.outcome)
+    : acceptCalls(previous, verdict, firstTurn)
+  return withValueAt(testCase, Array.isArray(testCase.expect) ? ['expect', verdict.alternative] : ['expect'], accepted)
+}
+
+function acceptCalls(previous: Expectation, verdict: Verdict, firstTurn: boolean): Expectation {
+  const steps = (previous.calls ?? []).flatMap((call) => call.step ?? [])
+  const lowest = Math.min(...steps)
+  const made = verdict.calls.filter((diff) => diff.actual && !diff.isTolerated)
+  const stepOf = (diff: CallDiff): number | undefined =>
+    steps.length === 0 ? undefined : firstTurn ? lowest : diff.actual?.turn
+  const calls = [
+    ...made.map((diff) => withValueAt(acceptCall(diff), ['step'], stepOf(diff))),
+    ...verdict.calls.flatMap((diff) => (diff.isTolerated ? (diff.expected ?? []) : [])),
+    // A first-turn trial says nothing of the later steps.
+    ...(firstTurn ? (previous.calls ?? []).filter((call) => (call.step ?? lowest) > lowest) : []),
+  ]
+  const { answer } = verdict
+  return {
+    ...previous,
+    ...((previous.calls || calls.length > 0) && { calls }),
+    ...(answer && !isSame(answer) && { answer: answer.actual ?? '' }),
+  }
+}
+
+function acceptCall({ expected, actual, args: rows, outcome }: CallDiff): ExpectedCall {
+  const { tool, args, error } = actual!
+  if (!expected) return { tool: tool!, args: exactly(args), ...(error !== undefined && { error }) }
+  const changed = rows.filter((row) => !isSame(row))
+  const mended = changed.reduce<Json | undefined>(
+    (current, row) => withValueAt(current, row.path, row.actual === undefined ? undefined : exactly(row.actual)),
+    expected.args,
+  )
+  const hasDollarKey = changed.some((row) => row.path.some((key) => isMatcher({ [key]: true })))
+  return acceptOutcome(withValueAt(expected, ['args'], hasDollarKey ? exactly(args) : mended), outcome)
+}
+
+function acceptOutcome<T extends Pick<ExpectedCall, 'result' | 'error'>>(previous: T, outcome: CallDiff['outcome']): T {
+  if (!outcome || isSame(outcome)) return previous
+  const cleared = withValueAt(previous, [outcome.kind === 'result' ? 'error' : 'result'], undefined)
+  return withValueAt(cleared, [outcome.kind], exactly(outcome.actual ?? null))
+}

@@ -1,0 +1,56 @@
+import type { ExpectedCall } from '../format/case'
+import type { Json, JsonObject } from '../json'
+import type { ToolCall } from '../runs/transcript'
+import { diffValue, isSame, matches, type KeyDiff, type KeyState } from './match'
+import { isMatcher } from './matcher-syntax'
+import type { CallDiff } from './verdict'
+
+export function diffCall(expected: ExpectedCall, actual: ToolCall, schema: JsonObject | undefined): CallDiff {
+  const compared =
+    expected.args === undefined
+      ? listArguments(actual.args, 'actual', 'same')
+      : diffValue(expected.args, actual.args, { schema, extraKeys: expected.extraArgs })
+  const args = markIssues(compared, actual)
+  const outcome = actual.durationMs === undefined ? undefined : diffOutcome(expected, actual)
+  const holds = isValid(actual) && args.every(isSame) && (!outcome || isSame(outcome))
+  return { state: holds ? 'same' : 'changed', expected, actual, args, outcome }
+}
+
+export function missingCall(expected: ExpectedCall): CallDiff {
+  const args = expected.args === undefined ? [] : listArguments(expected.args, 'expected', 'missing')
+  return { state: 'missing', expected, isTolerated: expected.optional, args }
+}
+
+export function extraCall(actual: ToolCall, isTolerated: boolean): CallDiff {
+  return { state: 'extra', actual, isTolerated, args: listArguments(actual.args, 'actual', 'extra') }
+}
+
+export function isValid(call: ToolCall): boolean {
+  return call.malformed === undefined && !call.issues?.length
+}
+
+export function diffOutcome(expected: Pick<ExpectedCall, 'result' | 'error'>, call: ToolCall): CallDiff['outcome'] {
+  const kind = call.error === undefined ? 'result' : 'error'
+  const actual = call[kind]
+  const wanted = expected[kind]
+  const unmet = kind === 'result' ? expected.error : expected.result
+  const holds =
+    wanted === undefined ? kind === 'result' && unmet === undefined : matches(wanted, actual, { jsonAsText: true })
+  return { kind, path: [], state: holds ? 'same' : 'changed', expected: wanted === undefined ? unmet : wanted, actual }
+}
+
+export function listArguments(args: Json, side: 'expected' | 'actual', state: KeyState): KeyDiff[] {
+  if (side === 'expected' && (isMatcher(args) || typeof args !== 'object')) return [{ path: [], state, expected: args }]
+  return Object.entries(args ?? {}).map(([key, value]) => ({ path: [key], state, [side]: value }))
+}
+
+/** Shows a key that breaks the schema as a difference, even where the expectation accepts it. */
+function markIssues(rows: KeyDiff[], { issues = [] }: ToolCall): KeyDiff[] {
+  const overlaps = (row: KeyDiff, { path }: { path: KeyDiff['path'] }): boolean =>
+    path.length > 0 && row.path.every((key, index) => index >= path.length || key === path[index])
+  const marked = rows.map((row): KeyDiff =>
+    isSame(row) && issues.some((issue) => overlaps(row, issue)) ? { ...row, state: 'changed' } : row,
+  )
+  const unlisted = issues.filter((issue) => issue.path.length > 0 && !rows.some((row) => overlaps(row, issue)))
+  return [...marked, ...unlisted.map(({ path }): KeyDiff => ({ path, state: 'missing' }))]
+}

@@ -1,0 +1,45 @@
+import type { ExpectedCall } from '../format/case'
+import type { Path } from '../json'
+import type { ToolCall } from '../runs/transcript'
+import type { Status } from '../runs/trial'
+import type { Cause } from './causes'
+import type { KeyDiff, KeyState } from './match'
+
+/** The text to change. `path` leads into the arguments. */
+export type FixTarget =
+  | { kind: 'description' | 'body'; tool: string }
+  | { kind: 'parameter'; tool: string; path: Path }
+  | { kind: 'system' | 'model' }
+
+export interface Finding {
+  cause: Cause
+  turn: number
+  message: string
+  /** The next step, as a sentence. */
+  advice: string
+  fix: FixTarget
+}
+
+export interface CallDiff {
+  state: KeyState | 'out-of-order'
+  expected?: ExpectedCall
+  actual?: ToolCall
+  /** An optional call that was not made, or an extra one that the case allows. */
+  isTolerated?: boolean
+  args: KeyDiff[]
+  /** The result or the error. */
+  outcome?: KeyDiff & { kind: 'result' | 'error' }
+}
+
+export interface Verdict {
+  status: Status
+  cause: Cause | null
+  causes: Cause[]
+  message: string
+  /** The earliest first. */
+  findings: Finding[]
+  calls: CallDiff[]
+  answer?: KeyDiff
+  /** The index of the alternative that is shown. */
+  alternative: number
+}

@@ -1,0 +1,96 @@
+import type { Case } from '../format/case'
+import type { Project } from '../format/project'
+import { definitionOf, NO_PARAMETERS, withoutBody, type Definition, type Tool } from '../format/tool'
+import type { Overlay, Variant } from '../format/variant'
+import { isObject, mapKeys, mergePatch, own, type JsonObject } from '../json'
+
+/** A tool under one variant. */
+export interface OfferedTool {
+  id: string
+  /** What the model sees. */
+  definition: Definition
+  /** The tool with the variant applied, but with its arguments named as cases and the body know them. */
+  tool: Tool
+  /** From the names that cases and the body use to those that the model sees. */
+  renameArgs?: Record<string, string>
+}
+
+/** The project as one variant words it. */
+export interface Arm {
+  variant: string
+  system?: string
+  routing?: 'category'
+  tools: OfferedTool[]
+  toolsById: Map<string, OfferedTool>
+}
+
+export function overlayTool(tool: Tool, overlay: Overlay = {}): Tool {
+  const { name, description, fixtures, parameters: patch, replaceParameters } = overlay
+  const parameters = patch ? (mergePatch(tool.parameters ?? NO_PARAMETERS, patch) as JsonObject) : replaceParameters
+  return {
+    ...(fixtures ? { ...withoutBody(tool), fixtures } : tool),
+    ...(name !== undefined && { name }),
+    ...(description !== undefined && { description }),
+    ...(parameters && { parameters }),
+  }
+}
+
+export function renameParameters(parameters: JsonObject, names: Record<string, string>): JsonObject {
+  const rename = (key: string): string => own(names, key) ?? key
+  const { properties, required } = parameters
+  return {
+    ...parameters,
+    ...(isObject(properties) && { properties: mapKeys(properties, rename) }),
+    ...(Array.isArray(required) && { required: required.map((key) => rename(String(key))) }),
+  }
+}
+
+export function offerTool(id: string, base: Tool, overlay?: Overlay): OfferedTool {
+  const tool = overlayTool(base, overlay)
+  const definition = definitionOf(id, tool)
+  const renameArgs = overlay?.renameArgs
+  if (renameArgs) definition.parameters = renameParameters(definition.parameters, renameArgs)
+  return { id, definition, tool, renameArgs }
+}
+
+export function buildArm(project: Pick<Project, 'settings' | 'tools'>, name: string, variant: Variant = {}): Arm {
+  const tools = Object.entries(project.tools).map(([id, tool]) => offerTool(id, tool, own(variant.tools, id)))
+  return {
+    variant: name,
+    system: variant.system ?? project.settings.system,
+    routing: variant.routing,
+    tools,
+    toolsById: new Map(tools.map((tool) => [tool.id, tool])),
+  }
+}
+
+/** The tools that a case offers, with its own fixtures in place of their bodies. */
+export function toolsFor(arm: Arm, testCase: Case): OfferedTool[] {
+  const ids = testCase.call ? [testCase.call.tool] : testCase.tools
+  const tools = ids ? [...new Set(ids)].flatMap((id) => arm.toolsById.get(id) ?? []) : arm.tools
+  if (!testCase.fixtures) return tools
+  return tools.map((offered) => {
+    const fixtures = own(testCase.fixtures, offered.id)
+    return fixtures ? { ...offered, tool: { ...withoutBody(offered.tool), fixtures } } : offered
+  })
+}
+
+export function toModelNames({ renameArgs }: OfferedTool, args: JsonObject): JsonObject {
+  return renameArgs ? mapKeys(args, (key) => own(renameArgs, key) ?? key) : args
+}
+
+/** An old name that the model was not shown must not pass for the argument, so it is marked. */
+export function toCaseNames({ renameArgs }: OfferedTool, args: JsonObject): JsonObject {
+  if (!renameArgs) return args
+  const originals = new Map(Object.entries(renameArgs).map(([original, shown]) => [shown, original]))
+  return mapKeys(args, (key) => originals.get(key) ?? (own(renameArgs, key) ? `${key} (not offered)` : key))
+}
+
+/** Today in the user's time zone, for a project that does not pin `now`. */
+export function today(): string {
+  return new Date().toLocaleDateString('sv-SE')
+}
+
+export function fillNow(text: string, now: string): string {
+  return text.replace(/\{\{\s*now\s*\}\}/g, () => now)
+}

@@ -1,0 +1,38 @@
+import type { Project } from '../format/project'
+import type { RunOptions } from './options'
+import type { Summary } from './trial'
+
+export type RunKind = 'run' | 'compare' | 'ablate' | 'improve' | 'draft'
+
+/** `stopped` ended early by the user's wish, a cap or an endpoint; `interrupted` by the death of its process. */
+export type RunStatus = 'running' | 'finished' | 'stopped' | 'interrupted'
+
+export interface RunRecord {
+  id: number
+  kind: RunKind
+  status: RunStatus
+  startedAt: string
+  finishedAt: string | null
+  options: RunOptions
+  /** How many trials it would hold once complete. */
+  planned: number
+  summary: Summary
+  /** Why it stopped early. */
+  stopReason: string | null
+}
+
+/** The definitions that a run ran against. */
+export interface Snapshot {
+  project: Project
+  /** The value of `{{now}}`. */
+  now: string
+}
+
+export interface Progress {
+  done: number
+  planned: number
+  summary: Summary
+  tokens: number
+  /** What the run is doing or waiting for, where that is worth saying. */
+  notice?: string
+}

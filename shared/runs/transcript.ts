@@ -1,0 +1,74 @@
+import type { Json, JsonObject } from '../json'
+import type { ArgumentIssue } from '../schema/validate'
+
+export interface ToolCall {
+  id: string
+  /** The model turn that made it, from 1. */
+  turn: number
+  name: string
+  /** The tool's ID, or null where no offered tool has that name. */
+  tool: string | null
+  /** Under the names that cases and bodies use, whatever a variant showed the model. No default is filled in. */
+  args: JsonObject
+  /** The arguments as they came, where they are not a JSON object. */
+  malformed?: string
+  issues?: ArgumentIssue[]
+  result?: Json
+  /** What the model was told where the call failed or was refused. */
+  error?: string
+  /** Set where the body ran. */
+  durationMs?: number
+}
+
+export interface Usage {
+  input: number
+  output: number
+}
+
+export interface Turn {
+  text: string
+  calls: ToolCall[]
+  durationMs: number
+  truncated?: boolean
+  usage?: Usage
+  /** What had to be mended in the server's reply, each as a sentence. */
+  repairs?: string[]
+}
+
+/** The first stage of `routing: category`. */
+export interface Routing {
+  categories: string[]
+  durationMs: number
+  usage?: Usage
+}
+
+export interface Transcript {
+  turns: Turn[]
+  ending: 'answer' | 'first-turn' | 'max-steps' | 'truncated' | 'endpoint-error' | 'skipped'
+  /** The final text, or the result of a `returnDirect` tool. */
+  answer: string | null
+  /** Why the trial was skipped, or what the endpoint did. */
+  reason?: string
+  routing?: Routing
+}
+
+/** One request and its reply, as text. Headers are left out, since they hold the key. */
+export interface Exchange {
+  url: string
+  request: string
+  status: number | null
+  response: string
+}
+
+export function callsOf(transcript: Transcript): ToolCall[] {
+  return transcript.turns.flatMap((turn) => turn.calls)
+}
+
+export function usageOf({ turns, routing }: Transcript): Usage {
+  const total = { input: 0, output: 0 }
+  for (const { usage } of routing ? [routing, ...turns] : turns) {
+    total.input += usage?.input ?? 0
+    total.output += usage?.output ?? 0
+  }
+  return total
+}

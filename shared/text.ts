@@ -1,0 +1,41 @@
+import { closest, distance } from 'fastest-levenshtein'
+import type { Json } from './json'
+
+export function clip(text: string, length: number): string {
+  return text.length <= length
+    ? text
+    : `${Array.from(text.slice(0, length * 2))
+        .slice(0, length - 1)
+        .join('')}…`
+}
+
+/** A value as short JSON, for use inside a sentence. */
+export function quote(value: Json | undefined, length = 80): string {
+  return value === undefined ? 'nothing' : clip(JSON.stringify(value), length)
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+}
+
+/** Names as code spans, for use inside a sentence. */
+export function listNames(names: string[], most = 8): string {
+  const shown = names.slice(0, most).map((name) => `\`${name}\``)
+  return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
+}
+
+/** A sentence to append to an error about an unknown name, with a leading space. */
+export function suggest(name: string, known: readonly string[]): string {
+  if (known.length === 0) return ''
+  const nearest = closest(name, known)
+  const isClose = distance(name.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, name.length / 2)
+  return isClose ? ` Did you mean \`${nearest}\`?` : ` The nearest is \`${nearest}\`.`
+}
+
+/** `name`, or `name-2` and so on. Case is ignored, since names become files on case-insensitive disks. */
+export function uniqueName(name: string, taken: Iterable<string>, separator = '-'): string {
+  const lowered = new Set(Array.from(taken, (other) => other.toLowerCase()))
+  let candidate = name
+  for (let number = 2; lowered.has(candidate.toLowerCase()); number++) candidate = `${name}${separator}${number}`
+  return candidate
+}
