@@ -1,0 +1,3 @@
+export default function multiply({ a, b }: Args): number {
+  return a * b
+}

@@ -1,0 +1,3 @@
+export default function subtract({ minuend, subtrahend }: Args): number {
+  return minuend - subtrahend
+}

@@ -1,0 +1,137 @@
+import type { CaseResult, JudgedTrial, ResultChanges } from '#shared/api/runs'
+import type { Case } from '#shared/format/case'
+import { allCases, type Project } from '#shared/format/project'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { jsonEqual } from '#shared/json'
+import type { Cause } from '#shared/judge/causes'
+import type { Verdict } from '#shared/judge/verdict'
+import { buildArm, type Arm } from '#shared/runs/arm'
+import { callsOf } from '#shared/runs/transcript'
+import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
+import { fingerprinter } from '../runs/fingerprint'
+import { verdictOf } from '../runs/verdict'
+import type { Workspace } from '../workspace/workspace'
+
+const BATCH_MS = 80
+
+interface Entry {
+  runId: number
+  trials: Trial[]
+  /** The verdicts, and the case by which they were reached. */
+  judged?: { testCase: Case; verdicts: Pick<Verdict, 'status' | 'cause'>[] }
+  shown?: CaseResult
+}
+
+interface View {
+  project: Project
+  arm: Arm
+  cases: Map<string, Case>
+  fingerprinters: Map<string, (testCase: Case) => string>
+}
+
+/** The latest trials of each case and model, kept judged by the project as it is edited. */
+export class ResultBoard {
+  #workspace: Workspace
+  #announce: (changes: ResultChanges) => void
+  #entries: Map<string, Entry> | undefined
+  #dirty = new Set<Entry>()
+  #timer: NodeJS.Timeout | undefined
+  #lastView: View | undefined
+
+  constructor(workspace: Workspace, announce: (changes: ResultChanges) => void) {
+    this.#workspace = workspace
+    this.#announce = announce
+  }
+
+  list(): CaseResult[] {
+    return [...this.#load().values()].flatMap((entry) => (entry.shown = this.#resultOf(entry)) ?? [])
+  }
+
+  trials(caseId: string, model: string): JudgedTrial[] {
+    const { arm, cases } = this.#view
+    const entry = this.#load().get(JSON.stringify([caseId, model]))
+    const testCase = cases.get(caseId)
+    if (!entry?.shown || !testCase) return []
+    const trials = entry.trials.toSorted((left, right) => left.repeat - right.repeat)
+    return trials.map((trial) => ({ runId: entry.runId, trial, verdict: verdictOf(testCase, arm, trial) }))
+  }
+
+  add(runId: number, trial: Trial): void {
+    if (trial.variant !== BASE_VARIANT) return
+    this.#dirty.add(store(this.#load(), runId, trial))
+    this.#timer ??= setTimeout(() => this.flush(), BATCH_MS)
+  }
+
+  /** To be called when the project has changed. */
+  review(): void {
+    for (const entry of this.#entries?.values() ?? []) this.#dirty.add(entry)
+    this.flush()
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    const changes: ResultChanges = { changed: [], removed: [] }
+    for (const entry of this.#dirty) {
+      const previous = entry.judged
+      const result = this.#resultOf(entry)
+      // A new verdict is announced even where its summary is the same, since its diff may not be.
+      if (result && (entry.judged !== previous || !jsonEqual(result, entry.shown))) changes.changed.push(result)
+      if (!result && entry.shown) changes.removed.push(entry.shown)
+      entry.shown = result
+    }
+    this.#dirty.clear()
+    if (changes.changed.length + changes.removed.length > 0) this.#announce(changes)
+  }
+
+  #load(): Map<string, Entry> {
+    if (this.#entries) return this.#entries
+    const entries = new Map<string, Entry>()
+    for (const { runId, trial } of this.#workspace.history.latestTrials()) store(entries, runId, trial)
+    return (this.#entries = entries)
+  }
+
+  get #view(): View {
+    const { project } = this.#workspace
+    if (this.#lastView?.project === project) return this.#lastView
+    const cases = new Map(allCases(project).map((testCase) => [testCase.id, testCase]))
+    return (this.#lastView = { project, arm: buildArm(project, BASE_VARIANT), cases, fingerprinters: new Map() })
+  }
+
+  #resultOf(entry: Entry): CaseResult | undefined {
+    const { project, arm, cases, fingerprinters } = this.#view
+    const { case: id, model, fingerprint } = entry.trials[0]!
+    const testCase = cases.get(id)
+    // Calls of a tool that has since been renamed or deleted cannot be judged fairly.
+    const isOrphan = entry.trials.some(({ transcript }) =>
+      callsOf(transcript).some(({ tool }) => tool && !arm.toolsById.has(tool)),
+    )
+    if (!testCase || isOrphan) return undefined
+    if (entry.judged?.testCase !== testCase) {
+      entry.judged = {
+        testCase,
+        verdicts: entry.trials
+          .map((trial) => verdictOf(testCase, arm, trial))
+          .map(({ status, cause }) => ({ status, cause })),
+      }
+    }
+    if (!fingerprinters.has(model)) fingerprinters.set(model, fingerprinter(project, arm, model))
+    const summary = summarize(entry.judged.verdicts)
+    const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
+    const isStale = fingerprinters.get(model)!(testCase) !== fingerprint
+    return { case: id, model, status: caseStatus(summary, testCase.minPassRate), cause, summary, isStale }
+  }
+}
+
+function store(entries: Map<string, Entry>, runId: number, trial: Trial): Entry {
+  const key = JSON.stringify([trial.case, trial.model])
+  const entry = entries.get(key) ?? { runId, trials: [] }
+  const others = entry.runId === runId ? entry.trials.filter(({ repeat }) => repeat !== trial.repeat) : []
+  entries.set(key, Object.assign(entry, { runId, trials: [...others, trial], judged: undefined }))
+  return entry
+}
+
+function commonest(causes: Cause[]): Cause | null {
+  const times = (cause: Cause): number => causes.filter((other) => other === cause).length
+  return [...new Set(causes)].sort((left, right) => times(right) - times(left))[0] ?? null
+}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export function registerLint(_program: Command): void {}

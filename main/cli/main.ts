@@ -1,0 +1,44 @@
+import { Command, CommanderError } from 'commander'
+import { UserError } from '#shared/errors'
+import { description, version } from '../../package.json'
+import { registerCoach } from './commands/coach'
+import { registerCompare } from './commands/compare'
+import { registerExport } from './commands/export'
+import { registerHistory } from './commands/history'
+import { registerImport } from './commands/import'
+import { registerLint } from './commands/lint'
+import { registerProject } from './commands/project'
+import { registerRun } from './commands/run'
+import { EXIT, plain } from './terminal'
+
+// Files in commands/ only declare flags, and import their work when it is asked for. That keeps `--help` quick.
+const program = new Command('callsheet')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showSuggestionAfterError()
+for (const register of [
+  registerProject,
+  registerRun,
+  registerCompare,
+  registerHistory,
+  registerExport,
+  registerImport,
+  registerLint,
+  registerCoach,
+]) {
+  register(program)
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => {})
+
+program
+  .parseAsync(process.argv.length > 2 ? process.argv.slice(2) : ['open'], { from: 'user' })
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
+    else {
+      console.error(error instanceof UserError ? `error: ${plain(error.message)}` : error)
+      process.exitCode = error instanceof UserError ? EXIT.usage : EXIT.incomplete
+    }
+  })

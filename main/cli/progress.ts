@@ -1,0 +1,33 @@
+import type { Progress } from '#shared/runs/record'
+import type { RunControl } from '../runs/run'
+import { plain } from './terminal'
+
+const BAR_WIDTH = 24
+const REDRAW_MS = 80
+
+export interface TerminalControl extends RunControl {
+  /** Takes the bar away, before other output. The next progress draws it again. */
+  clear(): void
+}
+
+/** Draws progress on standard error where that is a terminal, and turns the first Ctrl+C into a clean stop. */
+export function terminalControl(): TerminalControl {
+  const { stderr } = process
+  const abort = new AbortController()
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => abort.abort())
+  let drawnAt = 0
+  const clear = (): void => {
+    if (drawnAt > 0) stderr.write('\r\u001b[2K')
+    drawnAt = 0
+  }
+  const onProgress = ({ done, planned, summary, notice }: Progress): void => {
+    if (!stderr.isTTY) return notice === undefined ? undefined : console.error(plain(notice))
+    if (Date.now() - drawnAt < REDRAW_MS && !notice) return
+    const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * done) / Math.max(1, planned)))
+    const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${planned}, ${summary.failed} failed ${plain(notice ?? '')}`
+    clear()
+    stderr.write(line.slice(0, (stderr.columns || 80) - 1))
+    drawnAt = Date.now()
+  }
+  return { signal: abort.signal, onProgress, clear }
+}

@@ -1,0 +1,26 @@
+import { once } from 'node:events'
+import { styleText } from 'node:util'
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const
+
+/** Shows control characters as escapes, so that text from a file or a model cannot drive the terminal. */
+export function plain(text: string): string {
+  return text.replace(
+    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+/** Safe text, in colour where standard output is a terminal that has any. */
+export function paint(style: 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold', text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, plain(text)) : plain(text)
+}
+
+/** Waits for a slow reader, so that long output is not held in memory. */
+export async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text) && process.stdout.writable) await once(process.stdout, 'drain').catch(() => {})
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return write(`${plain(JSON.stringify(value, null, 2))}\n`)
+}

@@ -1,0 +1,30 @@
+import { UserError } from '#shared/errors'
+import { formatProblem, type Problem } from '#shared/format/project'
+import { count } from '#shared/text'
+import { Workspace } from '../workspace/workspace'
+
+const MOST_PROBLEMS_SHOWN = 20
+
+/** Opens a project for one command, and ends its processes afterwards. Running a project is the consent to run its code. */
+export async function withWorkspace<T>(dir: string, work: (workspace: Workspace) => Promise<T> | T): Promise<T> {
+  const workspace = new Workspace(dir, { isTrusted: true })
+  try {
+    return await work(workspace)
+  } finally {
+    await workspace.close()
+  }
+}
+
+/** A script must not pass because a broken case was left out. Mistakes in variants that are not used do no harm. */
+export function refuseMistakes({ project }: Workspace, variants: string[] = []): void {
+  const matters = ({ file }: Problem): boolean =>
+    !file.startsWith('variants/') || variants.some((name) => file === `variants/${name}.yaml`)
+  const problems = project.problems.filter(matters)
+  if (problems.length === 0) return
+  throw new UserError(
+    [
+      `The project has ${count(problems.length, 'mistake')}.`,
+      ...problems.slice(0, MOST_PROBLEMS_SHOWN).map(formatProblem),
+    ].join('\n'),
+  )
+}

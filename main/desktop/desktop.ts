@@ -1,0 +1,48 @@
+import { dialog, nativeTheme, safeStorage, type BrowserWindow } from 'electron'
+import type { PathRequest } from '#shared/api/app'
+import type { AppEvent } from '#shared/api/contract'
+import type { Desktop } from '../api/session'
+import type { Cipher } from '../workspace/key-store'
+import { setMenu } from './menu'
+
+export function createDesktop(window: BrowserWindow, emit: (event: AppEvent) => void): Desktop {
+  // Closing waits for the page to save its last keystrokes. A page that never started, or hangs, has no say.
+  let isPageListening = false
+  window.on('unresponsive', () => (isPageListening = false))
+  window.on('responsive', () => (isPageListening = true))
+  window.on('close', (event) => {
+    if (!isPageListening) return
+    event.preventDefault()
+    emit({ type: 'closing' })
+  })
+  return {
+    choosePath: (request) => choosePath(window, request),
+    setMenu(items) {
+      isPageListening = true
+      setMenu(items, (id) => emit({ type: 'command', id }))
+    },
+    setTheme: (theme) => void (nativeTheme.themeSource = theme),
+    close() {
+      isPageListening = false
+      window.close()
+    },
+    cipher,
+  }
+}
+
+async function choosePath(window: BrowserWindow, { mode, title, defaultPath }: PathRequest): Promise<string | null> {
+  if (mode === 'save') return (await dialog.showSaveDialog(window, { title, defaultPath })).filePath || null
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title,
+    defaultPath,
+    properties: mode === 'folder' ? ['openDirectory', 'createDirectory'] : ['openFile'],
+  })
+  return filePaths[0] ?? null
+}
+
+function cipher(): Cipher | undefined {
+  // Linux's fallback encrypts with a password that is public.
+  const isPretence = process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text'
+  if (isPretence || !safeStorage.isEncryptionAvailable()) return undefined
+  return { encrypt: (text) => safeStorage.encryptString(text), decrypt: (data) => safeStorage.decryptString(data) }
+}

@@ -1,0 +1,45 @@
+import { app, ipcMain, nativeTheme } from 'electron'
+import { join } from 'node:path'
+import { CALL_CHANNEL, EVENT_CHANNEL } from '#shared/api/channels'
+import type { AppEvent } from '#shared/api/contract'
+import { parseJson } from '#shared/json'
+import type { Session } from '../api/session'
+import { profileDir } from '../workspace/paths'
+import { createWindow, isOwnPage, registerScheme } from './window'
+
+app.setPath('userData', join(profileDir(), 'window'))
+registerScheme()
+
+async function start(): Promise<void> {
+  // The page loads while the engine does.
+  const window = createWindow()
+  const emit = (event: AppEvent): void => {
+    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, JSON.stringify(event))
+  }
+  const engine = (async () => {
+    const [{ Session }, { dispatch }, { createDesktop }, { readPreferences }] = await Promise.all([
+      import('../api/session'),
+      import('../api/dispatch'),
+      import('./desktop'),
+      import('../workspace/preferences'),
+    ])
+    nativeTheme.themeSource = readPreferences().theme
+    const session: Session = new Session(emit, createDesktop(window, emit))
+    await session.launch(app.commandLine.getSwitchValue('project') || undefined)
+    return { session, dispatch }
+  })()
+
+  ipcMain.handle(CALL_CHANNEL, async ({ sender, senderFrame }, method: unknown, input: unknown) => {
+    if (sender !== window.webContents || !isOwnPage(senderFrame?.url))
+      throw new Error('Only the app’s own page may call.')
+    const { session, dispatch } = await engine
+    return JSON.stringify(await dispatch(session, method, parseJson(String(input))))
+  })
+  app.on('window-all-closed', async () => {
+    await (await engine).session.close()
+    app.quit()
+  })
+}
+
+// Not awaited: Electron becomes ready only after this module has finished loading.
+void app.whenReady().then(start)

@@ -1,0 +1,171 @@
+import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
+import type { BaseMessage } from '@langchain/core/messages'
+import type { StructuredToolInterface } from '@langchain/core/tools'
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf, UserError } from '#shared/errors'
+import { modelIds, type ModelSettings, type Provider, type Settings } from '#shared/format/settings'
+import { isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
+import type { Exchange } from '#shared/runs/transcript'
+import { suggest } from '#shared/text'
+import type { Workspace } from '../workspace/workspace'
+import type { Dialogue } from './dialogue'
+import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
+import { anthropic } from './protocols/anthropic'
+import { chatCompletions } from './protocols/chat-completions'
+import { CallReader, type Protocol, type Reply } from './protocols/protocol'
+import { responses } from './protocols/responses'
+import { STAND_INS } from './stand-ins'
+import { Throttle } from './throttle'
+import { networkTransport, type Transport } from './transport'
+
+export const PROTOCOLS: Record<Provider, Protocol> = {
+  openai: chatCompletions,
+  'openai-responses': responses,
+  anthropic,
+}
+
+const RETRIES = 2
+const FIRST_RETRY_MS = 500
+const LONGEST_RETRY_MS = 120_000
+
+// LangChain would upload prompts, or reroute them, on the strength of an inherited variable.
+for (const name of Object.keys(process.env)) if (/^(LANGSMITH|LANGCHAIN)_/.test(name)) delete process.env[name]
+
+export interface ClientOptions {
+  concurrency?: number
+  /** Called before every request, retries included. It may throw to refuse. */
+  beforeRequest?: () => void
+  /** Told, in a sentence, why the client is waiting. */
+  onRetry?: (notice: string) => void
+  /** Stands between the client and the endpoint, to record or replay. `connect` checks trust and looks up the key. */
+  intercept?: (connect: () => Transport) => Transport
+}
+
+/** What one request came to. LangChain's SDK rewraps errors, so they travel beside it. */
+interface Attempt {
+  dialogue: Dialogue
+  reply?: Reply
+  failure?: unknown
+}
+
+const currentAttempt = new AsyncLocalStorage<Attempt>()
+
+export function modelSettingsOf(settings: Settings, id: string): ModelSettings {
+  const model = own(STAND_INS, id) ? { model: id } : own(settings.models, id)
+  if (!model) throw new UserError(`There is no model \`${id}\`.${suggest(id, modelIds(settings))}`)
+  return model
+}
+
+/** A LangChain chat model whose wire is ours: every exchange is kept, and every reply is mended before LangChain reads it. */
+export class ModelClient {
+  readonly id: string
+  #settings: ModelSettings
+  #protocol: Protocol
+  #transport: Transport
+  #options: ClientOptions
+  #throttle: Throttle
+  #model: Promise<BaseChatModel> | undefined
+
+  /** Throws where the folder is not trusted or the key is missing, before anything is sent. */
+  constructor(workspace: Workspace, id: string, settings: ModelSettings, options: ClientOptions = {}) {
+    this.id = id
+    this.#settings = settings
+    this.#protocol = PROTOCOLS[settings.provider ?? 'openai']
+    this.#options = options
+    this.#throttle = new Throttle(options.concurrency ?? 1)
+    const connect = (): Transport => {
+      workspace.requireTrust(`send requests to the model \`${id}\``)
+      return networkTransport(settings, this.#protocol, workspace.secrets)
+    }
+    this.#transport = own(STAND_INS, id) ?? options.intercept?.(connect) ?? connect()
+  }
+
+  /** One model turn. Rejects with an `EndpointError` where there is no usable reply after the retries. */
+  async ask(
+    messages: BaseMessage[],
+    tools: StructuredToolInterface[],
+    dialogue: Dialogue,
+  ): Promise<{ message: BaseMessage; reply: Reply }> {
+    for (let retry = 0; ; retry++) {
+      const leave = await this.#throttle.enter()
+      try {
+        const answer = await this.#attempt(messages, tools, dialogue)
+        leave(false)
+        return answer
+      } catch (error) {
+        leave(error instanceof EndpointError && error.status === 429)
+        if (!(error instanceof EndpointError) || error.remedy !== 'retry' || retry === RETRIES) throw error
+        const delay = error.retryAfterMs ?? FIRST_RETRY_MS * 2 ** retry * (1 + Math.random() / 2)
+        if (delay > LONGEST_RETRY_MS)
+          throw new EndpointError(`${error.message} It asks for a wait of ${Math.round(delay / 1000)} s.`, 'fatal')
+        this.#options.onRetry?.(
+          `${this.id}: ${error.status ?? 'connection lost'}, trying again in ${(delay / 1000).toFixed(1)} s`,
+        )
+        await sleep(delay, undefined, { signal: dialogue.signal })
+      }
+    }
+  }
+
+  async #attempt(
+    messages: BaseMessage[],
+    tools: StructuredToolInterface[],
+    dialogue: Dialogue,
+  ): Promise<{ message: BaseMessage; reply: Reply }> {
+    const model = await (this.#model ??= this.#protocol.createModel(this.#settings, (_url, init) =>
+      this.#fetch(String(init?.body)),
+    ))
+    dialogue.signal.throwIfAborted()
+    this.#options.beforeRequest?.()
+    const attempt: Attempt = { dialogue }
+    const options: object = tools.length > 0 ? { tools, ...this.#protocol.toolOptions(this.#settings) } : {}
+    try {
+      const message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
+      return { message, reply: attempt.reply! }
+    } catch (error) {
+      dialogue.signal.throwIfAborted()
+      throw (
+        attempt.failure ??
+        new EndpointError(
+          `LangChain could not ${attempt.reply ? 'read the reply' : 'build the request'}: ${messageOf(error)}`,
+        )
+      )
+    }
+  }
+
+  async #fetch(body: string): Promise<Response> {
+    const attempt = currentAttempt.getStore()!
+    try {
+      return Response.json(await this.#exchange(this.#completeRequest(body, attempt.dialogue), attempt))
+    } catch (error) {
+      attempt.failure = error
+      throw error
+    }
+  }
+
+  #completeRequest(body: string, { replies }: Dialogue): string {
+    const { extraBody } = this.#settings
+    if (!extraBody && replies.length === 0) return body
+    const request = JSON.parse(body) as JsonObject
+    return JSON.stringify(mergePatch(this.#protocol.restore?.(request, replies) ?? request, extraBody ?? {}))
+  }
+
+  async #exchange(request: string, attempt: Attempt): Promise<JsonObject> {
+    const { dialogue } = attempt
+    const { url } = this.#transport
+    const exchange: Exchange = { url, request, status: null, response: '' }
+    dialogue.exchanges.push(exchange)
+    const response = await this.#transport.send(request, dialogue)
+    Object.assign(exchange, { status: response.status, response: response.text })
+    if (response.status >= 300) throw errorOfResponse(response, url, this.#settings.apiKeyEnv)
+
+    const body = parseJson(response.text)
+    const reader = new CallReader(dialogue.usedIds)
+    const read = isObject(body) ? this.#protocol.read(body, reader) : undefined
+    if (!read)
+      throw new EndpointError(`${response.status} from ${url}, but with no reply in it: ${quoteBody(response.text)}`)
+    attempt.reply = { ...read.reply, repairs: reader.repairs }
+    dialogue.replies.push(read.mended)
+    return read.mended
+  }
+}

@@ -1,0 +1,98 @@
+import { asText, type Json, type JsonObject } from '#shared/json'
+import { termsOf } from '#shared/language/terms'
+import { childOf, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
+
+const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)/g
+const PROPER_NAME = /(?<=[a-z,] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu
+
+export function numbersIn(text: string): number[] {
+  return Array.from(text.normalize('NFKC').matchAll(/(?<![A-Za-z\d.])-?\d+(?:,\d{3})*(?:\.\d+)?/g), ([digits]) =>
+    Number(digits.replaceAll(',', '')),
+  )
+}
+
+/** What the request offers, each piece to be used once. */
+interface Material {
+  request: string
+  numbers: number[]
+  quotes: string[]
+}
+
+/**
+ * Arguments from the request's own words. Where it names several known values of one required parameter, there is a
+ * call for each. `earlierNumbers` come from the last results, and go before the request's unused ones.
+ */
+export function fillArguments(
+  schema: SchemaCursor,
+  request: string,
+  earlierNumbers: number[],
+): { calls: JsonObject[] } | { lacking: string } {
+  const stated = numbersIn(request)
+  const material: Material = {
+    request,
+    numbers: earlierNumbers.length > 0 ? [...earlierNumbers, ...stated.slice(-1)] : stated,
+    quotes: Array.from(request.matchAll(QUOTED), (match) => match.slice(1).find(Boolean)!),
+  }
+  const required = requiredOf(schema)
+  const properties = propertiesOf(schema).sort(
+    ([left], [right]) => Number(required.includes(right)) - Number(required.includes(left)),
+  )
+  let calls: JsonObject[] = [{}]
+  for (const [key, property] of properties) {
+    const isRequired = required.includes(key)
+    const values = valuesFor(property, material, isRequired)
+    if (values.length === 0 && isRequired) return { lacking: key }
+    const spread = isRequired && calls.length === 1 ? values : values.slice(0, 1)
+    if (spread.length > 0) calls = calls.flatMap((call) => spread.map((value) => ({ ...call, [key]: value })))
+  }
+  return { calls }
+}
+
+function valuesFor(property: SchemaCursor, material: Material, isRequired: boolean): Json[] {
+  const type = typeOf(property)
+  if (type === 'array') {
+    const item = childOf(property, 0)
+    const items = ['number', 'integer'].includes(typeOf(item) ?? '')
+      ? material.numbers.splice(0)
+      : valuesFor(item, material, isRequired)
+    return items.length > 0 ? [items] : []
+  }
+  if (type === 'object') {
+    const filled = isRequired ? fillArguments(property, material.request, []) : undefined
+    return filled && 'calls' in filled ? filled.calls.slice(0, 1) : []
+  }
+  if (type === 'boolean') return isRequired ? [true] : []
+  const isClosed = keywordOf(property, 'enum') !== undefined
+  if (!isClosed && (type === 'number' || type === 'integer')) return material.numbers.splice(0, 1)
+  const known = knownValuesIn(property, material.request)
+  if (known.length > 0 || isClosed || !isRequired) return known
+  if (material.quotes.length > 0) return material.quotes.splice(0, 1)
+  if (keywordOf(property, 'pattern') !== undefined) return []
+  // Examples show that a short name is wanted. Without them it is taken for free text.
+  return keywordOf(property, 'examples') ? (material.request.match(PROPER_NAME) ?? []) : [material.request]
+}
+
+/** The enum values and examples that the request names; failing that, the one whose gloss in the description fits it best. */
+function knownValuesIn(property: SchemaCursor, request: string): Json[] {
+  const values = [keywordOf(property, 'enum') ?? keywordOf(property, 'examples') ?? []].flat()
+  const named = values.map((value) => ({ value, at: positionOf(asText(value), request) })).filter(({ at }) => at >= 0)
+  if (named.length > 0) return named.sort((left, right) => left.at - right.at).map(({ value }) => value)
+
+  const asked = new Set(termsOf(request))
+  const clauses = String(keywordOf(property, 'description') ?? '').split(/[;；。\n]|\.\s/)
+  const glossed = values.map((value) => {
+    const own = clauses.filter(
+      (clause) => values.filter((other) => positionOf(asText(other), clause) >= 0).join() === String(value),
+    )
+    return { value, fit: new Set(termsOf(own.join(' ')).filter((term) => asked.has(term))).size }
+  })
+  const [best, second] = glossed.sort((left, right) => right.fit - left.fit)
+  return best && best.fit > (second?.fit ?? 0) ? [best.value] : []
+}
+
+/** Where a value stands in a text as a word of its own. */
+function positionOf(value: string, text: string): number {
+  const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+  const edge = /\p{Script=Han}/u.test(value) ? '[]' : '[A-Za-z0-9]'
+  return value === '' ? -1 : text.search(new RegExp(`(?<!${edge})${escaped}(?!${edge})`, 'i'))
+}

@@ -1,0 +1,59 @@
+import type { JsonObject } from '#shared/json'
+import type { RequestedCall } from '../../tools/call'
+import { objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+
+/** The API requires a limit. */
+const DEFAULT_MAX_TOKENS = 4096
+const INPUT_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens']
+
+export const anthropic: Protocol = {
+  defaultBaseUrl: 'https://api.anthropic.com',
+  path: '/v1/messages',
+  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
+
+  toolOptions({ toolChoice, parallelToolCalls, strict }) {
+    const name = toolChoice === 'required' ? 'any' : (toolChoice ?? 'auto')
+    const choice = ['auto', 'any', 'none'].includes(name) ? { type: name } : { type: 'tool', name }
+    const isSerial = parallelToolCalls === false && name !== 'none'
+    return { strict, tool_choice: isSerial ? { ...choice, disable_parallel_tool_use: true } : toolChoice && choice }
+  },
+
+  async createModel({ model, temperature, maxTokens = DEFAULT_MAX_TOKENS }, fetch) {
+    const { ChatAnthropic } = await import('@langchain/anthropic')
+    const clientOptions = { fetch, timeout: 2 ** 31 - 1 }
+    return new ChatAnthropic({
+      model,
+      temperature,
+      maxTokens,
+      apiKey: PLACEHOLDER_KEY,
+      maxRetries: 0,
+      disableStreaming: true,
+      clientOptions,
+    })
+  },
+
+  read(body, reader) {
+    if (!Array.isArray(body.content)) return undefined
+    const calls: RequestedCall[] = []
+    let text = ''
+    const content = objectsIn(body.content).flatMap((block): JsonObject[] => {
+      if (block.type === 'tool_use') {
+        const call = reader.read(block.id, block.name, block.input, 'object')
+        calls.push(call)
+        return [{ type: 'tool_use', id: call.id, name: call.name, input: call.args }]
+      }
+      if (block.type !== 'text') return block.type === 'thinking' || block.type === 'redacted_thinking' ? [block] : []
+      text += textIn(block.text)
+      return textIn(block.text) ? [{ type: 'text', text: textIn(block.text) }] : []
+    })
+    return {
+      reply: {
+        text,
+        calls,
+        truncated: body.stop_reason === 'max_tokens',
+        usage: usageIn(body.usage, INPUT_TOKENS, 'output_tokens'),
+      },
+      mended: { type: 'message', role: 'assistant', content, usage: { input_tokens: 0, output_tokens: 0 } },
+    }
+  },
+}

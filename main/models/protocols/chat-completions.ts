@@ -1,0 +1,86 @@
+import type { ModelSettings } from '#shared/format/settings'
+import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
+import { bearer, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+
+/** Fields that a provider wants back unchanged on the next turn, and that LangChain drops. */
+const CARRIED_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content']
+
+function carried(source: Json | undefined): JsonObject {
+  return Object.fromEntries(
+    Object.entries(isObject(source) ? source : {}).filter(
+      ([key, value]) => CARRIED_FIELDS.includes(key) && value !== null,
+    ),
+  )
+}
+
+export function openAiFields({ model, temperature, maxTokens }: ModelSettings, fetch: typeof globalThis.fetch): object {
+  return {
+    model,
+    temperature,
+    maxTokens,
+    apiKey: PLACEHOLDER_KEY,
+    maxRetries: 0,
+    // Streaming would complete cut-off arguments into a valid call.
+    disableStreaming: true,
+    timeout: 2 ** 31 - 1,
+    configuration: { fetch },
+  }
+}
+
+export function openAiToolOptions({ toolChoice, parallelToolCalls, strict }: ModelSettings): Record<string, unknown> {
+  return { tool_choice: toolChoice, parallel_tool_calls: parallelToolCalls, strict }
+}
+
+export const chatCompletions: Protocol = {
+  defaultBaseUrl: 'https://api.openai.com/v1',
+  path: '/chat/completions',
+  headers: bearer,
+  toolOptions: openAiToolOptions,
+
+  // By name, because `ChatOpenAI` moves to the Responses API on some model names.
+  createModel: async (settings, fetch) =>
+    new (await import('@langchain/openai')).ChatOpenAICompletions(openAiFields(settings, fetch)),
+
+  read(body, reader) {
+    const [choice] = objectsIn(body.choices)
+    const message = choice?.message
+    if (!choice || !isObject(message) || choice.finish_reason === 'error') return undefined
+    if (message.role !== 'assistant') reader.repairs.push('The reply had no role.')
+    const sent = objectsIn(message.tool_calls)
+    const calls = sent.map((call) =>
+      reader.read(call.id, valueAt(call, ['function', 'name']), valueAt(call, ['function', 'arguments']), 'text'),
+    )
+    const parts = objectsIn(message.content).map((part) => textIn(part.text))
+    const text = textIn(message.content) || parts.join('') || textIn(message.refusal)
+    const toolCalls = calls.map(({ id, name, args }, index) => ({
+      id,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+      ...carried(sent[index]),
+    }))
+    const mended = {
+      role: 'assistant',
+      content: text,
+      ...carried(message),
+      ...(calls.length > 0 && { tool_calls: toolCalls }),
+    }
+    return {
+      reply: {
+        text,
+        calls,
+        truncated: choice.finish_reason === 'length',
+        usage: usageIn(body.usage, ['prompt_tokens'], 'completion_tokens'),
+      },
+      mended: { choices: [{ index: 0, message: mended }] },
+    }
+  },
+
+  restore(request, earlier) {
+    const firstCallId = (message: Json | undefined): Json | undefined => valueAt(message, ['tool_calls', 0, 'id'])
+    const replies = earlier.map((body) => valueAt(body, ['choices', 0, 'message'])).filter(firstCallId)
+    const messages = objectsIn(request.messages).map(
+      (message) => replies.find((reply) => firstCallId(reply) === firstCallId(message)) ?? message,
+    )
+    return { ...request, messages }
+  },
+}

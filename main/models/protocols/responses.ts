@@ -1,0 +1,39 @@
+import { valueAt, type JsonObject } from '#shared/json'
+import type { RequestedCall } from '../../tools/call'
+import { chatCompletions, openAiFields, openAiToolOptions } from './chat-completions'
+import { bearer, objectsIn, textIn, usageIn, type Protocol } from './protocol'
+
+export const responses: Protocol = {
+  defaultBaseUrl: chatCompletions.defaultBaseUrl,
+  path: '/responses',
+  headers: bearer,
+  // This API makes a schema strict unless it is told not to, which would change what is tested.
+  toolOptions: (settings) => openAiToolOptions({ strict: false, ...settings }),
+  createModel: async (settings, fetch) =>
+    new (await import('@langchain/openai')).ChatOpenAIResponses(openAiFields(settings, fetch)),
+
+  read(body, reader) {
+    if (!Array.isArray(body.output) || body.error) return undefined
+    const calls: RequestedCall[] = []
+    let text = ''
+    const output = objectsIn(body.output).flatMap((item): JsonObject[] => {
+      if (item.type === 'function_call') {
+        const call = reader.read(item.call_id, item.name, item.arguments, 'text')
+        calls.push(call)
+        return [{ ...item, call_id: call.id, name: call.name, arguments: JSON.stringify(call.args) }]
+      }
+      if (item.type !== 'message')
+        return item.type === 'reasoning' ? [{ ...item, summary: objectsIn(item.summary) }] : []
+      const said = objectsIn(item.content)
+        .map((part) => textIn(part.text) || textIn(part.refusal))
+        .join('')
+      text += said
+      return [{ ...item, role: 'assistant', content: [{ type: 'output_text', text: said, annotations: [] }] }]
+    })
+    const truncated = valueAt(body, ['incomplete_details', 'reason']) === 'max_output_tokens'
+    return {
+      reply: { text, calls, truncated, usage: usageIn(body.usage, ['input_tokens'], 'output_tokens') },
+      mended: { id: textIn(body.id), object: 'response', output },
+    }
+  },
+}

@@ -1,0 +1,109 @@
+import type { Case } from '#shared/format/case'
+import type { Problem, Project } from '#shared/format/project'
+import { caseReferenceChecker, variantReferenceMistakes } from '#shared/format/references'
+import { FORMAT_VERSION, modelIds, SETTINGS_FILE, type Settings } from '#shared/format/settings'
+import { parseCodeReference, type Tool } from '#shared/format/tool'
+import { BASE_VARIANT, type Variant } from '#shared/format/variant'
+import { own, type Json, type Path } from '#shared/json'
+import { suggest } from '#shared/text'
+import { lineCount, type ItemFile, type SuitePiece } from './parse'
+import { lineOf } from './yaml-read'
+
+/** A project's files, each parsed alone, by ID. */
+export interface ParsedFiles {
+  settings: ItemFile<Settings>
+  tools: Map<string, ItemFile<Tool>>
+  variants: Map<string, ItemFile<Variant>>
+  suites: Map<string, SuitePiece[]>
+  sources: Map<string, string>
+}
+
+/** Joins the files into a project, and finds the mistakes that lie between them. */
+export function assemble(files: ParsedFiles): Project {
+  const problems: Problem[] = []
+  const report = (file: string, { text }: { text: string }, path: Path, message: string): number =>
+    problems.push({ file, line: lineOf(text, path), message })
+  const collect = <T>(folder: string, items: Map<string, ItemFile<T>>): Record<string, T> =>
+    Object.fromEntries(
+      sorted(items).flatMap(([id, { value, flaws }]) => {
+        for (const flaw of flaws) problems.push({ file: `${folder}/${id}.yaml`, ...flaw })
+        return value ? [[id, value]] : []
+      }),
+    )
+
+  for (const flaw of files.settings.flaws) problems.push({ file: SETTINGS_FILE, ...flaw })
+  const settings = files.settings.value ?? { version: FORMAT_VERSION }
+  const model = settings.defaults?.model
+  if (model !== undefined && !modelIds(settings).includes(model)) {
+    report(
+      SETTINGS_FILE,
+      files.settings,
+      ['defaults', 'model'],
+      `There is no model \`${model}\`.${suggest(model, modelIds(settings))}`,
+    )
+  }
+
+  const tools = collect('tools', files.tools)
+  for (const [id, { code, mcp }] of Object.entries(tools)) {
+    const complain = (path: Path, message: string): number =>
+      report(`tools/${id}.yaml`, files.tools.get(id)!, path, message)
+    if (code && !files.sources.has(parseCodeReference(code).file)) {
+      complain(['code'], `There is no TypeScript or JavaScript file at ${parseCodeReference(code).file}.`)
+    }
+    if (mcp && files.settings.value && !own(settings.mcpServers, mcp.server)) {
+      complain(
+        ['mcp', 'server'],
+        `\`mcpServers\` has no server \`${mcp.server}\`.${suggest(mcp.server, Object.keys(settings.mcpServers ?? {}))}`,
+      )
+    }
+  }
+
+  // A tool whose file has a mistake is reported once, there, and not again by everything that names it.
+  const named = { ...Object.fromEntries([...files.tools.keys()].map((id) => [id, {}])), ...tools }
+  const variants = collect('variants', files.variants)
+  for (const [id, variant] of Object.entries(variants)) {
+    const mistakes = variantReferenceMistakes(variant, named)
+    if (id === BASE_VARIANT)
+      mistakes.push({ path: [], message: '`base` is the project as written. Give this variant another name.' })
+    for (const { path, message } of mistakes) report(`variants/${id}.yaml`, files.variants.get(id)!, path, message)
+  }
+
+  const suites = assembleSuites(files.suites, named, problems)
+  return { settings, tools, suites, variants, sources: Object.fromEntries(files.sources), problems }
+}
+
+function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], problems: Problem[]): Project['suites'] {
+  const check = caseReferenceChecker(tools)
+  const fileOfCase = new Map<string, string>()
+  const suites = sorted(files).map(([suite, pieces]): [string, Case[]] => {
+    const file = `cases/${suite}.yaml`
+    const cases: Case[] = []
+    let linesAbove = 0
+    for (const piece of pieces) {
+      for (const { line, message } of piece.flaws) problems.push({ file, line: linesAbove + line, message })
+      for (const testCase of piece.cases) {
+        const taken = fileOfCase.get(testCase.id)
+        const mistakes = taken
+          ? [{ message: `The ID \`${testCase.id}\` is already used in ${taken}.` }]
+          : check(testCase)
+        for (const { message } of mistakes) {
+          problems.push({
+            file,
+            line: linesAbove + lineOf(piece.text, [piece.items!.indexOf(testCase as Json)]),
+            message,
+          })
+        }
+        if (taken) continue
+        fileOfCase.set(testCase.id, file)
+        cases.push(testCase)
+      }
+      linesAbove += lineCount(piece)
+    }
+    return [suite, cases]
+  })
+  return Object.fromEntries(suites)
+}
+
+function sorted<T>(items: Map<string, T>): [string, T][] {
+  return [...items].sort(([left], [right]) => (left < right ? -1 : 1))
+}

@@ -1,0 +1,127 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { messageOf, UserError } from '#shared/errors'
+import type { Project } from '#shared/format/project'
+import { FORMAT_VERSION, SETTINGS_FILE, settingsSchema } from '#shared/format/settings'
+import { parseCodeReference, toolSchema } from '#shared/format/tool'
+import { variantSchema } from '#shared/format/variant'
+import { valueAt } from '#shared/json'
+import { LIMITS } from '#shared/limits'
+import { count } from '#shared/text'
+import { assemble, type ParsedFiles } from './assemble'
+import { readText } from './files'
+import { parseItem, parseSuite } from './parse'
+import { parseYaml } from './yaml-read'
+
+export const ITEM_FOLDERS = ['tools', 'cases', 'variants']
+export const ITEM_FILE = /^(tools|cases|variants)\/([^/\\.][^/\\]*)\.yaml$/
+/** Only code is read as a source, so that a stranger's `code: ../.env` cannot pull a secret into the window. */
+export const SOURCE_FILE = /\.[cm]?[jt]sx?$/
+
+/** A project's folder, read into memory. Only files whose text changed are parsed again. */
+export class ProjectFolder {
+  readonly dir: string
+  readonly files: ParsedFiles = {
+    settings: { text: '', flaws: [] },
+    tools: new Map(),
+    variants: new Map(),
+    suites: new Map(),
+    sources: new Map(),
+  }
+  project: Project
+  /** Set while nothing may be written: the project is gone, or a newer Callsheet has taken it over. */
+  closedBecause: string | undefined
+  #texts = new Map<string, string | undefined>()
+
+  constructor(dir: string) {
+    this.dir = resolve(dir)
+    if (!existsSync(join(this.dir, SETTINGS_FILE))) {
+      throw new UserError(`${this.dir} is not a Callsheet project: it has no ${SETTINGS_FILE}.`)
+    }
+    this.#read(SETTINGS_FILE)
+    if (this.closedBecause) throw new UserError(this.closedBecause)
+    const paths = this.#list()
+    refuseOverLimit(paths.filter((path) => path.startsWith('tools/')).length, LIMITS.tools, 'tool')
+    for (const path of paths) this.#read(path)
+    refuseOverLimit(
+      [...this.files.suites.values()].flat().reduce((sum, piece) => sum + piece.cases.length, 0),
+      LIMITS.cases,
+      'case',
+    )
+    this.#readSources(new Set())
+    this.project = assemble(this.files)
+  }
+
+  /** Reads these files again, or all of them, and says whether any had changed. */
+  refresh(paths?: string[]): boolean {
+    const stale = new Set(paths ?? [...this.#texts.keys(), ...this.#list(), ...this.files.sources.keys()])
+    const changes = [...stale]
+      .filter((path) => path === SETTINGS_FILE || ITEM_FILE.test(path))
+      .map((path) => this.#read(path))
+    const hasChanged = this.#readSources(stale) || changes.includes(true)
+    if (hasChanged) this.project = assemble(this.files)
+    return hasChanged
+  }
+
+  #list(): string[] {
+    return ITEM_FOLDERS.filter((folder) => existsSync(join(this.dir, folder)))
+      .flatMap((folder) => readdirSync(join(this.dir, folder)).map((name) => `${folder}/${name}`))
+      .filter((path) => ITEM_FILE.test(path))
+  }
+
+  #read(path: string): boolean {
+    let text: string | undefined
+    let failure: string | undefined
+    try {
+      text = readText(join(this.dir, path), path)
+    } catch (error) {
+      failure = messageOf(error)
+    }
+    if (this.#texts.get(path) === (failure ?? text)) return false
+    this.#texts.set(path, failure ?? text)
+    if (path === SETTINGS_FILE && !failure) {
+      this.closedBecause =
+        text === undefined ? `The project was moved or deleted: ${SETTINGS_FILE} is gone.` : newerVersionIn(text)
+      failure = this.closedBecause
+    }
+    const unreadable = failure ? { text: text ?? '', cases: [], flaws: [{ line: 1, message: failure }] } : undefined
+    const [, folder, id = ''] = ITEM_FILE.exec(path) ?? []
+    const store = <T>(items: Map<string, T>, parse: (text: string) => T): unknown =>
+      text === undefined && !failure ? items.delete(id) : items.set(id, parse(text ?? ''))
+    const { tools, variants, suites } = this.files
+    if (folder === 'tools') store(tools, (yaml) => unreadable ?? parseItem(yaml, toolSchema, 'The tool'))
+    else if (folder === 'variants')
+      store(variants, (yaml) => unreadable ?? parseItem(yaml, variantSchema, 'The variant'))
+    else if (folder === 'cases') store(suites, (yaml) => (unreadable ? [unreadable] : parseSuite(yaml, suites.get(id))))
+    else this.files.settings = unreadable ?? parseItem(text ?? '', settingsSchema, 'The settings file')
+    return true
+  }
+
+  #readSources(stale: Set<string>): boolean {
+    const previous = this.files.sources
+    const sources = new Map<string, string>()
+    for (const { value } of this.files.tools.values()) {
+      const file = value?.code && parseCodeReference(value.code).file
+      if (!file || !SOURCE_FILE.test(file)) continue
+      try {
+        const text = previous.has(file) && !stale.has(file) ? previous.get(file) : readText(resolve(this.dir, file))
+        if (text !== undefined) sources.set(file, text)
+      } catch {
+        // The tool's file gets the problem, since it names a source that is not there.
+      }
+    }
+    this.files.sources = sources
+    return sources.size !== previous.size || [...sources].some(([file, text]) => previous.get(file) !== text)
+  }
+}
+
+function newerVersionIn(settingsText: string): string | undefined {
+  const version = valueAt(parseYaml(settingsText), ['value', 'version'])
+  if (typeof version !== 'number' || version <= FORMAT_VERSION) return undefined
+  return `This project has format version ${version}, and this Callsheet reads up to ${FORMAT_VERSION}. Update Callsheet to open it.`
+}
+
+function refuseOverLimit(amount: number, limit: number, noun: string): void {
+  if (amount > limit)
+    throw new UserError(`The project has ${count(amount, noun)}, over the limit of ${count(limit, noun)}.`)
+}

@@ -1,0 +1,66 @@
+import type { z } from 'zod'
+import { caseSchema, type Case } from '#shared/format/case'
+import { findMistakes } from '#shared/format/check'
+import type { Problem } from '#shared/format/project'
+import { isObject, type Json } from '#shared/json'
+import { lineAt, lineOf, parseYaml, splitSuite } from './yaml-read'
+
+type Flaw = Omit<Problem, 'file'>
+
+/** A file that holds one item. `value` is missing where the file has a mistake. */
+export interface ItemFile<T> {
+  text: string
+  value?: T
+  flaws: Flaw[]
+}
+
+/** A piece of a suite. `items` holds every entry of its list, `cases` the sound ones. Lines count within the piece. */
+export interface SuitePiece {
+  text: string
+  items?: Json[]
+  cases: Case[]
+  flaws: Flaw[]
+}
+
+export function parseItem<T>(text: string, schema: z.ZodType<T>, subject: string): ItemFile<T> {
+  const parsed = parseYaml(text)
+  if ('error' in parsed) return { text, flaws: [{ line: parsed.line, message: parsed.error }] }
+  const value = parsed.value ?? {}
+  const flaws = findMistakes(schema, value, subject).map(({ path, message }) => ({ line: lineOf(text, path), message }))
+  // The value as written, not zod's copy, whose keys come in the schema's order.
+  return flaws.length > 0 ? { text, flaws } : { text, value: value as T, flaws }
+}
+
+/** Pieces whose text is in `previous` are taken from there, so that their cases keep their identity. */
+export function parseSuite(text: string, previous: SuitePiece[] = []): SuitePiece[] {
+  const known = new Map(previous.map((piece) => [piece.text, piece]))
+  return splitSuite(text).map((piece) => known.get(piece) ?? parsePiece(piece))
+}
+
+export function parsePiece(text: string): SuitePiece {
+  const parsed = parseYaml(text)
+  if ('error' in parsed) return { text, cases: [], flaws: [{ line: parsed.line, message: parsed.error }] }
+  const items = parsed.value ?? []
+  if (!Array.isArray(items)) {
+    return {
+      text,
+      cases: [],
+      flaws: [{ line: 1, message: 'A suite must be a list of cases, each starting with `- id:`.' }],
+    }
+  }
+  const piece: SuitePiece = { text, items, cases: [], flaws: [] }
+  for (const [index, item] of items.entries()) {
+    const mistakes = findMistakes(
+      caseSchema,
+      item,
+      isObject(item) && item.id ? `The case \`${String(item.id)}\`` : 'A case',
+    )
+    if (mistakes.length === 0) piece.cases.push(item as Case)
+    for (const { path, message } of mistakes) piece.flaws.push({ line: lineOf(text, [index, ...path]), message })
+  }
+  return piece
+}
+
+export function lineCount(piece: SuitePiece): number {
+  return lineAt(piece.text, Infinity) - 1
+}

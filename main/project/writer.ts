@@ -1,0 +1,146 @@
+import { rmSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
+import type { z } from 'zod'
+import { UserError } from '#shared/errors'
+import { caseSchema } from '#shared/format/case'
+import { findMistakes } from '#shared/format/check'
+import { fileOf, targetOf, type Edit } from '#shared/format/edits'
+import { fileIdProblem } from '#shared/format/ids'
+import { SETTINGS_FILE, settingsSchema } from '#shared/format/settings'
+import { toolSchema } from '#shared/format/tool'
+import { variantSchema } from '#shared/format/variant'
+import { jsonEqual, type Json } from '#shared/json'
+import { readText, writeText } from './files'
+import { ITEM_FILE, SOURCE_FILE, type ProjectFolder } from './folder'
+import { parseItem } from './parse'
+import { SuiteDraft } from './suite-draft'
+import { updateYaml } from './yaml-write'
+
+const SCHEMAS: Record<Exclude<Edit['kind'], 'source'>, z.ZodType<unknown>> = {
+  settings: settingsSchema,
+  tool: toolSchema,
+  variant: variantSchema,
+  case: caseSchema,
+}
+
+/** The new text of each file that a save touches. Undefined removes the file. */
+type Drafts = Map<string, string | undefined>
+
+/** Saves edits into a project's files. */
+export class ProjectWriter {
+  #folder: ProjectFolder
+  /** The text of deleted items, so that an undo brings their comments back. */
+  #deleted = new Map<string, string>()
+
+  constructor(folder: ProjectFolder) {
+    this.#folder = folder
+  }
+
+  /**
+   * Returns the files in which an edited item was changed by someone else. Where there are any, nothing is written,
+   * unless `overwrite` is set. Nor is anything written where one of the edits is invalid.
+   */
+  save(edits: Edit[], overwrite = false): string[] {
+    const { dir } = this.#folder
+    const paths = [...new Set(edits.map(fileOf))]
+    this.#folder.refresh([SETTINGS_FILE, ...paths.filter((path) => ITEM_FILE.test(path))])
+    if (this.#folder.closedBecause) throw new UserError(`${this.#folder.closedBecause} Nothing was saved.`)
+
+    const drafts: Drafts = new Map()
+    const suites = new Map<string, SuiteDraft>()
+    const clashes = new Set<string>()
+    for (const edit of JSON.parse(JSON.stringify(edits)) as Edit[]) {
+      this.#check(edit)
+      const current = edit.kind === 'case' ? this.#draftCase(edit, suites) : this.#draftFile(edit, drafts)
+      if (!jsonEqual(current, edit.before) && !jsonEqual(current, edit.after)) clashes.add(fileOf(edit))
+    }
+    if (clashes.size > 0 && !overwrite) return [...clashes]
+
+    for (const [path, suite] of suites) drafts.set(path, suite.text === '' ? undefined : suite.text)
+    this.#refuseCaseCollisions(drafts)
+    // Removals come last, so that a crash in a rename leaves two copies and never none. A rename that changes only
+    // letter case is the exception: on some disks both names are one file.
+    const written = new Set([...drafts].flatMap(([path, text]) => (text === undefined ? [] : [path.toLowerCase()])))
+    const removals = [...drafts.keys()].filter((path) => drafts.get(path) === undefined)
+    const remove = (path: string): void => rmSync(resolve(dir, path), { force: true })
+    removals.filter((path) => written.has(path.toLowerCase())).forEach(remove)
+    for (const [path, text] of drafts) if (text !== undefined) writeText(resolve(dir, path), text, path)
+    removals.filter((path) => !written.has(path.toLowerCase())).forEach(remove)
+    this.#folder.refresh(paths)
+    return []
+  }
+
+  #check(edit: Edit): void {
+    if (edit.kind === 'source') {
+      if (!isEditableFile(this.#folder, edit.file)) throw new UserError(`${edit.file} is not a file of this project.`)
+      return
+    }
+    const id = edit.kind === 'settings' ? undefined : edit.kind === 'case' ? edit.suite : edit.id
+    const isKnown = edit.kind === 'case' ? this.#folder.files.suites.has(edit.suite) : edit.before !== null
+    const idProblem = id !== undefined && (!isKnown || !ITEM_FILE.test(fileOf(edit))) && fileIdProblem(id)
+    if (idProblem) throw new UserError(idProblem)
+    if (edit.after === null && edit.kind !== 'settings') return
+    const [mistake] = findMistakes(SCHEMAS[edit.kind], edit.after, `The ${edit.kind}`)
+    if (mistake) throw new UserError(`Cannot save ${fileOf(edit)}: ${mistake.message}`)
+  }
+
+  /** Drafts the edit, and returns the item as it stood. */
+  #draftFile(edit: Exclude<Edit, { kind: 'case' }>, drafts: Drafts): unknown {
+    const textOf = (path: string): string | undefined =>
+      drafts.has(path) ? drafts.get(path) : readText(resolve(this.#folder.dir, path), path)
+    const path = fileOf(edit)
+    const text = textOf(path)
+    if (edit.kind === 'source') {
+      drafts.set(path, edit.after ?? undefined)
+      return text ?? null
+    }
+    const current = text === undefined ? undefined : parseItem(text, SCHEMAS[edit.kind], 'The file')
+    const [flaw] = current?.flaws ?? []
+    if (flaw) throw new UserError(`${path} has a mistake on line ${flaw.line}, and was left as it is. ${flaw.message}`)
+    if (edit.after === null && text !== undefined) this.#deleted.set(path, text)
+    const inherited = edit.kind !== 'settings' && edit.from ? textOf(fileOf({ ...edit, id: edit.from })) : undefined
+    const template = text ?? inherited ?? this.#deleted.get(path) ?? ''
+    drafts.set(path, edit.after === null ? undefined : updateYaml(template, edit.after as Json))
+    return current?.value ?? null
+  }
+
+  #draftCase(edit: Extract<Edit, { kind: 'case' }>, suites: Map<string, SuiteDraft>): unknown {
+    const path = fileOf(edit)
+    const suite = suites.get(path) ?? new SuiteDraft(this.#folder.files.suites.get(edit.suite))
+    suites.set(path, suite)
+    if (!suite.isEditable) throw new UserError(`${path} cannot be read, and was left as it is. Mend it first.`)
+    const current = suite.find((edit.before ?? edit.after)?.id ?? '')
+    if (current && !edit.after) this.#deleted.set(targetOf(edit), suite.textOf(current.id) ?? '')
+    if (current) suite.replace(current.id, edit.after)
+    else if (edit.after) suite.insert(edit.after, edit.index, this.#deleted.get(targetOf(edit)))
+    return current ?? null
+  }
+
+  #refuseCaseCollisions(drafts: Drafts): void {
+    const { tools, variants, suites } = this.#folder.files
+    const existing = Object.entries({ tools, variants, cases: suites }).flatMap(([folder, items]) =>
+      [...items.keys()].map((id) => `${folder}/${id}.yaml`),
+    )
+    const known = new Set(existing)
+    const taken = new Map(
+      existing
+        .filter((path) => !drafts.has(path) || drafts.get(path) !== undefined)
+        .map((path) => [path.toLowerCase(), path]),
+    )
+    for (const [path, text] of drafts) {
+      if (text === undefined || known.has(path)) continue
+      const other = taken.get(path.toLowerCase())
+      if (other)
+        throw new UserError(
+          `${path} and ${other} differ only in letter case, and would be one file on Windows and macOS.`,
+        )
+      taken.set(path.toLowerCase(), path)
+    }
+  }
+}
+
+/** The project's YAML files, code that its tools name, and new code inside its folder. */
+export function isEditableFile(folder: ProjectFolder, path: string): boolean {
+  if (path === SETTINGS_FILE || ITEM_FILE.test(path) || folder.files.sources.has(path)) return true
+  return SOURCE_FILE.test(path) && !isAbsolute(path) && !path.split(/[/\\]/).includes('..')
+}

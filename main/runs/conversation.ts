@@ -1,0 +1,136 @@
+import type { BaseMessage } from '@langchain/core/messages'
+import { asText } from '#shared/json'
+import type { OfferedTool } from '#shared/runs/arm'
+import type { ToolCall, Transcript, Turn } from '#shared/runs/transcript'
+import type { ModelClient } from '../models/client'
+import type { Dialogue } from '../models/dialogue'
+import { EndpointError } from '../models/endpoint-error'
+import type { Reply } from '../models/protocols/protocol'
+import type { Bodies } from '../tools/bodies'
+import { admitCall, elapsedSince, runCall } from '../tools/call'
+import { liveTool, type CallRunner } from '../tools/live-tool'
+import { categoryOf, ROUTER_NAME, routerDefinition } from './routing'
+
+export interface ConversationSetup {
+  client: ModelClient
+  bodies: Bodies
+  dialogue: Dialogue
+  messages: BaseMessage[]
+  tools: OfferedTool[]
+  maxSteps: number
+  firstTurn: boolean
+  routing?: 'category'
+  /** Called whenever the transcript has grown. */
+  onProgress?: (transcript: Transcript) => void
+}
+
+/** One conversation between a model and the tools. Its methods are the nodes of the agent's graph. */
+export class Conversation implements CallRunner {
+  readonly transcript: Transcript = { turns: [], ending: 'answer', answer: null }
+  /** Set where the endpoint failed. */
+  failure: EndpointError | undefined
+  isOver = false
+  tools: OfferedTool[]
+  #setup: ConversationSetup
+
+  constructor(setup: ConversationSetup) {
+    this.#setup = setup
+    this.tools = setup.tools
+  }
+
+  get lastCalls(): ToolCall[] {
+    return this.transcript.turns.at(-1)?.calls ?? []
+  }
+
+  get needsRouting(): boolean {
+    return this.#setup.routing === 'category' && this.tools.length > 0
+  }
+
+  /** Runs to the end. An endpoint's failure ends the transcript; only Stop rejects. */
+  async complete(): Promise<Transcript> {
+    const { messages, firstTurn } = this.#setup
+    try {
+      if (firstTurn) {
+        // No tool runs, so there is no need of the graph, or of loading it.
+        if (this.needsRouting) await this.route(messages)
+        if (!this.isOver) await this.ask(messages)
+      } else await (await import('./graph')).runGraph(this, messages, this.#setup.maxSteps)
+    } catch (error) {
+      if (!(error instanceof EndpointError)) throw error
+      this.failure = error
+      Object.assign(this.transcript, { ending: 'endpoint-error', reason: error.message })
+    }
+    return this.transcript
+  }
+
+  /** Narrows the tools to the categories that the model picks. Where it picks none, its reply is the answer. */
+  async route(messages: BaseMessage[]): Promise<void> {
+    const { client, dialogue } = this.#setup
+    const started = performance.now()
+    const { reply } = await client.ask(messages, [liveTool(routerDefinition(this.tools))], dialogue)
+    if (reply.calls.length === 0 || reply.truncated) return this.#record(reply, started)
+    const categories = reply.calls
+      .filter((call) => call.name === ROUTER_NAME)
+      .map((call) => asText(call.args.category ?? ''))
+    this.tools = this.tools.filter((tool) => categories.includes(categoryOf(tool)))
+    this.transcript.routing = { categories, durationMs: elapsedSince(started), usage: reply.usage }
+  }
+
+  async ask(messages: BaseMessage[]): Promise<BaseMessage> {
+    const { client, dialogue } = this.#setup
+    const started = performance.now()
+    const { message, reply } = await client.ask(
+      messages,
+      this.tools.map((tool) => liveTool(tool.definition)),
+      dialogue,
+    )
+    this.#record(reply, started)
+    return message
+  }
+
+  async run(callId: string): Promise<ToolCall> {
+    const call = this.lastCalls.find(({ id }) => id === callId)!
+    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.dialogue.signal)
+    this.#setup.onProgress?.(this.transcript)
+    return call
+  }
+
+  afterTools(): void {
+    this.#setup.dialogue.signal.throwIfAborted()
+    const direct = this.lastCalls.findLast((call) => this.#returnsDirect(call))
+    if (direct) this.#end('answer', asText(direct.result ?? null))
+    else if (this.transcript.turns.length >= this.#setup.maxSteps) this.#end('max-steps')
+  }
+
+  #record({ text, calls, truncated, usage, repairs }: Reply, started: number): void {
+    const { turns } = this.transcript
+    const turn: Turn = {
+      text,
+      calls: calls.map((call) => admitCall(call, turns.length + 1, this.tools)),
+      durationMs: elapsedSince(started),
+      usage,
+    }
+    if (truncated) turn.truncated = true
+    if (repairs.length > 0) turn.repairs = repairs
+    turns.push(turn)
+    if (truncated) this.#end('truncated')
+    else if (calls.length === 0) this.#end('answer', text)
+    else if (this.#setup.firstTurn) this.#end('first-turn')
+    else if (turns.length >= this.#setup.maxSteps && !turn.calls.some((call) => this.#returnsDirect(call)))
+      this.#end('max-steps')
+    this.#setup.onProgress?.(this.transcript)
+  }
+
+  #returnsDirect(call: ToolCall): boolean {
+    return call.error === undefined && this.#toolOf(call)?.tool.returnDirect === true
+  }
+
+  #toolOf(call: ToolCall): OfferedTool | undefined {
+    return this.tools.find((tool) => tool.id === call.tool)
+  }
+
+  #end(ending: Transcript['ending'], answer: string | null = null): void {
+    Object.assign(this.transcript, { ending, answer })
+    this.isOver = true
+  }
+}

@@ -1,0 +1,37 @@
+import { hash } from 'node:crypto'
+import type { Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { defaultsOf } from '#shared/format/settings'
+import { parseCodeReference } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+
+export function digest(value: unknown): string {
+  return hash('sha1', JSON.stringify(value), 'base64url').slice(0, 16)
+}
+
+function memoize<Key extends object>(compute: (key: Key) => string): (key: Key) => string {
+  const known = new WeakMap<Key, string>()
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!
+}
+
+const caseDigest = memoize(({ input, messages, call, system, maxSteps, firstTurn, script }: Case) =>
+  digest([input, messages, call, system, maxSteps, firstTurn, script]),
+)
+
+/** Makes the function that sums up all that a trial depends on. The expectation is not part of it. */
+export function fingerprinter({ settings, sources }: Project, arm: Arm, model: string): (testCase: Case) => string {
+  const toolDigest = memoize(({ id, definition, tool: { lint: _lint, ...tool } }: OfferedTool) =>
+    digest([
+      id,
+      definition,
+      tool,
+      tool.code && own(sources, parseCodeReference(tool.code).file),
+      tool.mcp && own(settings.mcpServers, tool.mcp.server),
+    ]),
+  )
+  const toolsDigest = memoize((tools: OfferedTool[]) => digest(tools.map(toolDigest)))
+  const { price: _price, ...modelSettings } = own(settings.models, model) ?? {}
+  const context = digest([modelSettings, arm.system, arm.routing, settings.now, defaultsOf(settings).maxSteps])
+  return (testCase) => `${caseDigest(testCase)}${toolsDigest(toolsFor(arm, testCase))}${testCase.call ? '' : context}`
+}

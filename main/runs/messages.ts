@@ -1,0 +1,50 @@
+import { AIMessage, HumanMessage, SystemMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages'
+import { textOf, type Message } from '#shared/format/case'
+import { isObject, parseJson } from '#shared/json'
+import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/arm'
+import { mintId } from '../models/protocols/protocol'
+
+export interface Prompt {
+  /** The project's or the variant's. A conversation that brings its own system message replaces it. */
+  system?: string
+  messages: Message[]
+  now: string
+}
+
+/**
+ * A conversation in OpenAI's chat shape as LangChain's messages. Earlier calls are reworded as the variant words its
+ * tools, which `asOffered` finds by the name in the conversation. Their IDs go into `usedIds`.
+ */
+export function toLangChain(
+  prompt: Prompt,
+  usedIds: Set<string>,
+  asOffered: (name: string) => OfferedTool | undefined,
+): BaseMessage[] {
+  const isSystem = ({ role }: Message): boolean => role === 'system' || role === 'developer'
+  const system = prompt.messages.some(isSystem)
+    ? prompt.messages.filter(isSystem).map(textOf).join('\n\n')
+    : prompt.system
+  for (const { id } of prompt.messages.flatMap((message) => message.tool_calls ?? [])) if (id) usedIds.add(id)
+  const unanswered: string[] = []
+  const convert = (message: Message): BaseMessage => {
+    const content = textOf(message)
+    if (message.role === 'user')
+      return new HumanMessage({
+        content: Array.isArray(message.content) ? (message.content as never) : fillNow(content, prompt.now),
+      })
+    if (message.role === 'tool')
+      return new ToolMessage({ content, tool_call_id: message.tool_call_id ?? unanswered.shift() ?? '' })
+    unanswered.length = 0
+    const calls = (message.tool_calls ?? []).map(({ id = mintId(usedIds), function: { name, arguments: sent } }) => {
+      usedIds.add(id)
+      unanswered.push(id)
+      const parsed = typeof sent === 'string' ? parseJson(sent) : sent
+      const args = isObject(parsed) ? parsed : {}
+      const offered = asOffered(name)
+      return { id, name: offered?.definition.name ?? name, args: offered ? toModelNames(offered, args) : args }
+    })
+    return new AIMessage({ content, tool_calls: calls })
+  }
+  const turns = prompt.messages.filter((message) => !isSystem(message)).map(convert)
+  return system ? [new SystemMessage(fillNow(system, prompt.now)), ...turns] : turns
+}

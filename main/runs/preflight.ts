@@ -1,0 +1,80 @@
+import { UserError } from '#shared/errors'
+import { alternativesOf, type Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { caseReferenceChecker, sharedNames } from '#shared/format/references'
+import type { ModelSettings } from '#shared/format/settings'
+import { BASE_VARIANT, type Variant } from '#shared/format/variant'
+import { formatPath, own } from '#shared/json'
+import { whyUnmeetable } from '#shared/judge/meetable'
+import { buildArm, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+import { schemaProblems } from '#shared/schema/problems'
+import { listNames, suggest } from '#shared/text'
+import { withPatternDeadline } from '../workspace/deadline'
+
+export function variantNamed(project: Project, name: string): Variant {
+  const variant = name === BASE_VARIANT ? {} : own(project.variants, name)
+  if (!variant)
+    throw new UserError(
+      `There is no variant \`${name}\`.${suggest(name, [BASE_VARIANT, ...Object.keys(project.variants)])}`,
+    )
+  return variant
+}
+
+/** The distinct tools that these cases offer. */
+export function toolsInUse(arm: Arm, cases: Case[]): OfferedTool[] {
+  return [...new Set([...new Set(cases.map((testCase) => toolsFor(arm, testCase)))].flat())]
+}
+
+/** Refuses, before any request is paid for, what would spoil the run or be blamed on the model. */
+export function checkArm(project: Project, arm: Arm, cases: Case[], models: ModelSettings[]): void {
+  const inVariant = arm.variant === BASE_VARIANT ? '' : ` in the variant \`${arm.variant}\``
+  const checkReferences = caseReferenceChecker(project.tools)
+  for (const testCase of cases) {
+    const [mistake] = checkReferences(testCase)
+    if (mistake) throw new UserError(mistake.message)
+  }
+  for (const { id, definition } of toolsInUse(arm, cases)) {
+    const [problem] = schemaProblems(definition.parameters)
+    if (problem)
+      throw new UserError(
+        `The schema of \`${id}\`${inVariant} is broken at \`${formatPath(problem.path)}\`. ${problem.message}`,
+      )
+    const union = ['oneOf', 'anyOf', 'allOf'].find((keyword) => keyword in definition.parameters)
+    if (union && models.some((model) => model.provider === 'anthropic')) {
+      throw new UserError(
+        `Anthropic takes no \`${union}\` at the root of a schema, and \`${id}\`${inVariant} has one. Move it into a property.`,
+      )
+    }
+  }
+  if (arm.variant !== BASE_VARIANT) checkVariant(buildArm(project, BASE_VARIANT), arm, cases)
+}
+
+function checkVariant(base: Arm, arm: Arm, cases: Case[]): void {
+  const refuse = (testCase: Case, reason: string): never => {
+    throw new UserError(
+      `The variant \`${arm.variant}\` makes the case \`${testCase.id}\` impossible to pass: ${reason}`,
+    )
+  }
+  const obstacle = (testCase: Case, { toolsById }: Arm): string | undefined => {
+    const reasons = alternativesOf(testCase).map(({ calls = [] }) =>
+      calls
+        .filter((call) => !call.optional)
+        .map((call) => ({ call, schema: toolsById.get(call.tool)!.tool.parameters ?? {} }))
+        .map(({ call, schema }) =>
+          withPatternDeadline(schema, () =>
+            whyUnmeetable(call, schema, base.toolsById.get(call.tool)!.tool.parameters),
+          ),
+        )
+        .find(Boolean),
+    )
+    return reasons.every(Boolean) ? reasons[0] : undefined
+  }
+  const nameOf = (id: string): string => arm.toolsById.get(id)!.definition.name
+  const sharedByAll = sharedNames([...arm.toolsById.keys()], nameOf)
+  for (const testCase of cases.filter(({ call }) => !call)) {
+    const shared = testCase.tools ? sharedNames(testCase.tools, nameOf) : sharedByAll
+    if (shared.length > 0) refuse(testCase, `two of its tools would be named ${listNames(shared)}.`)
+    const reason = obstacle(testCase, arm)
+    if (reason && !obstacle(testCase, base)) refuse(testCase, reason)
+  }
+}

@@ -1,0 +1,246 @@
+import { setMaxListeners } from 'node:events'
+import type { Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import type { Variant } from '#shared/format/variant'
+import type { Json } from '#shared/json'
+import { buildArm, today, type Arm } from '#shared/runs/arm'
+import { isFirstTurn, resolveOptions, selectCases, type RunOptions, type RunRequest } from '#shared/runs/options'
+import type { Progress, RunKind, RunRecord } from '#shared/runs/record'
+import { usageOf } from '#shared/runs/transcript'
+import { countTrial, summarize, trialKey, type Trial } from '#shared/runs/trial'
+import { count } from '#shared/text'
+import { ModelClient, modelSettingsOf, type ClientOptions } from '../models/client'
+import { startDialogue } from '../models/dialogue'
+import { liveKindOf } from '../tools/bodies'
+import type { Workspace } from '../workspace/workspace'
+import { fingerprinter } from './fingerprint'
+import { checkArm, toolsInUse, variantNamed } from './preflight'
+import { playTrial, type TrialSpec } from './trial'
+import { verdictOf } from './verdict'
+
+/** How the window or the terminal follows a run, and stops it. */
+export interface RunControl {
+  signal: AbortSignal
+  onProgress?: (progress: Progress) => void
+  /** Called once the trial is in the history. */
+  onTrial?: (trial: Trial, run: Run) => void
+  intercept?: ClientOptions['intercept']
+}
+
+/** Thrown in place of a request that would pass `maxRequests`. */
+export class CapReached extends Error {}
+
+/**
+ * One entry of the history, and the means to fill it. A plain run executes one plan; a comparison or a search for
+ * better wording executes several, with arms of its own. Making one checks everything and sends nothing.
+ */
+export class Run {
+  readonly workspace: Workspace
+  readonly project: Project
+  readonly options: RunOptions
+  readonly cases: Case[]
+  /** The arms of `options.variants`. */
+  readonly arms: Arm[]
+  readonly now: string
+  readonly progress: Progress = { done: 0, planned: 0, summary: summarize(), tokens: 0 }
+  /** Its ID in the history, from `start` on. */
+  id = 0
+  requests = 0
+  stopReason: string | null = null
+  #control: RunControl
+  #abort = new AbortController()
+  #clients = new Map<string, ModelClient>()
+  #variants = new Map<string, Variant>()
+  #fingerprinters = new WeakMap<Arm, Map<string, (testCase: Case) => string>>()
+
+  constructor(
+    workspace: Workspace,
+    request: RunRequest,
+    control: RunControl,
+    project = workspace.project,
+    now = project.settings.now ?? today(),
+  ) {
+    this.workspace = workspace
+    this.project = project
+    this.now = now
+    this.options = resolveOptions(project, request)
+    this.cases = selectCases(project, request)
+    this.#control = control
+    for (const model of this.options.models) this.client(model)
+    this.arms = this.options.variants.map((name) => this.arm(name))
+    setMaxListeners(0, this.#abort.signal)
+    const stop = (): void => this.halt('The run was stopped.')
+    if (control.signal.aborted) stop()
+    control.signal.addEventListener('abort', stop)
+  }
+
+  /** Aborted once the run is halted. */
+  get signal(): AbortSignal {
+    return this.#abort.signal
+  }
+
+  /** Checks a variant, the project's or one made up for this run, and keeps it with the run. */
+  arm(name: string, variant = variantNamed(this.project, name)): Arm {
+    const { project, cases, options } = this
+    const arm = buildArm(project, name, variant)
+    checkArm(
+      project,
+      arm,
+      cases,
+      options.models.map((id) => modelSettingsOf(project.settings, id)),
+    )
+    const live = toolsInUse(
+      arm,
+      cases.filter((testCase) => !isFirstTurn(project, options, testCase)),
+    ).find(({ tool }) => liveKindOf(tool))
+    if (live) this.workspace.requireTrust(`run the ${liveKindOf(live.tool)} body of \`${live.id}\``)
+    this.#variants.set(name, variant)
+    return arm
+  }
+
+  /** Any of the project's models, whose requests count towards this run's cap. */
+  client(model: string): ModelClient {
+    const client =
+      this.#clients.get(model) ??
+      new ModelClient(this.workspace, model, modelSettingsOf(this.project.settings, model), {
+        concurrency: this.options.concurrency,
+        intercept: this.#control.intercept,
+        onRetry: (notice) => this.report({ notice }),
+        beforeRequest: () => this.#spendRequest(),
+      })
+    this.#clients.set(model, client)
+    return client
+  }
+
+  /** Every trial of the request. The arms of a case come together, so that a drifting endpoint treats them alike. */
+  *plan(cases = this.cases, arms = this.arms): Generator<TrialSpec> {
+    for (const testCase of cases) {
+      for (let repeat = 0; repeat < this.options.repeats; repeat++) {
+        for (const model of this.options.models) for (const arm of arms) yield { testCase, arm, model, repeat }
+      }
+    }
+  }
+
+  start(
+    kind: RunKind,
+    planned = this.cases.length * this.options.repeats * this.options.models.length * this.arms.length,
+  ): void {
+    const selected = new Set(this.cases)
+    const suites = Object.entries(this.project.suites).map(([suite, cases]) => [
+      suite,
+      cases.filter((testCase) => selected.has(testCase)),
+    ])
+    const project: Project = { ...this.project, suites: Object.fromEntries(suites), variants: {}, problems: [] }
+    this.id = this.workspace.history.startRun({
+      kind,
+      options: this.options,
+      planned,
+      snapshot: { project, now: this.now },
+    })
+    this.report({ planned })
+  }
+
+  /** Draws specs only as places come free, so a generator may end the plan on the strength of results so far. */
+  async execute(specs: Iterable<TrialSpec>, onTrial?: (trial: Trial) => void): Promise<void> {
+    this.workspace.history.saveVariants(this.id, Object.fromEntries(this.#variants))
+    const queue = specs[Symbol.iterator]()
+    const work = async (): Promise<void> => {
+      for (let next; this.stopReason === null && !(next = queue.next()).done;) {
+        try {
+          const trial = await this.#runTrial(next.value)
+          onTrial?.(trial)
+        } catch (error) {
+          // A trial that was cut short leaves no trace, so that resuming runs it whole.
+          if (error instanceof CapReached || this.signal.aborted) return
+          this.halt(`The run failed: ${String(error)}`)
+          throw error
+        }
+      }
+    }
+    const failed = (await Promise.allSettled(Array.from({ length: this.options.concurrency }, work))).find(
+      (worker) => worker.status === 'rejected',
+    )
+    if (!failed) return
+    this.workspace.history.abandonRun(this.id, this.stopReason)
+    throw failed.reason
+  }
+
+  /** `report` is what this kind of run found, such as a comparison's verdicts. */
+  finish(report?: object): RunRecord {
+    return this.workspace.history.finishRun(this.id, {
+      stopReason: this.stopReason,
+      planned: this.progress.planned,
+      report: report as Json | undefined,
+    })
+  }
+
+  /** Ends the run now, and drops the trials under way. */
+  halt(reason: string): void {
+    this.stopReason ??= reason
+    this.#abort.abort()
+  }
+
+  report(change: Partial<Progress>): void {
+    this.#control.onProgress?.(Object.assign(this.progress, change))
+  }
+
+  #spendRequest(): void {
+    if (this.requests >= (this.options.maxRequests ?? Infinity)) {
+      this.stopReason ??= `The run reached its cap of ${count(this.requests, 'request')}.`
+      throw new CapReached(this.stopReason)
+    }
+    this.requests++
+  }
+
+  async #runTrial(spec: TrialSpec): Promise<Trial> {
+    const { testCase, arm, model, repeat } = spec
+    const { project, now, workspace } = this
+    const key = { case: testCase.id, variant: arm.variant, model, repeat }
+    const firstTurn = isFirstTurn(project, this.options, testCase)
+    const dialogue = startDialogue(trialKey(key), this.signal)
+    const { transcript, failure } = await playTrial(spec, {
+      project,
+      now,
+      firstTurn,
+      client: this.client(model),
+      bodies: workspace.bodies,
+      dialogue,
+    })
+    this.signal.throwIfAborted()
+
+    const { status, cause, causes, message } = verdictOf(testCase, arm, { transcript, firstTurn })
+    const requests = dialogue.exchanges.length
+    const trial: Trial = {
+      ...key,
+      status,
+      cause,
+      causes,
+      message,
+      transcript,
+      firstTurn,
+      requests,
+      fingerprint: this.#fingerprint(spec),
+    }
+    workspace.history.addTrial(this.id, trial, dialogue.exchanges)
+    if (failure?.remedy === 'fatal') this.halt(failure.message)
+    const { input, output } = usageOf(transcript)
+    countTrial(this.progress.summary, status)
+    this.#control.onTrial?.(trial, this)
+    this.report({ done: this.progress.done + 1, tokens: this.progress.tokens + input + output, notice: undefined })
+    return trial
+  }
+
+  #fingerprint({ testCase, arm, model }: TrialSpec): string {
+    const byModel = this.#fingerprinters.get(arm) ?? this.#fingerprinters.set(arm, new Map()).get(arm)!
+    if (!byModel.has(model)) byModel.set(model, fingerprinter(this.project, arm, model))
+    return byModel.get(model)!(testCase)
+  }
+}
+
+/** Runs the cases that a request selects, once through. */
+export async function runCases(workspace: Workspace, request: RunRequest, control: RunControl): Promise<RunRecord> {
+  const run = new Run(workspace, request, control)
+  run.start('run')
+  await run.execute(run.plan())
+  return run.finish()
+}

@@ -1,0 +1,91 @@
+import { messagesOf, type Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { defaultsOf } from '#shared/format/settings'
+import { isObject, own } from '#shared/json'
+import { isJudgedOnFirstTurn, NOTHING_FOR_FIRST_TURN } from '#shared/judge/judge'
+import { toModelNames, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+import { seededRandom, shuffled } from '#shared/runs/random'
+import type { Transcript } from '#shared/runs/transcript'
+import type { ModelClient } from '../models/client'
+import type { Dialogue, StandInTurn } from '../models/dialogue'
+import type { EndpointError } from '../models/endpoint-error'
+import type { Bodies } from '../tools/bodies'
+import { callAlone } from '../tools/call'
+import { Conversation } from './conversation'
+import { toLangChain } from './messages'
+
+export interface TrialSpec {
+  testCase: Case
+  arm: Arm
+  model: string
+  repeat: number
+  /** Shuffles the order of the tools. Trials with the same seed get the same order, whatever their arm. */
+  toolOrderSeed?: string
+}
+
+export interface TrialContext {
+  project: Project
+  now: string
+  firstTurn: boolean
+  client: ModelClient
+  bodies: Bodies
+  dialogue: Dialogue
+  onProgress?: (transcript: Transcript) => void
+}
+
+/** Plays one case out. Judging is a separate step. */
+export async function playTrial(
+  spec: TrialSpec,
+  context: TrialContext,
+): Promise<{ transcript: Transcript; failure?: EndpointError }> {
+  const { testCase, arm, toolOrderSeed } = spec
+  const { project, now, firstTurn, client, bodies, dialogue, onProgress } = context
+  const skipped = (reason: string): { transcript: Transcript } => ({
+    transcript: { turns: [], ending: 'skipped', answer: null, reason },
+  })
+  if (firstTurn && !isJudgedOnFirstTurn(testCase)) return skipped(NOTHING_FOR_FIRST_TURN)
+  const listed = toolsFor(arm, testCase)
+  if (testCase.call) {
+    const { call } = await callAlone(bodies, listed[0]!, testCase.call.args ?? {}, dialogue.signal)
+    return { transcript: { turns: [{ text: '', calls: [call], durationMs: 0 }], ending: 'answer', answer: null } }
+  }
+  const isScripted = client.id === 'script'
+  if (isScripted && !testCase.script) return skipped('The case has no script to play.')
+  if (isScripted) dialogue.script = scriptOf(testCase, arm)
+
+  const tools = toolOrderSeed === undefined ? listed : shuffled(listed, seededRandom(toolOrderSeed))
+  const asOffered = (name: string): OfferedTool | undefined =>
+    tools.find(({ id }) => (own(project.tools, id)?.name ?? id) === name)
+  const messages = toLangChain(
+    { system: testCase.system ?? arm.system, messages: messagesOf(testCase), now },
+    dialogue.usedIds,
+    asOffered,
+  )
+  const maxSteps = testCase.maxSteps ?? defaultsOf(project.settings).maxSteps
+  const routing = isScripted ? undefined : arm.routing
+  const conversation = new Conversation({
+    client,
+    bodies,
+    dialogue,
+    messages,
+    tools,
+    maxSteps,
+    firstTurn,
+    routing,
+    onProgress,
+  })
+  return { transcript: await conversation.complete(), failure: conversation.failure }
+}
+
+function scriptOf({ script = [] }: Case, arm: Arm): StandInTurn[] {
+  return script.map(({ text, calls }) => ({
+    text,
+    calls: calls?.map(({ tool, args = {} }) => {
+      const offered = arm.toolsById.get(tool)
+      return {
+        name: offered?.definition.name ?? tool,
+        args: offered && isObject(args) ? toModelNames(offered, args) : args,
+      }
+    }),
+  }))
+}

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '#shared/errors'
+import { DEFAULT_TOOL_TIMEOUT_MS, type Fixture, type Tool } from '#shared/format/tool'
+import { asText, isDeeperThan, type Json, type JsonObject } from '#shared/json'
+import { matches } from '#shared/judge/match'
+import { LIMITS, megabytes } from '#shared/limits'
+import type { OfferedTool } from '#shared/runs/arm'
+import { fillDefaults } from '#shared/schema/navigate'
+import { quote } from '#shared/text'
+import { withPatternDeadline } from '../workspace/deadline'
+import type { Workspace } from '../workspace/workspace'
+
+/** `logs` is what a code body wrote to its console. */
+export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & { logs?: string }
+
+export interface BodyCall {
+  id: string
+  tool: Tool
+  /** Valid, and with defaults filled in. */
+  args: JsonObject
+  timeoutMs: number
+  /** The user's Stop. */
+  signal: AbortSignal
+}
+
+/** One kind of body that reaches outside the process. It may keep processes and connections between calls. */
+export interface LiveBody {
+  call(call: BodyCall): Promise<Outcome>
+  close(): Promise<void> | void
+}
+
+// Each kind loads only once a tool needs it: esbuild and the MCP client are slow to load.
+const LIVE_BODIES = {
+  code: async (workspace: Workspace): Promise<LiveBody> => new (await import('./code')).CodeBody(workspace),
+  http: async (workspace: Workspace): Promise<LiveBody> => new (await import('./http')).HttpBody(workspace),
+  mcp: async (workspace: Workspace): Promise<LiveBody> => new (await import('./mcp')).McpBody(workspace),
+}
+type LiveKind = keyof typeof LIVE_BODIES
+
+export function liveKindOf(tool: Tool): LiveKind | undefined {
+  return (Object.keys(LIVE_BODIES) as LiveKind[]).find((kind) => tool[kind] !== undefined)
+}
+
+export function timeoutMessage(timeoutMs: number): string {
+  return `The tool did not finish within ${timeoutMs.toLocaleString('en-US')} ms.`
+}
+
+/** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop rejects. */
+export class Bodies {
+  #workspace: Workspace
+  #live = new Map<LiveKind, Promise<LiveBody>>()
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+  }
+
+  /** `args` must be valid, and named as the body knows them. */
+  async call({ id, tool }: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<Outcome> {
+    const filled = tool.parameters ? fillDefaults(tool.parameters, args) : args
+    try {
+      return this.#checked(
+        await this.#run({ id, tool, args: filled, timeoutMs: tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS, signal }),
+      )
+    } catch (error) {
+      signal.throwIfAborted()
+      return this.#checked({ error: messageOf(error) })
+    }
+  }
+
+  async close(): Promise<void> {
+    const bodies = [...this.#live.values()]
+    this.#live.clear()
+    await Promise.all(bodies.map(async (body) => (await body).close()))
+  }
+
+  async #run(call: BodyCall): Promise<Outcome> {
+    const kind = liveKindOf(call.tool)
+    if (!kind) return call.tool.fixtures ? playFixture(call.tool.fixtures, call) : { result: 'ok' }
+    this.#workspace.requireTrust(`run the ${kind} body of \`${call.id}\``)
+    if (!this.#live.has(kind)) this.#live.set(kind, LIVE_BODIES[kind](this.#workspace))
+    return (await this.#live.get(kind)!).call(call)
+  }
+
+  #checked(outcome: Outcome): Outcome {
+    if (isDeeperThan(outcome.result, LIMITS.nesting))
+      return { error: `The result is nested deeper than the limit of ${LIMITS.nesting} levels.` }
+    if (Buffer.byteLength(outcome.error ?? asText(outcome.result ?? null)) > LIMITS.resultBytes) {
+      return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
+    }
+    const mask = (_key: string, value: Json): Json =>
+      typeof value === 'string' ? this.#workspace.secrets.mask(value) : value
+    return JSON.parse(JSON.stringify(outcome), mask) as Outcome
+  }
+}
+
+async function playFixture(fixtures: Fixture[], { args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
+  const fixture = withPatternDeadline(
+    fixtures.map(({ when }) => when),
+    () => fixtures.find(({ when }) => when === undefined || matches(when, args, { extraKeys: true })),
+  )
+  if (!fixture) return { error: `No fixture fits the arguments ${quote(args, 200)}.` }
+  const { delayMs = 0, error, result = null } = fixture
+  if (delayMs > 0) await sleep(Math.min(delayMs, timeoutMs), undefined, { signal })
+  if (delayMs > timeoutMs) return { error: timeoutMessage(timeoutMs) }
+  return error === undefined ? { result } : { error }
+}

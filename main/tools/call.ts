@@ -1,0 +1,84 @@
+import { messageOf } from '#shared/errors'
+import type { JsonObject } from '#shared/json'
+import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/arm'
+import type { ToolCall } from '#shared/runs/transcript'
+import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
+import { withPatternDeadline } from '../workspace/deadline'
+import type { Bodies } from './bodies'
+
+export interface RequestedCall {
+  id: string
+  name: string
+  /** As the model sent them. */
+  args: JsonObject
+  malformed?: string
+}
+
+/** Checks a call against the offered tools. One that may not run comes back with the `error` that the model gets. */
+export function admitCall({ id, name, args, malformed }: RequestedCall, turn: number, tools: OfferedTool[]): ToolCall {
+  const offered = tools.find((tool) => tool.definition.name === name)
+  const call: ToolCall = {
+    id,
+    turn,
+    name,
+    tool: offered?.id ?? null,
+    args: offered ? toCaseNames(offered, args) : args,
+  }
+  if (malformed !== undefined)
+    return { ...call, malformed, error: 'The arguments were not a JSON object. Send the call again with valid JSON.' }
+  if (!offered) {
+    return {
+      ...call,
+      error: `There is no tool named ${name}. The tools are: ${tools.map((tool) => tool.definition.name).join(', ')}.`,
+    }
+  }
+  const issues = issuesOf(offered, args)
+  return issues.length > 0
+    ? { ...call, issues, error: `Invalid arguments. ${issues.map((issue) => issue.message).join(' ')}` }
+    : call
+}
+
+function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
+  const { parameters } = offered.definition
+  const toCaseName = (key: string): string => Object.keys(toCaseNames(offered, { [key]: null }))[0]!
+  try {
+    return withPatternDeadline(parameters, () => validateArguments(parameters, args))
+      .slice(0, 20)
+      .map(({ path, message }) => ({
+        path: path.map((key, index) => (index === 0 ? toCaseName(String(key)) : key)),
+        message,
+      }))
+  } catch (error) {
+    return [{ path: [], message: `The schema could not be applied. ${messageOf(error)}` }]
+  }
+}
+
+/** Runs the body of an admitted call, and writes what came of it onto the call. Returns its console output. */
+export async function runCall(
+  bodies: Bodies,
+  offered: OfferedTool,
+  call: ToolCall,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const started = performance.now()
+  const { logs, ...outcome } = await bodies.call(offered, call.args, signal)
+  Object.assign(call, outcome, { durationMs: elapsedSince(started) })
+  return logs
+}
+
+/** Calls a tool with no model, under the same checks. `args` are named as cases name them. */
+export async function callAlone(
+  bodies: Bodies,
+  offered: OfferedTool,
+  args: JsonObject,
+  signal: AbortSignal,
+): Promise<{ call: ToolCall; logs?: string }> {
+  const call = admitCall({ id: 'alone', name: offered.definition.name, args: toModelNames(offered, args) }, 1, [
+    offered,
+  ])
+  return { call, logs: call.error === undefined ? await runCall(bodies, offered, call, signal) : undefined }
+}
+
+export function elapsedSince(started: number): number {
+  return Math.round((performance.now() - started) * 10) / 10
+}

@@ -1,0 +1,77 @@
+// The child process in which one module of the user's code runs. It contains crashes, and is no sandbox.
+import { format } from 'node:util'
+import { Worker } from 'node:worker_threads'
+import { messageOf } from '#shared/errors'
+import type { Json, JsonObject } from '#shared/json'
+import { LIMITS, megabytes } from '#shared/limits'
+import type { Outcome } from './bodies'
+
+export type WorkerRequest = { kind: 'load'; code: string } | { kind: 'call'; exportName: string; args: JsonObject }
+
+interface LangChainTool {
+  name?: string
+  invoke(args: JsonObject): Promise<unknown>
+}
+
+const MOST_LOG_CHARACTERS = 8000
+const MOST_MEMORY = 1024 ** 3
+
+let exports: Record<string, unknown> = {}
+let logs = ''
+
+// On a thread of its own, since the user's code may never yield. The heap's limit does not cover buffers.
+const WATCHDOG = `setInterval(() => {
+  let isOrphan = false
+  try { process.kill(${process.ppid}, 0) } catch { isOrphan = true }
+  if (isOrphan || process.memoryUsage.rss() > ${MOST_MEMORY}) process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL')
+}, 200)`
+new Worker(WATCHDOG, { eval: true }).unref()
+
+for (const method of ['log', 'info', 'warn', 'error', 'debug'] as const) {
+  console[method] = (...values: unknown[]): void => {
+    if (logs.length < MOST_LOG_CHARACTERS) logs = `${logs}${format(...values)}\n`.slice(0, MOST_LOG_CHARACTERS)
+  }
+}
+
+function isLangChainTool(value: unknown): value is LangChainTool {
+  return typeof (value as Partial<LangChainTool> | undefined)?.invoke === 'function'
+}
+
+async function perform(request: WorkerRequest): Promise<unknown> {
+  if (request.kind === 'load') {
+    exports = (await import(
+      /* @vite-ignore */ `data:text/javascript;base64,${Buffer.from(request.code).toString('base64')}`
+    )) as typeof exports
+    return null
+  }
+  const { exportName, args } = request
+  const target = exports[exportName]
+  if (isLangChainTool(target)) return target.invoke(args)
+  if (typeof target === 'function') return (target as (args: JsonObject) => unknown)(args)
+  throw new Error(
+    `The module's export \`${exportName}\` is ${target === undefined ? 'missing' : 'neither a function nor a LangChain tool'}.`,
+  )
+}
+
+async function outcomeOf(request: WorkerRequest): Promise<Outcome> {
+  try {
+    const text = JSON.stringify(await perform(request)) ?? 'null'
+    if (text.length > LIMITS.resultBytes)
+      return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
+    return { result: JSON.parse(text) as Json }
+  } catch (error) {
+    return {
+      error:
+        messageOf(error).replace(/data:text\/javascript\S*/g, 'the module') || 'The tool failed without a message.',
+    }
+  }
+}
+
+process.on('message', async (request: WorkerRequest) => {
+  const outcome = await outcomeOf(request)
+  process.send?.({ ...outcome, logs: logs || undefined })
+  logs = ''
+})
+process.on('uncaughtException', (error) => {
+  process.send?.({ error: `The tool's code crashed: ${messageOf(error)}`, isFatal: true }, () => process.exit(1))
+})

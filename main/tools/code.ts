@@ -1,0 +1,60 @@
+import { parseCodeReference } from '#shared/format/tool'
+import type { Workspace } from '../workspace/workspace'
+import type { BodyCall, LiveBody, Outcome } from './bodies'
+import { CodeProcess } from './code-process'
+import { compileModule, type CompiledModule } from './compile'
+
+/** Loading has a limit of its own, so that a short `timeoutMs` is not spent on starting up. */
+const LEAST_LOAD_MS = 15_000
+
+/**
+ * Runs `code` bodies, each module in a process of its own that keeps its state between calls. Calls of one module
+ * take turns: one that spins or exits can then be killed without taking another with it.
+ */
+export class CodeBody implements LiveBody {
+  #workspace: Workspace
+  #loaded = new Map<string, { process: CodeProcess; module: CompiledModule }>()
+  #queues = new Map<string, Promise<unknown>>()
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+  }
+
+  call(call: BodyCall): Promise<Outcome> {
+    const { file, exportName } = parseCodeReference(call.tool.code!)
+    const outcome = (this.#queues.get(file) ?? Promise.resolve()).then(async () => {
+      const process = await this.#processFor(file, call)
+      const result = await process.request({ kind: 'call', exportName, args: call.args }, call.timeoutMs, call.signal)
+      call.signal.throwIfAborted()
+      return result
+    })
+    this.#queues.set(
+      file,
+      outcome.catch(() => {}),
+    )
+    return outcome
+  }
+
+  close(): void {
+    for (const { process } of this.#loaded.values()) process.kill()
+  }
+
+  async #processFor(file: string, { timeoutMs, signal }: BodyCall): Promise<CodeProcess> {
+    const loaded = this.#loaded.get(file)
+    if (loaded?.process.isAlive && !loaded.module.isStale()) return loaded.process
+    loaded?.process.kill()
+    const { dir, secrets } = this.#workspace
+    const module = await compileModule(dir, file)
+    signal.throwIfAborted()
+    const process = new CodeProcess(dir, secrets.variables())
+    this.#loaded.set(file, { process, module })
+    const { error } = await process.request(
+      { kind: 'load', code: module.code },
+      Math.max(timeoutMs, LEAST_LOAD_MS),
+      signal,
+    )
+    if (error === undefined) return process
+    process.kill()
+    throw new Error(`${file} could not be loaded. ${error}`)
+  }
+}
