@@ -1,4 +1,28 @@
 import type { compareApi } from '#shared/api/compare'
+import type { CompareReport } from '#shared/compare/report'
+import { UserError } from '#shared/errors'
 import type { Handlers } from './session'
 
-export const compareHandlers: Handlers<typeof compareApi> = {}
+const MOST_LISTED = 5
+
+export const compareHandlers: Handlers<typeof compareApi> = {
+  'compare.start': (request, session) =>
+    session.runJob('Comparing', async (control) => {
+      const { runComparison } = await import('../compare/compare')
+      return (await runComparison(session.workspace, request, control)).record
+    }),
+  'compare.result'({ runId }, { workspace: { history } }) {
+    const record = history.run(runId)
+    if (record.kind !== 'compare') throw new UserError(`Run ${runId} is not a comparison.`)
+    return { record, report: history.report<CompareReport>(runId), project: history.snapshot(runId).project }
+  },
+  'compare.ofVariant': ({ variant }, { workspace: { history } }) =>
+    history
+      .runs()
+      .filter(({ kind, options }) => kind === 'compare' && options.variants.includes(variant))
+      .slice(0, MOST_LISTED)
+      .flatMap((record) => {
+        const report = history.report<CompareReport>(record.id)
+        return report ? [{ record, report }] : []
+      }),
+}

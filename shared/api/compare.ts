@@ -1,1 +1,22 @@
-export const compareApi = {}
+import { z } from 'zod'
+import type { CompareReport } from '../compare/report'
+import { compareRequestSchema } from '../compare/request'
+import type { Project } from '../format/project'
+import type { RunRecord } from '../runs/record'
+import { returns } from './procedure'
+
+export interface CompareResult {
+  record: RunRecord
+  /** Null where the run is under way, or died. */
+  report: CompareReport | null
+  /** The definitions that were compared. */
+  project: Project
+}
+
+export const compareApi = {
+  /** Answers when the comparison has ended. Meanwhile it sends `job` events. */
+  'compare.start': returns<RunRecord>()(compareRequestSchema),
+  'compare.result': returns<CompareResult>()(z.object({ runId: z.int() })),
+  /** The past comparisons that hold this variant, the newest first. */
+  'compare.ofVariant': returns<{ record: RunRecord; report: CompareReport }[]>()(z.object({ variant: z.string() })),
+}

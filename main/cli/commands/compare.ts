@@ -1,3 +1,22 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, type Command } from 'commander'
+import { withRunFlags, type RunFlags } from '../flags'
 
-export function registerCompare(_program: Command): void {}
+export interface CompareFlags extends RunFlags {
+  stopEarly?: boolean
+  seed?: number
+}
+
+function integer(text: string): number {
+  if (!/^-?\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
+  return Number(text)
+}
+
+export function registerCompare(program: Command): void {
+  withRunFlags(program.command('compare').description('A/B test wordings against the project as written'))
+    .requiredOption('--variant <name...>', 'the wordings to hold against base')
+    .option('--stop-early', 'stop as soon as the verdict is certain enough')
+    .option('--seed <n>', 'sets the order of the cases and of the tools (default: 1)', integer)
+    .action(async (dir: string, flags: CompareFlags) => {
+      process.exitCode = await (await import('../compare')).compareCommand(dir, flags)
+    })
+}

@@ -1,0 +1,65 @@
+import { scoresOf, type Comparison } from '#shared/compare/comparison'
+import { caveats, describeStray, formatFlip, formatP, headline, percent, steadiness } from '#shared/compare/phrases'
+import { UserError } from '#shared/errors'
+import { modelLabel } from '#shared/format/settings'
+import { CAUSES } from '#shared/judge/causes'
+import { count, listNames } from '#shared/text'
+import { runComparison } from '../compare/compare'
+import type { CompareFlags } from './commands/compare'
+import { toRunRequest } from './flags'
+import { terminalControl } from './progress'
+import { EXIT, paint, plain, printJson } from './terminal'
+import { refuseMistakes, withWorkspace } from './workspace'
+
+const COLOURS = { better: 'green', worse: 'red', unclear: 'yellow' } as const
+
+export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {
+  return withWorkspace(dir, async (workspace) => {
+    refuseMistakes(workspace, flags.variant)
+    const control = terminalControl()
+    const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed }
+    const { record, report } = await runComparison(workspace, request, { ...control, onWarning: console.error })
+    control.clear()
+
+    const { id, status, stopReason, summary } = record
+    const { comparisons, requests, seed } = report
+    if (flags.json) {
+      const headlined = comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
+      await printJson({ ...report, run: id, status, stopReason, summary, comparisons: headlined })
+    } else {
+      for (const comparison of comparisons) console.log(`${describeComparison(comparison)}\n`)
+      console.log(paint('dim', `Run ${id}: ${count(requests, 'request')}, seed ${seed}.`))
+    }
+    if (stopReason)
+      console.error(`Incomplete, after ${summary.trials} of ${count(record.planned, 'trial')}. ${plain(stopReason)}`)
+    else if (summary.errored > 0) console.error(`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`)
+
+    if (stopReason || summary.errored > 0) return EXIT.incomplete
+    if (summary.skipped === summary.trials) throw new UserError('There was nothing to judge: every trial was skipped.')
+    return comparisons.some(({ verdict }) => verdict === 'worse') ? EXIT.failed : EXIT.ok
+  })
+}
+
+function describeComparison(comparison: Comparison): string {
+  const { model, cases, baseRate, rate, p, verdict, improved, regressed, causes, strays } = comparison
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : []
+  const worse = scoresOf(comparison, regressed).map(
+    (score) => `${score.case}  ${formatFlip(score)}, ${steadiness(score)}`,
+  )
+  const figures = [
+    `${modelLabel(model)}, ${count(cases, 'case')}: ${percent(baseRate)} → ${percent(rate)} passed, p ${formatP(p)}`,
+    ...(improved.length > 0 ? [`Got better: ${listNames(improved)}`] : []),
+    ...(worse.length > 0 ? section('Got worse', worse) : ['No case got worse.']),
+    ...section(
+      'Failed trials, by cause',
+      causes.map((row) => `${CAUSES[row.cause].title}  ${row.base} → ${row.variant}`),
+    ),
+    ...section(
+      'Trials with stray calls',
+      strays.map((row) => `${describeStray(row)}  ${row.base} → ${row.variant}`),
+    ),
+  ]
+  const lines = [...(cases > 0 ? figures : []), ...caveats(comparison)]
+  return [paint(COLOURS[verdict], headline(comparison)), ...lines.map((line) => `  ${plain(line)}`)].join('\n')
+}

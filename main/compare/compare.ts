@@ -1,0 +1,30 @@
+import type { CompareReport } from '#shared/compare/report'
+import { DEFAULT_SEED, type CompareRequest } from '#shared/compare/request'
+import { comparableCases, tooFewWarning } from '#shared/compare/units'
+import { UserError } from '#shared/errors'
+import { BASE_VARIANT } from '#shared/format/variant'
+import type { RunRecord } from '#shared/runs/record'
+import { Run, type RunControl } from '../runs/run'
+import type { Workspace } from '../workspace/workspace'
+import { Experiment } from './experiment'
+
+/** Holds the project's variants against `base`, and keeps the result in the history. */
+export async function runComparison(
+  workspace: Workspace,
+  { stopEarly = false, seed = DEFAULT_SEED, ...request }: CompareRequest,
+  control: RunControl & { onWarning?: (warning: string) => void },
+): Promise<{ record: RunRecord; report: CompareReport }> {
+  const run = new Run(workspace, { ...request, variants: [BASE_VARIANT, ...(request.variants ?? [])] }, control)
+  const [base, ...arms] = run.arms
+  if (arms.length === 0) throw new UserError('Name at least one variant other than `base` to compare with it.')
+  const cases = comparableCases(run.project, run.options, run.cases)
+  if (cases.length === 0)
+    throw new UserError('There is nothing to compare: none of these cases judges what a model does.')
+
+  const warning = tooFewWarning(cases, { comparisons: arms.length * run.options.models.length, stopEarly })
+  if (warning) control.onWarning?.(warning)
+  run.start('compare', cases.length * run.options.repeats * run.options.models.length * run.arms.length)
+  const comparisons = await new Experiment(run, seed).compare(base!, arms, { stopEarly })
+  const report: CompareReport = { version: 1, requests: run.requests, seed, stopEarly, comparisons }
+  return { record: run.finish(report), report }
+}

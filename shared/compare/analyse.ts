@@ -1,0 +1,80 @@
+import { fixedTest } from '../statistics/fixed'
+import type { Inference } from '../statistics/inference'
+import { fewestUnits, unitsNeeded, type Design } from '../statistics/sample-size'
+import { SequentialTest } from '../statistics/sequential'
+import { mean } from '../statistics/student'
+import { breakDown } from './breakdown'
+import type { Comparison, Contrast } from './comparison'
+import type { Ledger } from './ledger'
+import { differenceOf, isJudged, pairsOf, ratesOf, type Pair } from './pairs'
+import type { Unit } from './units'
+
+/** A gap that would take more cases than this to show is as good as none. */
+const MOST_CASES_SUGGESTED = 5000
+
+/**
+ * The verdicts on one family of contrasts, with `p` corrected for their number. `units` stand in the order in which
+ * they were run: the sequential test reads them so, and ignores what was still under way when it decided.
+ */
+export function analyse(ledger: Ledger, contrasts: Contrast[], units: Unit[], stopEarly: boolean): Comparison[] {
+  const design = { comparisons: contrasts.length, stopEarly }
+  const pairs = contrasts.map((contrast) => units.map((unit) => pairsOf(ledger, contrast, unit)))
+  const differences = pairs.map((column) => column.map(differenceOf))
+  const { inferences, lengths } = stopEarly ? testInTurn(differences) : testAtOnce(differences)
+  return contrasts.map((contrast, index) => {
+    const used = pairs[index]!.slice(0, lengths[index])
+    const spared = units.slice(used.length).flat().length
+    return describe({ ...contrast, ...inferences[index]!, spared }, used, design)
+  })
+}
+
+interface Tested {
+  inferences: Inference[]
+  /** How many units each comparison went through. */
+  lengths: number[]
+}
+
+function testAtOnce(differences: (number | undefined)[][]): Tested {
+  return {
+    inferences: fixedTest(differences.map((column) => column.filter((difference) => difference !== undefined))),
+    lengths: differences.map((column) => column.length),
+  }
+}
+
+function testInTurn(differences: (number | undefined)[][]): Tested {
+  const test = new SequentialTest(differences.length)
+  let lengths = differences.map(() => 0)
+  for (const unit of differences[0]?.keys() ?? []) {
+    lengths = lengths.map((length, index) => (test.isDecided(index) ? length : unit + 1))
+    test.add(differences.map((column) => column[unit]))
+  }
+  return { inferences: test.results(), lengths }
+}
+
+function describe(
+  tested: Contrast & Inference & Pick<Comparison, 'spared'>,
+  units: Pair[][],
+  design: Design,
+): Comparison {
+  const pairs = units.flat()
+  const judged = pairs.filter(isJudged)
+  const rates = units.flatMap((unit) => ratesOf(unit) ?? [])
+  const needed = unitsNeeded(
+    rates.map(({ base, variant }) => variant - base),
+    design,
+  )
+  const moreCases = Math.ceil((Math.max(1, needed - rates.length) * judged.length) / rates.length)
+  return {
+    ...tested,
+    cases: judged.length,
+    baseRate: mean(rates.map(({ base }) => base)),
+    rate: mean(rates.map(({ variant }) => variant)),
+    leftOut: pairs
+      .filter((pair) => !isJudged(pair) && pair.base.errored + pair.variant.errored > 0)
+      .map((pair) => pair.case),
+    test: design.stopEarly ? 'sequential' : 'fixed',
+    fewestUnits: fewestUnits(design),
+    moreCases: tested.verdict === 'unclear' && moreCases <= MOST_CASES_SUGGESTED ? moreCases : null,
+    ...breakDown(judged),
+  }
+}

@@ -1,0 +1,56 @@
+import { expectedTools, mustNotCall, type Case } from '../format/case'
+import type { Cause } from '../judge/causes'
+import { callsOf, usageOf } from '../runs/transcript'
+import { countTrial, summarize, type Summary, type Trial } from '../runs/trial'
+
+/** A call of a tool that the case did not want. */
+export interface Stray {
+  tool: string
+  /** The expected tool that went uncalled, or null in a case that must call nothing. */
+  from: string | null
+}
+
+/** The repeats of one case, under one variant and model. All but the summary covers judged trials only. */
+export interface Cell extends Summary {
+  causes: Cause[]
+  strays: Stray[]
+  /** Retries aside. */
+  requests: number
+  tokens: number
+  /** The input tokens of each trial's first request that carries the tools, where the endpoint reports them. */
+  promptTokens: number[]
+}
+
+/** What a comparison needs to know of its trials, so that their transcripts need not stay in memory. */
+export class Ledger {
+  #cells = new Map<string, Cell>()
+
+  cell(model: string, variant: string, caseId: string): Cell {
+    const key = JSON.stringify([model, variant, caseId])
+    if (!this.#cells.has(key))
+      this.#cells.set(key, { ...summarize(), causes: [], strays: [], requests: 0, tokens: 0, promptTokens: [] })
+    return this.#cells.get(key)!
+  }
+
+  add(testCase: Case, trial: Trial): void {
+    const { status, cause, transcript } = trial
+    const cell = this.cell(trial.model, trial.variant, trial.case)
+    countTrial(cell, status)
+    if (status !== 'pass' && status !== 'fail') return
+    const { input, output } = usageOf(transcript)
+    cell.requests += transcript.turns.length + (transcript.routing ? 1 : 0)
+    cell.tokens += input + output
+    const prompt = transcript.turns[0]?.usage?.input
+    if (prompt) cell.promptTokens.push(prompt)
+    if (cause) cell.causes.push(cause)
+    if (status === 'fail') cell.strays.push(...straysOf(testCase, trial))
+  }
+}
+
+function straysOf(testCase: Case, { transcript }: Trial): Stray[] {
+  const called = new Set(callsOf(transcript).flatMap((call) => call.tool ?? []))
+  const expected = expectedTools(testCase)
+  const from = mustNotCall(testCase) ? null : expected.find((tool) => !called.has(tool))
+  if (from === undefined) return []
+  return [...called].filter((tool) => !expected.includes(tool)).map((tool) => ({ tool, from }))
+}

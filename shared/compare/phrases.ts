@@ -1,0 +1,103 @@
+import type { Interval } from '../statistics/inference'
+import { count, listNames } from '../text'
+import { hasTooFewCases, rateOf, scoresOf, type CaseScores, type Comparison, type Score } from './comparison'
+import { describeShortfall } from './units'
+
+const MOST_FLIPS_NAMED = 3
+
+/** A difference of rates as signed percentage points. One that is not zero never reads as zero. */
+export function points(difference: number): string {
+  const size = Math.abs(difference * 100)
+  if (size < 1e-6) return '0'
+  return `${difference > 0 ? '+' : '-'}${size < 0.95 ? Math.max(0.1, size).toFixed(1) : Math.round(size)}`
+}
+
+export function percent(rate: number): string {
+  return `${Math.round(rate * 100)}%`
+}
+
+export function formatInterval([low, high]: Interval): string {
+  return `${points(low)} to ${points(high)}`
+}
+
+export function formatP(p: number): string {
+  return p < 0.001 ? '< 0.001' : p.toFixed(3)
+}
+
+export function formatScore({ passed, judged }: Score): string {
+  return `${passed}/${judged}`
+}
+
+export function formatFlip({ base, variant }: CaseScores): string {
+  return `${formatScore(base)} → ${formatScore(variant)}`
+}
+
+/** Whether the repeats of a case that changed agree with each other. */
+export function steadiness({ base, variant }: CaseScores): string {
+  if (base.judged === 1 && variant.judged === 1) return 'run once'
+  return Math.abs(rateOf(variant) - rateOf(base)) === 1 ? 'every repeat' : 'some repeats'
+}
+
+/** The result in a sentence or two that need no statistics. Names stand in backticks. */
+export function headline(comparison: Comparison): string {
+  const finding = describeFinding(comparison)
+  if (comparison.model === 'mock') return `${finding} The mock shows word overlap only, not what a real model would do.`
+  return comparison.model === 'script' ? `${finding} A script does not read the wording.` : finding
+}
+
+function describeFinding(comparison: Comparison): string {
+  const { variant, verdict, delta, interval, cases, units, fewestUnits, moreCases } = comparison
+  if (cases === 0) return `No result for \`${variant}\`: no case was judged under both wordings.`
+  if (hasTooFewCases(comparison)) return `${describeFlips(comparison)} ${describeShortfall(cases, units, fewestUnits)}`
+  const gap = `${points(delta)} points (95% interval ${formatInterval(interval)})${describeCost(comparison)}`
+  if (verdict !== 'unclear') return `\`${variant}\` is ${verdict}: ${gap}.`
+  if (moreCases === null) return `Unclear: \`${variant}\` shows little or no gap, at ${gap}.`
+  const more = count(roughly(moreCases), 'more case')
+  return `Unclear: about ${more} would show a gap of this size. \`${variant}\` stands at ${gap}.`
+}
+
+function roughly(amount: number): number {
+  const step = amount > 1000 ? 100 : amount > 20 ? 10 : 1
+  return Math.ceil(amount / step) * step
+}
+
+function describeFlips(comparison: Comparison): string {
+  const list = (verb: string, ids: string[]): string[] => {
+    const named = scoresOf(comparison, ids.slice(0, MOST_FLIPS_NAMED))
+    const rest = ids.length > named.length ? ` and ${ids.length - named.length} more` : ''
+    const flips = named.map((score) => `\`${score.case}\` (${formatFlip(score)})`)
+    return ids.length > 0 ? [`${verb} on ${flips.join(', ')}${rest}`] : []
+  }
+  const parts = [...list('better', comparison.improved), ...list('worse', comparison.regressed)]
+  return `\`${comparison.variant}\` ${parts.length > 0 ? `did ${parts.join(', and ')}` : 'flipped no case'}.`
+}
+
+function moreOrFewer(amount: number, noun: string): string {
+  const size = Math.abs(amount)
+  return `${size.toLocaleString('en-US')} ${amount > 0 ? 'more' : 'fewer'} ${noun}${size === 1 ? '' : 's'}`
+}
+
+function describeCost({ cost, extraTokens, isEstimate, isRouted }: Comparison): string {
+  if (!isRouted)
+    return extraTokens ? `, for ${isEstimate ? 'about ' : ''}${moreOrFewer(extraTokens, 'token')} a request` : ''
+  const requests = Math.round((cost.variant.requests - cost.base.requests) * 10) / 10
+  const tokens = Math.round(cost.variant.tokens - cost.base.tokens)
+  const parts = [requests && moreOrFewer(requests, 'request'), tokens && moreOrFewer(tokens, 'token')].filter(Boolean)
+  return parts.length > 0 ? `, for ${parts.join(' and ')} a trial` : ''
+}
+
+export function describeStray({ tool, from }: Comparison['strays'][number]): string {
+  return from === null ? `\`${tool}\` fires on must-not-call cases` : `\`${tool}\` takes calls from \`${from}\``
+}
+
+/** What a reader must know of how the figures came about, each as a sentence. */
+export function caveats({ cases, units, leftOut, spared }: Comparison): string[] {
+  const notes = [
+    units < cases && `The ${count(cases, 'case')} count as ${units}, since those of one group are paraphrases.`,
+    leftOut.length > 0 &&
+      `Left out of both wordings, since one met only endpoint errors: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
+    spared > 0 &&
+      `Decided early, with ${count(spared, 'case')} to spare. Stopping on a good streak tends to overstate the gap; the interval allows for that.`,
+  ]
+  return notes.filter((note) => note !== false)
+}

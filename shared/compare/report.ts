@@ -1,0 +1,78 @@
+import { modelLabel } from '../format/settings'
+import { CAUSES } from '../judge/causes'
+import { scoresOf, type Comparison } from './comparison'
+import {
+  caveats,
+  describeStray,
+  formatFlip,
+  formatInterval,
+  formatP,
+  headline,
+  percent,
+  points,
+  steadiness,
+} from './phrases'
+
+export { headline }
+export type { Comparison }
+
+/** What a comparison keeps in the history, and what `callsheet compare --json` prints. */
+export interface CompareReport {
+  version: 1
+  /** How many were sent to models, retries included. */
+  requests: number
+  seed: number
+  stopEarly: boolean
+  /** One for each variant and model. */
+  comparisons: Comparison[]
+}
+
+/** Sections from the third level down, for a report that has its own title. */
+export function compareMarkdown({ comparisons }: CompareReport): string {
+  const overview = table(
+    ['Variant', 'Model', 'Cases', 'Base passed', 'Variant passed', 'Points', '95% interval', 'p', 'Verdict'],
+    comparisons.map(({ variant, model, cases, baseRate, rate, delta, interval, p, verdict }) => [
+      variant,
+      modelLabel(model),
+      String(cases),
+      ...(cases > 0
+        ? [percent(baseRate), percent(rate), points(delta), formatInterval(interval), formatP(p)]
+        : Array(5).fill('')),
+      verdict,
+    ]),
+  )
+  return `${[...comparisons.map((comparison) => sentence(headline(comparison))), overview, ...comparisons.flatMap(details)].join('\n\n')}\n`
+}
+
+function details(comparison: Comparison): string[] {
+  const { variant, model, regressed, causes, strays, trials } = comparison
+  const sides = [`Base, of ${trials.base} trials`, `Variant, of ${trials.variant}`]
+  const worse = scoresOf(comparison, regressed).map((score) => [score.case, formatFlip(score), steadiness(score)])
+  return [
+    `### ${escape(variant)} on ${escape(modelLabel(model))}`,
+    ...caveats(comparison).map(sentence),
+    table(['Case that got worse', 'Passed', 'Seen in'], worse) || 'No case got worse.',
+    table(
+      ['Cause', ...sides],
+      causes.map((row) => [CAUSES[row.cause].title, String(row.base), String(row.variant)]),
+    ),
+    table(
+      ['Stray calls', ...sides],
+      strays.map((row) => [describeStray(row).replaceAll('`', ''), String(row.base), String(row.variant)]),
+    ),
+  ].filter(Boolean)
+}
+
+function table(head: string[], rows: string[][]): string {
+  const lines = [head, head.map(() => '---'), ...rows.map((row) => row.map(escape))]
+  return rows.length > 0 ? lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n') : ''
+}
+
+function escape(text: string): string {
+  return text.replace(/[\\`*_[\]<>|&~#]/g, '\\$&').replace(/\s+/g, ' ')
+}
+
+/** Names become bold text, not code spans: a name may itself hold a backtick. */
+function sentence(text: string): string {
+  return escape(text).replace(/\\`(.+?)\\`/g, '**$1**')
+}
