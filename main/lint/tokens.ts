@@ -1,0 +1,27 @@
+import type { Definition } from '#shared/format/tool'
+
+/** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
+export interface TokenEstimator {
+  ofText(text: string): number
+  /** The definition as compact JSON. */
+  ofDefinition(definition: Definition): number
+}
+
+/** Merging takes quadratic time in the length of a word, so an endless one is counted in pieces. */
+const LONG_RUN = /(\p{L}{64}|[^\p{L}\p{N}]{64})/u
+
+let loading: Promise<TokenEstimator> | undefined
+
+/** The first call reads the o200k vocabulary, which is slow. */
+export function loadTokenEstimator(): Promise<TokenEstimator> {
+  return (loading ??= load())
+}
+
+async function load(): Promise<TokenEstimator> {
+  const [{ Tiktoken }, ranks] = await Promise.all([import('js-tiktoken/lite'), import('js-tiktoken/ranks/o200k_base')])
+  const encoding = new Tiktoken(ranks.default)
+  // With no special tokens allowed or refused, "<|endoftext|>" in a description is plain text.
+  const ofText = (text: string): number =>
+    text.split(LONG_RUN).reduce((sum, piece) => sum + encoding.encode(piece, [], []).length, 0)
+  return { ofText, ofDefinition: (definition) => ofText(JSON.stringify(definition)) }
+}
