@@ -37,6 +37,16 @@ function isLangChainTool(value: unknown): value is LangChainTool {
   return typeof (value as Partial<LangChainTool> | undefined)?.invoke === 'function'
 }
 
+/** `tools.get_weather` is the LangChain tool with that name in the list, object or toolkit exported as `tools`. */
+function findExport(place: string): unknown {
+  const [name = '', toolName] = place.split(/\.(.*)/s)
+  if (toolName === undefined) return exports[name]
+  const collection = exports[name] as { tools?: object } | undefined
+  return Object.values(collection?.tools ?? collection ?? {}).find(
+    (item) => isLangChainTool(item) && item.name === toolName,
+  )
+}
+
 async function perform(request: WorkerRequest): Promise<unknown> {
   if (request.kind === 'load') {
     exports = (await import(
@@ -45,7 +55,7 @@ async function perform(request: WorkerRequest): Promise<unknown> {
     return null
   }
   const { exportName, args } = request
-  const target = exports[exportName]
+  const target = findExport(exportName)
   if (isLangChainTool(target)) return target.invoke(args)
   if (typeof target === 'function') return (target as (args: JsonObject) => unknown)(args)
   throw new Error(

@@ -26,13 +26,16 @@ const packagesStayInPlace: Plugin = {
   },
 }
 
-/** Turns a user's TypeScript or JavaScript file into one ES module. Nothing of it runs here. */
-export async function compileModule(projectDir: string, file: string): Promise<CompiledModule> {
+/**
+ * Turns a user's TypeScript or JavaScript file into one ES module. Nothing of it runs here. `wrapper` is code to compile
+ * in the file's place, which imports it and finds the same packages.
+ */
+export async function compileModule(projectDir: string, file: string, wrapper?: string): Promise<CompiledModule> {
   const entry = resolve(projectDir, file)
   const url = JSON.stringify(pathToFileURL(entry).href)
   try {
     const { outputFiles, metafile } = await build({
-      entryPoints: [entry],
+      ...(wrapper ? { stdin: { contents: wrapper, resolveDir: dirname(entry) } } : { entryPoints: [entry] }),
       absWorkingDir: projectDir,
       bundle: true,
       write: false,
@@ -54,6 +57,7 @@ export async function compileModule(projectDir: string, file: string): Promise<C
     })
     const stamp = (): string =>
       Object.keys(metafile.inputs)
+        .filter((input) => input !== '<stdin>')
         .map((input) => statSync(resolve(projectDir, input), { throwIfNoEntry: false }))
         .map((stats) => `${stats?.mtimeMs}:${stats?.size}`)
         .join()
