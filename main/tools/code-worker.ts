@@ -2,7 +2,7 @@
 import { format } from 'node:util'
 import { Worker } from 'node:worker_threads'
 import { messageOf } from '#shared/errors'
-import type { Json, JsonObject } from '#shared/json'
+import { own, type Json, type JsonObject } from '#shared/json'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { Outcome } from './bodies'
 
@@ -40,8 +40,10 @@ function isLangChainTool(value: unknown): value is LangChainTool {
 /** `tools.get_weather` is the LangChain tool with that name in the list, object or toolkit exported as `tools`. */
 function findExport(place: string): unknown {
   const [name = '', toolName] = place.split(/\.(.*)/s)
-  if (toolName === undefined) return exports[name]
-  const collection = exports[name] as { tools?: object } | undefined
+  // A CommonJS module's exports all lie in its default one.
+  const exported = exports[name] ?? own(exports.default as typeof exports | undefined, name)
+  if (toolName === undefined) return exported
+  const collection = exported as { tools?: object } | undefined
   return Object.values(collection?.tools ?? collection ?? {}).find(
     (item) => isLangChainTool(item) && item.name === toolName,
   )

@@ -1,6 +1,6 @@
 /** The nearest name that every provider takes. */
 export function toToolName(text: string): string {
-  const name = text.replace(/[^\w-]+/g, '_')
+  const name = (text.normalize('NFKC').match(/[\w-]+/g) ?? []).join('_')
   return (/^[A-Za-z_]/.test(name) ? name : `_${name}`).slice(0, 64)
 }
 
@@ -25,5 +25,19 @@ export function foldName(name: string): string {
 
 /** Leaves room for the number that tells two IDs apart, within the longest that a file's name may be. */
 export function shortened(text: string): string {
-  return Array.from(text.slice(0, 128)).slice(0, 64).join('')
+  return text.slice(0, 64)
+}
+
+/** An ID made of a request's first words, so that importing a file again finds its cases, wherever their rows moved. */
+export function caseIdFor(request: string): string {
+  const words = request
+    .slice(0, 400)
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['case']
+  return Array.from(words.slice(0, 8).join('-')).slice(0, 48).join('').replace(/-$/, '')
+}
+
+/** A file's name without its folder and extension. */
+export function stemOf(path: string): string {
+  return path.replace(/^.*[/\\]/s, '').replace(/\.[^.]*$/, '')
 }

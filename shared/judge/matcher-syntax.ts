@@ -1,5 +1,5 @@
 import type { Mistake } from '../format/check'
-import { isObject, own, type Json, type JsonObject, type Path } from '../json'
+import { asText, isObject, own, type Json, type JsonObject, type Path } from '../json'
 import { patternProblem } from '../schema/problems'
 import { suggest } from '../text'
 
@@ -60,7 +60,7 @@ function operandProblems(matcher: JsonObject, key: string, path: Path): Mistake[
         : fail('stands beside a matcher. Join the two with `$allOf`, or use `$literal` for data with `$` keys')
     case 'text': {
       if (typeof operand !== 'string') return fail('must be text: put it in quotes')
-      const problem = key === '$regex' && patternProblem(operand, String(matcher.$flags ?? ''))
+      const problem = key === '$regex' && patternProblem(operand, asText(matcher.$flags ?? ''))
       return problem ? fail(`is broken. ${problem}`) : []
     }
     case 'number':

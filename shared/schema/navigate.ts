@@ -1,4 +1,4 @@
-import { isObject, own, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
+import { asText, isObject, own, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
 import { LIMITS } from '../limits'
 
 /** A place in a JSON Schema. `root` is what a `$ref` there points into. */
@@ -46,7 +46,7 @@ export function propertiesOf(cursor: SchemaCursor): [string, SchemaCursor][] {
 }
 
 export function requiredOf(cursor: SchemaCursor): string[] {
-  return layersOf(cursor).flatMap((layer) => (Array.isArray(layer.required) ? layer.required.map(String) : []))
+  return layersOf(cursor).flatMap((layer) => (Array.isArray(layer.required) ? layer.required.map(asText) : []))
 }
 
 /** The first type that a place allows, `null` aside. */

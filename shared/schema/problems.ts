@@ -1,6 +1,6 @@
 import { messageOf } from '../errors'
 import type { Mistake } from '../format/check'
-import { isObject, type Json, type JsonObject } from '../json'
+import { asText, isObject, type Json, type JsonObject } from '../json'
 import { quote, suggest } from '../text'
 import { cursorAt, followRef, layersOf, walkSchema } from './navigate'
 
@@ -39,7 +39,7 @@ export function schemaProblems(root: JsonObject): Mistake[] {
     mistakes.push({ path: ['type'], message: 'The root of the parameters must have the type `object`.' })
   }
   const schemas = [...walkSchema(root)]
-  const anchors = new Set(schemas.flatMap(({ node }) => [node.$id, `#${String(node.$anchor)}`]))
+  const anchors = new Set(schemas.flatMap(({ node }) => [node.$id, node.$anchor && `#${asText(node.$anchor)}`]))
   for (const { node, path } of schemas) {
     const report = (keyword: string, message: string): number => mistakes.push({ path: [...path, keyword], message })
     for (const [keyword, value] of Object.entries(node)) {
@@ -48,16 +48,16 @@ export function schemaProblems(root: JsonObject): Mistake[] {
     }
     for (const type of node.type === undefined ? [] : [node.type].flat()) {
       if (typeof type === 'string' && JSON_TYPES.includes(type)) continue
-      report('type', `${quote(type)} is not a JSON Schema type.${suggest(String(type), JSON_TYPES)}`)
+      report('type', `${quote(type)} is not a JSON Schema type.${suggest(asText(type), JSON_TYPES)}`)
     }
     const patternKeys = isObject(node.patternProperties) ? Object.keys(node.patternProperties) : []
-    for (const pattern of node.pattern === undefined ? patternKeys : [String(node.pattern), ...patternKeys]) {
+    for (const pattern of node.pattern === undefined ? patternKeys : [asText(node.pattern), ...patternKeys]) {
       const problem = patternProblem(pattern)
       if (problem)
         report(pattern === node.pattern ? 'pattern' : 'patternProperties', `${problem}. Patterns use Unicode mode.`)
     }
     if (node.$ref === undefined || anchors.has(node.$ref)) continue
-    const target = followRef(root, String(node.$ref))
+    const target = followRef(root, asText(node.$ref))
     if (target === undefined) report('$ref', `The \`$ref\` ${quote(node.$ref)} points at nothing in this schema.`)
     else if (layersOf(cursorAt(root, target)).includes(node))
       report('$ref', `The \`$ref\` ${quote(node.$ref)} only leads back to itself.`)

@@ -1,3 +1,27 @@
-import type { Command } from 'commander'
+import { Option, type Command } from 'commander'
+import type { ImportFlags } from '../import'
 
-export function registerImport(_program: Command): void {}
+export function registerImport(program: Command): void {
+  program
+    .command('import')
+    .description('add tools or cases from a file, a module or an MCP server')
+    .argument('[dir]', 'the project’s folder', '.')
+    .requiredOption('--from <source>', 'a file, - for standard input, an MCP server’s URL, mcp:COMMAND or mcp:NAME')
+    .option('--only <id...>', 'only these tools, operations or cases')
+    .addOption(
+      new Option('--on-clash <choice>', 'where a name is taken (default: ask)').choices([
+        'skip',
+        'replace',
+        'keep-both',
+      ]),
+    )
+    .option('--suite <name>', 'the suite for new cases (default: the file’s name)')
+    .option('--column <header=role...>', 'what a column holds, such as Question=input')
+    .option('--answers <file>', 'BFCL’s accepted answers (default: possible_answer/ beside the file)')
+    .option('--base-url <url>', 'in place of an OpenAPI document’s server')
+    .option('--python <path>', 'the interpreter for a Python module')
+    .option('--env <name...>', 'variables for an MCP command, or the one with a URL’s bearer token')
+    .option('--dry-run', 'show what would come in, and save nothing')
+    .option('--json', 'print one JSON document')
+    .action(async (dir: string, flags: ImportFlags) => (await import('../import')).importCommand(dir, flags))
+}

@@ -6,7 +6,8 @@ import { toolSchema, type Tool } from '#shared/format/tool'
 import type { BadItem, Found, ImportFormat } from '#shared/import/found'
 import { nameClaimer, shortened } from '#shared/import/names'
 import { LIMITS } from '#shared/limits'
-import { count } from '#shared/text'
+import { schemaProblems } from '#shared/schema/problems'
+import { count, quote } from '#shared/text'
 
 /** Gathers what an importer finds. Each item is checked against the format, and a bad one spoils only itself. */
 export class Collector {
@@ -43,7 +44,15 @@ export class Collector {
     const id = this.#claimToolId(toFileId(shortened(tool.name)))
     this.#idsByContent.set(content, id)
     this.#tools.set(id, JSON.parse(content) as Tool)
+    const [problem] = schemaProblems(tool.parameters ?? {})
+    if (problem) this.note(`The schema of \`${id}\` needs mending before it runs. ${problem.message}`)
+    if (!/^[\w-]{1,64}$/.test(tool.name))
+      this.note(`The name ${quote(tool.name)} is kept as written, but OpenAI and Anthropic refuse such a name.`)
     return id
+  }
+
+  nameOf(id: string): string {
+    return this.#tools.get(id)?.name ?? id
   }
 
   addCase(testCase: Case): void {

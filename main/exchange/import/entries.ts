@@ -1,8 +1,9 @@
-import { messageOf, UserError } from '#shared/errors'
+import { UserError } from '#shared/errors'
 import type { BadItem } from '#shared/import/found'
 import { isDeeperThan, parseJson, type Json } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { parseYaml } from '../../project/yaml-read'
+import { jsonProblem } from './json-problem'
 
 /** One value of a source, with its place there for messages. */
 export interface Entry {
@@ -31,12 +32,15 @@ export function readEntries(text: string): Entries {
     return withinNesting(
       lines.flatMap(({ where }, index) => (records[index] === undefined ? [] : [{ where, value: records[index] }])),
       lines.flatMap(({ where, line }, index) =>
-        records[index] === undefined ? [{ where, message: jsonProblem(line) }] : [],
+        records[index] === undefined ? [{ where, message: jsonProblem(line).message }] : [],
       ),
     )
   }
   // YAML would read a broken JSON document too, as something that its author did not mean.
-  if (/^\s*[{[]/.test(text)) throw new UserError(jsonProblem(text))
+  if (/^\s*([{[]|\/[/*])/.test(text)) {
+    const { line, message } = jsonProblem(text)
+    throw new UserError(`Line ${line}: ${message}`)
+  }
   const parsed = parseYaml(text)
   if ('error' in parsed) throw new UserError(`Line ${parsed.line}: ${parsed.error}`)
   return entriesOfDocument(parsed.value)
@@ -56,15 +60,6 @@ function withinNesting(entries: Entry[], bad: BadItem[] = []): Entries {
   return {
     entries: entries.filter((entry) => !tooDeep.has(entry)),
     bad: [...bad, ...Array.from(tooDeep, ({ where }) => ({ where, message }))],
-  }
-}
-
-function jsonProblem(text: string): string {
-  try {
-    JSON.parse(text)
-    return 'This is neither a JSON object nor a list.'
-  } catch (error) {
-    return `This is not valid JSON: ${messageOf(error)}.`
   }
 }
 

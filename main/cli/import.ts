@@ -1,0 +1,152 @@
+import { resolve } from 'node:path'
+import { createInterface } from 'node:readline/promises'
+import { text as readStream } from 'node:stream/consumers'
+import { UserError } from '#shared/errors'
+import { expectedTools } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { roleSchema, type Role } from '#shared/import/columns'
+import { FORMAT_NAMES, type BadItem, type Found } from '#shared/import/found'
+import { describeArrivals, planImport, type Plan, type PlannedItem, type Resolution } from '#shared/import/plan'
+import { defaultSuite, parseServer, type Source } from '#shared/import/source'
+import { own } from '#shared/json'
+import { clip, count, listNames, suggest } from '#shared/text'
+import { readSource } from '../exchange/import/read'
+import { readText } from '../project/files'
+import { EXIT, paint, plain, printJson, write } from './terminal'
+import { withWorkspace } from './workspace'
+
+export interface ImportFlags {
+  from: string
+  only?: string[]
+  onClash?: Resolution
+  suite?: string
+  column?: string[]
+  answers?: string
+  baseUrl?: string
+  python?: string
+  env?: string[]
+  dryRun?: boolean
+  json?: boolean
+}
+
+const MOST_ITEMS_SHOWN = 40
+const ANSWERS: Record<string, Resolution> = { s: 'skip', r: 'replace', k: 'keep-both' }
+
+export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
+  return withWorkspace(dir, async (workspace) => {
+    const { project } = workspace
+    const source = await sourceOf(flags, project)
+    const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
+    const found = await readSource(workspace, source, {
+      columns: flags.column?.map(parseColumn),
+      baseUrl: flags.baseUrl,
+      python,
+    })
+    const columns = found.table?.columns
+    if (columns && !columns.some(({ role }) => role === 'input')) {
+      const names = listNames(
+        columns.map(({ name }) => name),
+        20,
+      )
+      throw new UserError(
+        `No column is known to hold the user’s request. The columns are ${names}. Name it with --column HEADER=input.`,
+      )
+    }
+
+    const choices = {
+      suite: flags.suite ?? defaultSuite(source),
+      leftOut: leftOutBy(flags.only, found),
+      onClash: flags.onClash,
+    }
+    let plan = planImport(project, found, choices)
+    const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
+    if (clashes.length > 0 && !flags.dryRun)
+      plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
+    if (!flags.dryRun) workspace.save(plan.edits)
+
+    const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !choices.leftOut.has(key))
+    const bad = [...found.bad, ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason }))]
+    const items = plan.items.filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
+    if (flags.json) {
+      const listed = items.map(({ kind, savedAs, outcome }) => ({ kind, id: savedAs, outcome }))
+      await printJson({ version: 1, format: found.format, saved: !flags.dryRun, items: listed, bad, notes: plan.notes })
+    } else await report(found, { ...plan, items }, bad, flags)
+    process.exitCode = items.length === 0 ? EXIT.usage : EXIT.ok
+  })
+}
+
+async function sourceOf({ from, answers: answersPath, env }: ImportFlags, project: Project): Promise<Source> {
+  if (/^(mcp:|https?:\/\/)/i.test(from)) {
+    const address = from.replace(/^mcp:/i, '')
+    return { kind: 'mcp', server: own(project.settings.mcpServers, address) ?? parseServer(address, env) }
+  }
+  const answers = answersPath === undefined ? undefined : readText(answersPath)
+  if (answersPath !== undefined && answers === undefined) throw new UserError(`There is no file ${answersPath}.`)
+  return from === '-'
+    ? { kind: 'text', text: await readStream(process.stdin), answers }
+    : { kind: 'file', path: resolve(from), answers }
+}
+
+function parseColumn(text: string): { name: string; role: Role } {
+  const [, name, word] = /^(.+)=([^=]*)$/s.exec(text) ?? []
+  const role = roleSchema.safeParse(word).data
+  if (!name || !role)
+    throw new UserError(
+      `--column takes HEADER=ROLE, not \`${text}\`. The roles are ${listNames(roleSchema.options, 20)}.`,
+    )
+  return { name, role }
+}
+
+/** A chosen case brings the tools that it needs. */
+function leftOutBy(only: string[] | undefined, { tools, cases }: Found): Set<string> {
+  if (!only) return new Set()
+  const known = [...Object.keys(tools), ...cases.map(({ id }) => id)]
+  const unknown = only.find((id) => !known.includes(id))
+  if (unknown !== undefined) throw new UserError(`The source has no \`${unknown}\`.${suggest(unknown, known)}`)
+  const chosen = cases.filter(({ id }) => only.includes(id))
+  const needed = new Set([...only, ...chosen.flatMap((testCase) => testCase.tools ?? expectedTools(testCase))])
+  return new Set([
+    ...Object.keys(tools).flatMap((id) => (needed.has(id) ? [] : [`tool:${id}`])),
+    ...cases.flatMap(({ id }) => (only.includes(id) ? [] : [`case:${id}`])),
+  ])
+}
+
+async function ask(clashes: PlannedItem[]): Promise<Map<string, Resolution>> {
+  if (!process.stdin.isTTY || process.stdin.readableEnded) {
+    const names = listNames(clashes.map(({ id }) => id))
+    throw new UserError(
+      `The project already has ${names}, with other content. Nothing was imported. Choose with --on-clash skip, replace or keep-both.`,
+    )
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const resolutions = new Map<string, Resolution>()
+  try {
+    let answer = ''
+    for (const { key, kind, id } of clashes) {
+      if (!/^[SRK]$/.test(answer)) answer = ''
+      while (!own(ANSWERS, answer.toLowerCase())) {
+        const question = `The project has another ${kind} \`${id}\`. [s]kip, [r]eplace or [k]eep both? A capital answers for all. `
+        answer = (await terminal.question(plain(question))).trim()
+      }
+      resolutions.set(key, ANSWERS[answer.toLowerCase()]!)
+    }
+    return resolutions
+  } catch {
+    throw new UserError('Nothing was imported.')
+  } finally {
+    terminal.close()
+  }
+}
+
+async function report(found: Found, plan: Plan, bad: BadItem[], { dryRun }: ImportFlags): Promise<void> {
+  const shown = dryRun ? plan.items : plan.items.slice(0, MOST_ITEMS_SHOWN)
+  const lines = shown.map(({ kind, savedAs, outcome, summary }) => {
+    const mark = paint(outcome === 'add' ? 'green' : outcome === 'same' ? 'dim' : 'yellow', outcome.padEnd(7))
+    return `  ${mark} ${kind} ${plain(savedAs)}  ${paint('dim', clip(summary.replace(/\s+/g, ' '), 60))}`
+  })
+  if (shown.length < plan.items.length) lines.push(`  and ${count(plan.items.length - shown.length, 'more item')}`)
+  const refused = bad.length > 0 ? ` ${count(bad.length, 'item')} could not come in.` : ''
+  const ending = `${dryRun ? 'Would import' : 'Imported'} ${describeArrivals(plan)}.${refused}`
+  for (const { where, message } of bad) console.error(plain(`warning: ${where}: ${message}`))
+  await write(`${[paint('bold', FORMAT_NAMES[found.format]), ...lines, ...plan.notes.map(plain), ending].join('\n')}\n`)
+}

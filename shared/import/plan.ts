@@ -1,0 +1,205 @@
+import { UserError } from '../errors'
+import { requestOf, type Case } from '../format/case'
+import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
+import { toFileId } from '../format/ids'
+import { allCases, type Project } from '../format/project'
+import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
+import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
+import { jsonEqual, own, withValueAt } from '../json'
+import { LIMITS } from '../limits'
+import { count, listNames } from '../text'
+import type { Found } from './found'
+import { foldName, nameClaimer, shortened } from './names'
+
+export const RESOLUTIONS = ['skip', 'replace', 'keep-both'] as const
+export type Resolution = (typeof RESOLUTIONS)[number]
+
+export interface Choices {
+  suite: string
+  /** Items' keys. */
+  leftOut?: ReadonlySet<string>
+  resolutions?: ReadonlyMap<string, Resolution>
+  /** For the clashes that `resolutions` does not settle. */
+  onClash?: Resolution
+}
+
+export interface PlannedItem {
+  key: string
+  kind: 'tool' | 'case'
+  /** Its ID in the source. */
+  id: string
+  /** Its ID in the project. */
+  savedAs: string
+  summary: string
+  /** `clash` waits for a resolution, and `blocked` cannot come in. */
+  outcome: 'add' | 'replace' | 'same' | 'skip' | 'left-out' | 'clash' | 'blocked'
+  /** The ID of the project's item that has its name and differs from it. */
+  clashesWith?: string
+  reason?: string
+}
+
+export interface Plan {
+  items: PlannedItem[]
+  edits: Edit[]
+  notes: string[]
+}
+
+const OUTCOMES = { skip: 'skip', replace: 'replace', 'keep-both': 'add' } as const
+
+/** What importing would do to a project. It is pure, so that the preview follows each choice at once. */
+export function planImport(project: Project, found: Found, choices: Choices): Plan {
+  const plan: Plan = { items: [], edits: [], notes: [...found.notes] }
+  const { tools, idOf } = planTools(project, found, choices, plan)
+  const { server } = found
+  if (server && plan.edits.length > 0 && !own(project.settings.mcpServers, server.name))
+    plan.edits.unshift(
+      settingsEdit(project, withValueAt(project.settings, ['mcpServers', server.name], server.settings)),
+    )
+  const cases = found.cases.map((testCase) => mapToolIds(testCase, idOf))
+  const replaced = planCases(project, cases, tools, choices, plan)
+  pinOfferedTools(project, tools, replaced, plan)
+
+  const newCases = plan.items.filter(({ kind, outcome }) => kind === 'case' && outcome === 'add').length
+  refuseOverLimit(Object.keys(tools).length, LIMITS.tools, 'tool')
+  refuseOverLimit(allCases(project).length + newCases, LIMITS.cases, 'case')
+  return plan
+}
+
+/** Such as "3 tools and 1 case", of the items that come in. */
+export function describeArrivals({ items }: Plan): string {
+  const arriving = items.filter(({ outcome }) => outcome === 'add' || outcome === 'replace')
+  const amounts = ['tool', 'case'].map((noun) => ({
+    noun,
+    amount: arriving.filter(({ kind }) => kind === noun).length,
+  }))
+  return amounts.flatMap(({ noun, amount }) => (amount > 0 ? [count(amount, noun)] : [])).join(' and ') || 'nothing'
+}
+
+function outcomeOf(key: string, choices: Choices, clashes: boolean): PlannedItem['outcome'] {
+  if (choices.leftOut?.has(key)) return 'left-out'
+  if (!clashes) return 'add'
+  const resolution = choices.resolutions?.get(key) ?? choices.onClash
+  return resolution ? OUTCOMES[resolution] : 'clash'
+}
+
+/** A definition that comes without a body leaves the old one in place, like the category and other settings. */
+function replacement(old: Tool, incoming: Tool): Tool {
+  const merged = { ...(bodyKindOf(incoming) ? withoutBody(old) : old), ...incoming }
+  return { ...merged, description: incoming.description, parameters: incoming.parameters }
+}
+
+function isSameTool(id: string, old: Tool, incoming: Tool): boolean {
+  const whole = (tool: Tool): Tool => ({ ...tool, ...definitionOf(id, tool) })
+  return jsonEqual(whole(old), whole(replacement(old, incoming)))
+}
+
+/** Returns the project's tools as they would be, and the way from a case's word for a tool to its ID among them. */
+function planTools(
+  project: Project,
+  found: Found,
+  choices: Choices,
+  plan: Plan,
+): { tools: Project['tools']; idOf: (reference: string) => string } {
+  const tools = new Map(Object.entries(project.tools))
+  const byName = new Map<string, string[]>()
+  for (const [id, { name = id }] of tools) byName.set(name, [...(byName.get(name) ?? []), id])
+  // A file with a mistake holds no tool, and must not be written over.
+  const broken = project.problems.flatMap(({ file }) => /^tools\/(.*)\.yaml$/.exec(file)?.[1] ?? [])
+  const claimId = nameClaimer([...tools.keys(), ...broken])
+  const claimName = nameClaimer([...byName.keys(), ...Object.values(found.tools).map((tool) => tool.name ?? '')], '_')
+  const ids = new Map<string, string>()
+  const replaced = new Set<string>()
+
+  for (const [id, tool] of Object.entries(found.tools)) {
+    const key = `tool:${id}`
+    const name = tool.name ?? id
+    const namesakes = byName.get(name) ?? []
+    const same = namesakes.find((other) => !replaced.has(other) && isSameTool(other, project.tools[other]!, tool))
+    // Each BFCL question brings its own tools, and the same name for another tool is no clash there.
+    const clashesWith = same || found.format === 'bfcl' ? undefined : namesakes.find((other) => !replaced.has(other))
+    const outcome = same ? 'same' : outcomeOf(key, choices, clashesWith !== undefined)
+    let savedAs = same ?? clashesWith ?? id
+    let after = tool
+    if (outcome === 'replace') {
+      replaced.add(savedAs)
+      after = replacement(project.tools[savedAs]!, tool)
+    } else if (outcome === 'add') {
+      if (clashesWith) after = { ...tool, name: claimName(name) }
+      savedAs = claimId(toFileId(shortened(after.name ?? id)))
+    }
+    if (outcome === 'add' || outcome === 'replace') {
+      tools.set(savedAs, after)
+      plan.edits.push(toolEdit(project, savedAs, after))
+    }
+    // A tool that is left out must not be taken for another that has its ID.
+    ids.set(id, outcome === 'left-out' && !clashesWith && tools.has(id) ? `${id} (left out)` : savedAs)
+    plan.items.push({ key, kind: 'tool', id, savedAs, summary: tool.description ?? '', outcome, clashesWith })
+  }
+  const idOf = (reference: string): string => {
+    const [namesake, ...others] = byName.get(reference) ?? []
+    return ids.get(reference) ?? (namesake && others.length === 0 ? namesake : reference)
+  }
+  return { tools: Object.fromEntries(tools), idOf }
+}
+
+/** Returns the IDs of the cases that are replaced. */
+function planCases(
+  project: Project,
+  cases: Case[],
+  tools: Project['tools'],
+  choices: Choices,
+  plan: Plan,
+): Set<string> {
+  const existing = new Map(
+    Object.entries(project.suites).flatMap(([suite, list]) =>
+      list.map((before) => [before.id, { suite, before }] as const),
+    ),
+  )
+  const wanted = toFileId(choices.suite)
+  const suite = Object.keys(project.suites).find((other) => foldName(other) === foldName(wanted)) ?? wanted
+  const claimId = nameClaimer([...existing.keys(), ...cases.map(({ id }) => id)])
+  const check = caseReferenceChecker(tools)
+  const replaced = new Set<string>()
+
+  for (const testCase of cases) {
+    const { id } = testCase
+    const key = `case:${id}`
+    const old = existing.get(id)
+    const isSame = jsonEqual(old?.before, testCase)
+    const reason = check(testCase)[0]?.message
+    const outcome = isSame ? 'same' : reason ? 'blocked' : outcomeOf(key, choices, old !== undefined)
+    const savedAs = old && outcome === 'add' ? claimId(id) : id
+    if (outcome === 'add') plan.edits.push(newCaseEdit(suite, { ...testCase, id: savedAs }))
+    if (old && outcome === 'replace') {
+      replaced.add(id)
+      plan.edits.push({ kind: 'case', ...old, after: testCase })
+    }
+    const clashesWith = old && !isSame && !reason ? id : undefined
+    plan.items.push({ key, kind: 'case', id, savedAs, summary: requestOf(testCase), outcome, clashesWith, reason })
+  }
+  return replaced
+}
+
+/** A case that offers every tool cannot run once two of them share a name, so it keeps the ones that it had. */
+function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Set<string>, plan: Plan): void {
+  const sharedIn = (all: Project['tools']): string[] => sharedNames(Object.keys(all), (id) => all[id]!.name ?? id)
+  const shared = sharedIn(tools)
+  if (shared.length === 0 || sharedIn(project.tools).length > 0) return
+  const offered = Object.keys(project.tools)
+  const edits = Object.entries(project.suites).flatMap(([suite, cases]) =>
+    cases
+      .filter((testCase) => !testCase.tools && !testCase.call && !replaced.has(testCase.id))
+      .map((before): Edit => ({ kind: 'case', suite, before, after: { ...before, tools: offered } })),
+  )
+  plan.edits = plan.edits.concat(edits)
+  plan.notes.push(
+    `Some tools share a name (${listNames(shared, 3)}), so every case must list the tools that it offers.`,
+  )
+  if (edits.length > 0)
+    plan.notes.push(`The tools offered so far are now listed in ${count(edits.length, 'case')} of yours.`)
+}
+
+function refuseOverLimit(amount: number, limit: number, noun: string): void {
+  if (amount > limit)
+    throw new UserError(`The project would have ${count(amount, noun)}, over the limit of ${count(limit, noun)}.`)
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { UserError } from '../errors'
+import { mcpServerSchema, type McpServer } from '../format/settings'
+import { roleSchema } from './columns'
+import { stemOf } from './names'
+
+export const sourceSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('text'), text: z.string(), name: z.string().optional(), answers: z.string().optional() }),
+  z.object({ kind: z.literal('file'), path: z.string(), answers: z.string().optional() }),
+  z.object({ kind: z.literal('mcp'), server: mcpServerSchema }),
+])
+
+export const readOptionsSchema = z.object({
+  /** In place of the roles that the headers suggest. */
+  columns: z.array(z.object({ name: z.string(), role: roleSchema })).optional(),
+  /** In place of an OpenAPI document's first server. */
+  baseUrl: z.string().optional(),
+  python: z.string().optional(),
+})
+
+/** `answers` is the text of BFCL's accepted answers. */
+export type Source = z.infer<typeof sourceSchema>
+export type ReadOptions = z.infer<typeof readOptionsSchema>
+
+/** Files that are read by running them. */
+export const MODULE_FILE = /\.([cm]?[jt]sx?|py)$/i
+
+export function defaultSuite(source: Source): string {
+  const name = source.kind === 'file' ? source.path : source.kind === 'text' ? source.name : undefined
+  return stemOf(name ?? '') || 'imported'
+}
+
+/**
+ * A server's settings from its URL or command line. Secrets are given as the names of variables, so that none is
+ * written into the project: a command gets them all, and a URL gets the one as its bearer token.
+ */
+export function parseServer(address: string, variables: string[] = []): McpServer {
+  const wrong = variables.some((name) => !/^[A-Za-z_]\w*$/.test(name))
+  if (wrong) throw new UserError('Give only the name of a variable, such as API_TOKEN, and keep its value in .env.')
+  if (/^https?:\/\//i.test(address.trim())) {
+    const url = address.trim()
+    if (!mcpServerSchema.safeParse({ url }).success) throw new UserError(`${url} is not a valid URL.`)
+    if (variables.length > 1) throw new UserError('A server at a URL takes one variable: its bearer token.')
+    return { url, ...(variables[0] && { headers: { Authorization: `Bearer {{env.${variables[0]}}}` } }) }
+  }
+  // A backslash escapes nothing, since Windows paths are full of them.
+  const words = address.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
+  const [command, ...args] = words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
+  if (!command) throw new UserError('Give the command that starts the server, or its URL.')
+  const env = Object.fromEntries(variables.map((name) => [name, `{{env.${name}}}`]))
+  return { command, ...(args.length > 0 && { args }), ...(variables.length > 0 && { env }) }
+}
