@@ -1,4 +1,5 @@
-import type { Definition } from '#shared/format/tool'
+import { definitionOf, type Definition, type Tool } from '#shared/format/tool'
+import { mapValues } from '#shared/json'
 
 /** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
 export interface TokenEstimator {
@@ -24,4 +25,15 @@ async function load(): Promise<TokenEstimator> {
   const ofText = (text: string): number =>
     text.split(LONG_RUN).reduce((sum, piece) => sum + encoding.encode(piece, [], []).length, 0)
   return { ofText, ofDefinition: (definition) => ofText(JSON.stringify(definition)) }
+}
+
+const estimates = new WeakMap<Tool, number>()
+
+/** The estimate for each tool, by ID. */
+export async function estimateTools(tools: Record<string, Tool>): Promise<Record<string, number>> {
+  const { ofDefinition } = await loadTokenEstimator()
+  return mapValues(tools, (tool, id) => {
+    if (!estimates.has(tool)) estimates.set(tool, ofDefinition(definitionOf(id, tool)))
+    return estimates.get(tool)!
+  })
 }

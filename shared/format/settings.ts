@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { jsonObject, lintOptions, positiveInteger, textMap } from './values'
+import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap } from './values'
 
 export const FORMAT_VERSION = 1
 export const SETTINGS_FILE = 'callsheet.yaml'
@@ -57,7 +57,7 @@ export const settingsSchema = z.strictObject({
       firstTurn: z.boolean().optional(),
     })
     .optional(),
-  lint: lintOptions.optional(),
+  lint: lintOptions.extend({ providers: z.array(z.enum(LINT_PROVIDERS)).optional() }).optional(),
 })
 
 export type Settings = z.infer<typeof settingsSchema>

@@ -16,3 +16,15 @@ export const textMap = z.record(z.string(), z.string())
 
 /** Lint rules that are turned off, by their IDs. */
 export const lintOptions = z.strictObject({ off: z.array(z.string()).optional() })
+
+/** The providers whose rules on definitions the lint knows. */
+export const LINT_PROVIDERS = [
+  'openai',
+  'openai-strict',
+  'anthropic',
+  'anthropic-strict',
+  'gemini',
+  'mcp',
+  'ollama',
+  'llama.cpp',
+] as const

@@ -1,0 +1,34 @@
+import { toolEdit, type Edit } from '#shared/format/edits'
+import type { Project } from '#shared/format/project'
+import { applyFix, isTurnedOff, type Finding } from '#shared/lint/finding'
+import { lintDefinitions } from '#shared/lint/linter'
+import type { History } from '../history/history'
+import { GuardedLinter } from './guarded'
+import { LastRunLinter } from './last-run'
+
+/** Bounds the work where one fix would undo another. */
+const MOST_FIXES_OF_A_TOOL = 200
+
+/** Every finding that is not turned off. */
+export function lintProject(project: Project, history?: History): Finding[] {
+  return [
+    ...lintDefinitions(project),
+    ...new GuardedLinter().lint(project),
+    ...(history ? new LastRunLinter(history).lint(project) : []),
+  ].filter((finding) => !isTurnedOff(project, finding))
+}
+
+/** Applies every quick fix. A fix is made for the tool as it was, so each round takes one for each tool. */
+export function fixProject(project: Project): { edits: Edit[]; fixed: number } {
+  let { tools } = project
+  let fixed = 0
+  for (let round = 0; round < MOST_FIXES_OF_A_TOOL; round++) {
+    const fixable = lintProject({ ...project, tools, suites: {} }).filter(({ fix }) => fix)
+    const next = new Map(fixable.map(({ tool, fix }) => [tool!, applyFix(tools[tool!]!, fix!)]))
+    if (next.size === 0) break
+    fixed += next.size
+    tools = { ...tools, ...Object.fromEntries(next) }
+  }
+  const changed = Object.entries(tools).filter(([id, tool]) => tool !== project.tools[id])
+  return { edits: changed.map(([id, tool]) => toolEdit(project, id, tool)), fixed }
+}

@@ -1,0 +1,23 @@
+import { alternativesOf, type Case } from '../../format/case'
+import type { JsonObject } from '../../json'
+import { whyUnmeetable } from '../../judge/meetable'
+import type { Remark } from '../finding'
+
+/** Calls that no valid arguments can meet. This applies users' patterns, so it needs a deadline. */
+export function checkExpectations(testCase: Case, schemas: Map<string, JsonObject>): Remark[] {
+  const byAlternative = alternativesOf(testCase).map(({ calls = [] }, alternative) =>
+    calls.flatMap((call, index) => {
+      const schema = schemas.get(call.tool)
+      const reason = schema && whyUnmeetable(call, schema)
+      const path = ['expect', ...(Array.isArray(testCase.expect) ? [alternative] : []), 'calls', index, 'args']
+      return reason ? [{ call, reason, path }] : []
+    }),
+  )
+  const cannotPass = byAlternative.every((obstacles) => obstacles.some(({ call }) => !call.optional))
+  return byAlternative.flat().map(({ reason, path }) => ({
+    rule: 'unmeetable-expectation',
+    severity: cannotPass ? 'error' : 'warning',
+    path,
+    message: `${cannotPass ? 'The case can never pass' : 'This call can never be met'}: ${reason}`,
+  }))
+}
