@@ -20,7 +20,7 @@ export function isChinese(text: string): boolean {
 }
 
 const FILLER = new Set(
-  termsOf(`fetch retrieve obtain provide function method specific specified given particular certain data information info
+  termsOf(`gets gives uses tools fetch retrieve obtain provide specific specified given particular certain data information info
     value input output parameter argument thing stuff something helper utility useful various general do perform handle
     process run execute call todo tbd description result string text
     获取 数据 信息 处理 执行 函数 方法 参数 输入 输出 相关 用于 用来 进行 结果 内容 操作 一些 指定 查询 描述`),
@@ -29,7 +29,9 @@ const CHINESE_FILLER = new RegExp([...FILLER, '这个', '一个', '工具', '该
 
 /** The terms of a text, less those that would fit any tool. */
 export function substanceOf(text: string): string[] {
-  return termsOf(text.replace(CHINESE_FILLER, ' ')).filter((term) => !FILLER.has(term))
+  return termsOf(text.replace(CHINESE_FILLER, ' ').replace(/^(this|an?|helper|utility) (function|method)/i, '')).filter(
+    (term) => !FILLER.has(term),
+  )
 }
 
 export const EXAMPLE =

@@ -17,13 +17,15 @@ const MEASURE =
 const MEASURE_PROSE = /^\p{Script=Han}{0,8}(?:距离|半径|重量|温度|速度|时长|超时时间|间隔|面积)/u
 const UNIT =
   /\b(?:units?|number of|per|ms|(?:milli|micro|nano)?sec(?:ond)?s?|mins?|minutes?|hours?|days?|weeks?|months?|years?|(?:kilo|centi|milli|nano)?(?:met(?:er|re)|gram|lit(?:er|re))s?|[kcmn]m|kg|lbs?|pounds?|ounces?|tons?|miles?|mph|feet|foot|ft|inch(?:es)?|yards?|acres?|celsius|fahrenheit|kelvin|degrees?|radians?|pascals?|atm|atmospheres?|psi|pixels?|px|bytes?|characters?|words?|tokens?|percent|beats?|bars?)\b|\bin (?!the\b|an?\b|which\b)\S|\(\S{1,8}\)|[°%℃]|\w\/\w|单位|[秒米克斤吨升天]|分钟|小时|公里|摄氏|华氏|像素/i
-/** Geometry works in any unit, as long as it is one. */
-const ANY_UNIT = /\b(?:triangle|circle|rectangle|square|sphere|cylinder|cone|polygon|shape|side|base)\b|三角形|圆|矩形/i
+/** Geometry works in any unit, and the depth of a tree or the length of a list has none. */
+const ANY_UNIT =
+  /\b(?:triangle|circle|rectangle|square|sphere|cylinder|cone|polygon|shape|side|base|tree|recursion|nesting|list|array|string|text|password|sequence)\b|三角形|圆|矩形|字符|列表/i
 
 const SHARE =
   /(?:^| )(?:(?:interest|growth|tax|discount|inflation|return|success|dropout) rate|opacity)$|利率|税率|折扣/
 const SCALE = /(?:^| )(?:rating|priority|severity|brightness|confidence)$|评分|优先级|亮度/
 const SCALE_PROSE = /^\p{Script=Han}{0,6}(?:评分|优先级|亮度|利率|税率|折扣)/u
+const OPEN_SCALE = /\b(?:elo|chess|players?)\b/i
 const RANGE = /\d|%|\b(?:decimal|fraction|scale|stars?)\b|\b(?:in|as|as a) percent|小数|百分/i
 
 const CHOICE =
@@ -50,8 +52,8 @@ function checkMeaning(parameter: Parameter, subject: Subject): Lack {
     keyword('const') !== undefined || keyword('properties') || valueAt(keyword('items'), ['properties'])
   if (speaksForItself) return undefined
   if (!description.trim()) {
-    const isExplainedAbove = ['`', "'", '"'].some((mark) => subject.description.includes(mark + name + mark))
-    return isExplainedAbove ? undefined : { rule: 'undescribed-parameter', message: `${label} has no description.` }
+    const isExplained = valueAt(keyword('items'), ['description']) || explains(subject.description, name)
+    return isExplained ? undefined : { rule: 'undescribed-parameter', message: `${label} has no description.` }
   }
   const wordsOf = (text: string): string[] =>
     spaced(text)
@@ -93,8 +95,18 @@ function checkForm(parameter: Parameter, subject: Subject): Lack {
       return undefined
     if (SHARE.test(name) && keyword('default') === undefined)
       return { rule: 'no-range', message: `Say whether ${label} is a fraction (0.05) or a percentage (5).` }
-    if (SCALE.test(name) || SCALE_PROSE.test(description))
+    if (
+      (SCALE.test(name) || SCALE_PROSE.test(description)) &&
+      !OPEN_SCALE.test(`${description} ${subject.description}`)
+    )
       return { rule: 'no-range', message: `${label} is on a scale. Give its \`minimum\` and \`maximum\`.` }
   }
   return undefined
+}
+
+/** True where a tool's description takes up a parameter: "`path`", "path: …", "the paths must …". */
+function explains(description: string, name: string): boolean {
+  const escaped = name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+  const forms = `[\`'"]${escaped}[\`'"]|(?<!\\w)${escaped}(?:s? (?:should|must|is|are)\\b| ?(?:\\(\\w+\\))?[:：]| ?(?:是|为|表示))`
+  return new RegExp(forms, 'i').test(description)
 }

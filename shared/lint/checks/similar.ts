@@ -8,10 +8,13 @@ const FEWEST_TERMS = 2
 export interface Wording extends Pick<Definition, 'name' | 'description'> {
   id: string
   terms: string[]
+  /** The terms that its name and its description both hold. */
+  theme: string[]
 }
 
 export function wordingOf(id: string, { name, description }: Definition): Wording {
-  return { id, name, description, terms: [...new Set(substanceOf(description))] }
+  const terms = [...new Set(substanceOf(description))]
+  return { id, name, description, terms, theme: substanceOf(name).filter((term) => terms.includes(term)) }
 }
 
 /** For each tool, the first that reads like it, among those that a model may see beside it. */
@@ -36,8 +39,8 @@ export function findLookalikes(
       shared[earlier] = 0
       if (overlap < ALIKE || (lookalikes.has(wording.id) && lookalikes.has(other.id))) continue
       if (pointsTo(wording, other) || pointsTo(other, wording) || !areOfferedTogether(wording.id, other.id)) continue
-      if (!lookalikes.has(wording.id)) lookalikes.set(wording.id, other)
-      if (!lookalikes.has(other.id)) lookalikes.set(other.id, wording)
+      if (!lookalikes.has(wording.id) && !standsOut(wording, other)) lookalikes.set(wording.id, other)
+      if (!lookalikes.has(other.id) && !standsOut(other, wording)) lookalikes.set(other.id, wording)
     }
   }
   return lookalikes
@@ -46,4 +49,9 @@ export function findLookalikes(
 /** A description that names the other tool has drawn the line between them. */
 function pointsTo({ description }: Wording, { name }: Wording): boolean {
   return description.includes(/[_-]|[a-z][A-Z]/.test(name) ? name : `\`${name}\``)
+}
+
+/** One word is enough where the name stresses it too: soccer scores, basketball scores. */
+function standsOut({ theme }: Wording, other: Wording): boolean {
+  return theme.some((term) => !other.terms.includes(term))
 }

@@ -28,7 +28,8 @@ function* contradictions(
   const fold = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '')
   for (const mention of fallback ? [...listed, fallback] : listed) {
     const { text, range } = mention
-    if (texts.includes(text)) continue
+    const gloss = /^\s*[(（]['"]?(.*?)['"]?[)）]/.exec(description.slice(range[1]))?.[1]
+    if (texts.includes(text) || texts.some((value) => value === gloss)) continue
     const meant = texts.find((other) => fold(other) === fold(text))
     // "Defaults to 'all'" says what leaving it out does, and offers no value.
     if (mention === fallback && !meant && /^(all|any|none|null)$/i.test(text)) continue
