@@ -40,7 +40,7 @@ export function compareCommand(dir: string, flags: CompareFlags): Promise<number
   })
 }
 
-function describeComparison(comparison: Comparison): string {
+export function describeComparison(comparison: Comparison): string {
   const { model, cases, baseRate, rate, p, verdict, improved, regressed, causes, strays } = comparison
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, ...lines.map((line) => `  ${line}`)] : []

@@ -16,11 +16,16 @@ export function terminalControl(): TerminalControl {
   const abort = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => abort.abort())
   let drawnAt = 0
+  let lastStage: string | undefined
   const clear = (): void => {
     if (drawnAt > 0) stderr.write('\r\u001b[2K')
     drawnAt = 0
   }
-  const onProgress = ({ done, planned, summary, notice }: Progress): void => {
+  const onProgress = ({ done, planned, summary, notice, stage }: Progress): void => {
+    if (stage && stage !== lastStage) {
+      clear()
+      console.error(plain((lastStage = stage)))
+    }
     if (!stderr.isTTY) return notice === undefined ? undefined : console.error(plain(notice))
     if (Date.now() - drawnAt < REDRAW_MS && !notice) return
     const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * done) / Math.max(1, planned)))

@@ -1,1 +1,31 @@
-export const coachApi = {}
+import { z } from 'zod'
+import type { ImprovePlan } from '../coach/improvement'
+import type { CoachReport } from '../coach/report'
+import { ablateRequestSchema, draftRequestSchema, improveRequestSchema } from '../coach/request'
+import type { Project } from '../format/project'
+import type { RunRecord } from '../runs/record'
+import { returns } from './procedure'
+
+export interface CoachResult {
+  record: RunRecord
+  /** Null where the run is under way, or died. */
+  report: CoachReport | null
+  /** The definitions that it ran against. */
+  project: Project
+}
+
+/** The plan, with its sets as numbers of cases. */
+export type ImproveOutline = Pick<ImprovePlan, 'budget' | 'fullBudget' | 'warning'> &
+  Record<'working' | 'heldOut', number>
+
+export const coachApi = {
+  /** These three answer when the run has ended. Meanwhile they send `job` events. */
+  'coach.ablate': returns<RunRecord>()(ablateRequestSchema),
+  'coach.improve': returns<RunRecord>()(improveRequestSchema),
+  'coach.draft': returns<RunRecord>()(draftRequestSchema),
+  /** Sends nothing to a model. */
+  'coach.planImprove': returns<ImproveOutline>()(improveRequestSchema),
+  'coach.result': returns<CoachResult>()(z.object({ runId: z.int() })),
+  /** The past ablations, improvements and drafts of this tool, the newest first. */
+  'coach.ofTool': returns<{ record: RunRecord; report: CoachReport }[]>()(z.object({ tool: z.string() })),
+}

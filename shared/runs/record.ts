@@ -33,6 +33,8 @@ export interface Progress {
   planned: number
   summary: Summary
   tokens: number
+  /** Which part of a run of several parts is under way. */
+  stage?: string
   /** What the run is doing or waiting for, where that is worth saying. */
   notice?: string
 }

@@ -6,7 +6,7 @@ export interface CompareFlags extends RunFlags {
   seed?: number
 }
 
-function integer(text: string): number {
+export function integer(text: string): number {
   if (!/^-?\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
   return Number(text)
 }

@@ -1,0 +1,26 @@
+import type { AblateRequest } from '#shared/coach/request'
+import { UserError } from '#shared/errors'
+import type { RunRecord } from '#shared/runs/record'
+import { count } from '#shared/text'
+import type { ToolFlags } from '../commands/coach'
+import { toRunRequest } from '../flags'
+import { EXIT, plain } from '../terminal'
+
+export function toToolRequest(flags: ToolFlags): AblateRequest {
+  const { models = [], variants: _variants, ...request } = toRunRequest(flags)
+  if (models.length > 1) throw new UserError('Name one model: a sentence that helps one may hurt another.')
+  return { ...request, tool: flags.tool, model: models[0], seed: flags.seed }
+}
+
+export function runFields({ id, status, stopReason }: RunRecord): object {
+  return { run: id, status, stopReason }
+}
+
+/** The exit status of a run, with a word on standard error where it is incomplete. */
+export function conclude({ stopReason, summary }: RunRecord): number {
+  if (stopReason) console.error(`Incomplete. ${plain(stopReason)}`)
+  else if (summary.errored > 0) console.error(`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`)
+  else if (summary.trials > 0 && summary.skipped === summary.trials)
+    throw new UserError('There was nothing to judge: every trial was skipped.')
+  return stopReason || summary.errored > 0 ? EXIT.incomplete : EXIT.ok
+}

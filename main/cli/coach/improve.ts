@@ -1,0 +1,73 @@
+import { diffWordsWithSpace } from 'diff'
+import { bestOf, describePlan, improveHeadline, type ImproveReport } from '#shared/coach/improvement'
+import { passagesOf, toolNamed } from '#shared/coach/wording'
+import { percent } from '#shared/compare/phrases'
+import type { Tool } from '#shared/format/tool'
+import { count } from '#shared/text'
+import { runImprovement } from '../../coach/improve'
+import { planFor } from '../../coach/plan'
+import type { ImproveFlags } from '../commands/coach'
+import { describeComparison } from '../compare'
+import { terminalControl } from '../progress'
+import { EXIT, paint, plain, printJson } from '../terminal'
+import { refuseMistakes, withWorkspace } from '../workspace'
+import { conclude, runFields, toToolRequest } from './common'
+
+export function improveCommand(dir: string, flags: ImproveFlags): Promise<number> {
+  return withWorkspace(dir, async (workspace) => {
+    refuseMistakes(workspace)
+    const request = { ...toToolRequest(flags), proposer: flags.proposer, rounds: flags.rounds }
+    const tool = toolNamed(workspace.project, request.tool)
+    const plan = planFor(workspace, request)
+    console.error(plain(describePlan(plan)))
+    if (plan.warning) console.error(plan.warning)
+    if (flags.dryRun) {
+      const [working, heldOut] = [plan.working, plan.heldOut].map((cases) => cases.map(({ id }) => id))
+      if (flags.json) await printJson({ version: 1, budget: plan.budget, working, heldOut })
+      else console.log(plain(`Working: ${working!.join(', ')}\nHeld out: ${heldOut!.join(', ')}`))
+      return EXIT.ok
+    }
+
+    const control = terminalControl()
+    const { record, report } = await runImprovement(workspace, request, control)
+    control.clear()
+    if (flags.json) await printJson({ headline: improveHeadline(report), ...report, ...runFields(record) })
+    else {
+      const spent = `Run ${record.id}: ${report.requests} of ${count(report.budget, 'request')}, seed ${report.seed}.`
+      console.log([...describeImprovement(report, tool), paint('dim', spent)].join('\n\n'))
+    }
+    return conclude(record)
+  })
+}
+
+function describeImprovement(report: ImproveReport, tool: Tool): string[] {
+  const { outcome, candidates, working, workingRate, ending, comparison, variant } = report
+  const wording = bestOf(report)?.wording ?? {}
+  const diffs = passagesOf(tool)
+    .filter(({ path }) => path in wording)
+    .map(
+      ({ path, parameter, text }) =>
+        `${paint('cyan', parameter ?? 'Description')}\n  ${wordDiff(text, wording[path]!)}`,
+    )
+  const search = [
+    `On the ${count(working.length, 'working case')}, which flatter the candidates:`,
+    `  ${percent(workingRate).padStart(4)}  as written`,
+    ...candidates.map(({ name, rate, reason }) => `  ${percent(rate).padStart(4)}  ${name}  ${reason}`),
+    ending,
+  ]
+  return [
+    paint(outcome === 'better' ? 'green' : 'yellow', improveHeadline(report)),
+    ...diffs,
+    ...(candidates.length > 0 ? [plain(search.join('\n'))] : []),
+    ...(comparison ? [`On the held-out cases:\n${describeComparison(comparison)}`] : []),
+    ...(variant ? [plain(`Saved variants/${variant}.yaml. The tool itself is unchanged.`)] : []),
+  ]
+}
+
+function wordDiff(before: string, after: string): string {
+  return diffWordsWithSpace(before, after)
+    .map(({ value, added, removed }) =>
+      added ? paint('green', `{+${value}+}`) : removed ? paint('red', `[-${value}-]`) : plain(value),
+    )
+    .join('')
+}

@@ -1,0 +1,154 @@
+import {
+  CANDIDATES_A_ROUND,
+  REQUESTS_A_PROPOSAL,
+  withHeadroom,
+  type Candidate,
+  type ImprovePlan,
+} from '#shared/coach/improvement'
+import { expectsTool } from '#shared/coach/scope'
+import { passagesOf, variantWith, type Wording } from '#shared/coach/wording'
+import type { Comparison } from '#shared/compare/comparison'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { jsonEqual } from '#shared/json'
+import type { Arm } from '#shared/runs/arm'
+import { callsOf } from '#shared/runs/transcript'
+import { count } from '#shared/text'
+import type { Experiment } from '../compare/experiment'
+import { EndpointError } from '../models/endpoint-error'
+import { CapReached, type Run } from '../runs/run'
+import { proposalPrompt, proposalSchema, wordingOf, type Briefing, type Failure } from './proposal'
+import { Writer } from './writer'
+
+/** The rounds of Improve. It is given the working set alone, and knows of the held-out set only what it will cost. */
+export class Search {
+  readonly candidates: Candidate[] = []
+  readonly writer: Writer
+  /** The best candidate, once one has beaten the tool as written. */
+  leader: Candidate | undefined
+  baseRate = 0
+  hasFailures = false
+  #run: Run
+  #experiment: Experiment
+  #toolId: string
+  #plan: Pick<ImprovePlan, 'working' | 'passes' | 'budget' | 'rounds' | 'proposer'>
+  /** The most requests that a wording has taken on the working set. */
+  #dearestPass = 0
+
+  constructor(run: Run, experiment: Experiment, toolId: string, plan: ImprovePlan) {
+    const { working, passes, budget, rounds, proposer } = plan
+    this.#run = run
+    this.#experiment = experiment
+    this.#toolId = toolId
+    this.#plan = { working, passes, budget, rounds, proposer }
+    this.writer = new Writer(run.client(proposer), run.signal)
+  }
+
+  armOf({ name, wording }: Pick<Candidate, 'name' | 'wording'>): Arm {
+    return this.#run.arm(name, variantWith(this.#toolId, this.#run.project.tools[this.#toolId]!, wording))
+  }
+
+  /** Resolves with the reason for ending, as a sentence. */
+  async complete(): Promise<string> {
+    const run = this.#run
+    const { rounds } = this.#plan
+    // Held against itself, the baseline is run once and its rate worked out as a candidate's will be.
+    const baseline = await this.#measure(run.arms[0]!, 'Running the working cases as written')
+    this.baseRate = baseline.rate
+    if (baseline.cases === 0) run.halt('No working case got a usable reply.')
+
+    for (let round = 1; round <= rounds && !run.stopReason; round++) {
+      const briefing = this.#briefing()
+      if (briefing.failures.length === 0) return 'No working case fails over this tool.'
+      this.hasFailures = true
+      if (!this.#canAfford(REQUESTS_A_PROPOSAL)) return this.#outOfBudget()
+      try {
+        await this.#playRound(round, briefing)
+      } catch (error) {
+        if (error instanceof CapReached || run.signal.aborted) break
+        if (!(error instanceof EndpointError)) throw error
+        // A leader that has been paid for is still worth checking.
+        if (!this.leader) run.halt(error.message)
+        return error.message
+      }
+    }
+    return run.stopReason ?? `It went through ${count(rounds, 'round')}.`
+  }
+
+  async #playRound(round: number, briefing: Briefing): Promise<void> {
+    const run = this.#run
+    const stage = `Round ${round} of ${this.#plan.rounds}`
+    run.report({ stage: `${stage}: ${this.#plan.proposer} is reading the failures` })
+    const proposal = await this.writer.write(proposalPrompt(briefing), proposalSchema)
+    const passages = passagesOf(briefing.tools[this.#toolId]!)
+    for (const proposed of proposal.candidates.slice(0, CANDIDATES_A_ROUND)) {
+      const wording = wordingOf(passages, proposed, briefing.leader?.wording)
+      if (!this.#isNew(wording) || !this.#canAfford(0)) continue
+      const name = `candidate-${this.candidates.length + 1}`
+      const { rate, delta, improved, regressed, leftOut } = await this.#measure(
+        this.armOf({ name, wording }),
+        `${stage}: trying ${name}`,
+      )
+      if (run.stopReason) return
+      const candidate = { name, round, reason: proposed.reason ?? '', wording, rate, delta, improved, regressed }
+      this.candidates.push(candidate)
+      // A wording that the endpoint mostly refuses would be scored on the few cases that got through.
+      if (leftOut.length <= this.#plan.working.length / 2 && isAhead(candidate, this.leader)) this.leader = candidate
+    }
+  }
+
+  #isNew(wording: Wording): boolean {
+    return ![{}, ...this.candidates.map((candidate) => candidate.wording)].some((tried) => jsonEqual(tried, wording))
+  }
+
+  async #measure(arm: Arm, stage: string): Promise<Comparison> {
+    const run = this.#run
+    const before = run.requests
+    run.report({ stage })
+    const [comparison] = await this.#experiment.compare(run.arms[0]!, [arm], { cases: this.#plan.working })
+    this.#dearestPass = Math.max(this.#dearestPass, run.requests - before)
+    return comparison!
+  }
+
+  /** Whether these requests and one more candidate still leave enough for both wordings on the held-out set. */
+  #canAfford(requests: number): boolean {
+    const { passes, budget } = this.#plan
+    const overrun = this.#dearestPass / passes.working
+    const costOf = (expected: number): number => Math.max(withHeadroom(expected), Math.ceil(expected * overrun))
+    return this.#run.requests + requests + costOf(passes.working) + 2 * costOf(passes.heldOut) <= budget
+  }
+
+  #outOfBudget(): string {
+    if (this.candidates.length === 0)
+      this.#run.halt(
+        'The cases take more requests than expected, and the budget leaves none for a candidate. Raise it.',
+      )
+    return 'What was left of the budget was kept for the held-out cases.'
+  }
+
+  #briefing(): Briefing {
+    const { project, workspace, id } = this.#run
+    const toolId = this.#toolId
+    const variant = this.leader?.name ?? BASE_VARIANT
+    const failures: Failure[] = []
+    const passes: Briefing['passes'] = []
+    for (const testCase of this.#plan.working) {
+      const trials = workspace.history.trialsOfCase(id, testCase.id).filter((trial) => trial.variant === variant)
+      const isOwn = expectsTool(testCase, toolId)
+      const trial = trials.find(
+        ({ status, transcript }) =>
+          status === 'fail' && (isOwn || callsOf(transcript).some((call) => call.tool === toolId)),
+      )
+      if (trial) failures.push({ testCase, trial })
+      else if (trials.every(({ status }) => status === 'pass')) passes.push(testCase)
+    }
+    const { tools, settings } = project
+    return { tools, toolId, system: settings.system, leader: this.leader, tried: this.candidates, failures, passes }
+  }
+}
+
+/** Of two that do equally well, the shorter is ahead: every request pays for it. */
+function isAhead(candidate: Candidate, leader: Candidate | undefined): boolean {
+  const gap = candidate.delta - (leader?.delta ?? 0)
+  if (Math.abs(gap) > 1e-9 || !leader) return gap > 1e-9
+  return Object.values(candidate.wording).join('').length < Object.values(leader.wording).join('').length
+}

@@ -1,0 +1,125 @@
+import { describeShortfall, unitsOf } from '../compare/units'
+import { UserError } from '../errors'
+import type { Project } from '../format/project'
+import { modelLabel } from '../format/settings'
+import type { Tool } from '../format/tool'
+import { sentencesOf, withoutSentences, type Sentence } from '../language/sentences'
+import type { ComparisonVerdict, Interval } from '../statistics/inference'
+import { fewestUnits } from '../statistics/sample-size'
+import { count } from '../text'
+import type { AblateRequest } from './request'
+import { requestsFor, scopeOf, type Scope } from './scope'
+import { passagesOf, toolNamed, type Wording } from './wording'
+
+export type SentenceVerdict = 'helps' | 'hurts' | 'unclear'
+
+/** A sentence helps where the tool does worse without it. */
+export const SENTENCE_VERDICTS: Record<ComparisonVerdict, SentenceVerdict> = {
+  worse: 'helps',
+  better: 'hurts',
+  unclear: 'unclear',
+}
+
+export const ONE_AT_A_TIME =
+  'Removing one sentence at a time cannot see two that cover for each other: each looks idle while the other stays.'
+
+/** `path` is a JSON Pointer to the text in the tool. */
+export type PlacedSentence = Sentence & { path: string }
+
+export interface SentenceEffect extends PlacedSentence {
+  /** An offline estimate. */
+  tokens: number
+  /** The change in pass rate without the sentence. */
+  delta: number
+  interval: Interval
+  /** Corrected for the number of sentences. */
+  p: number
+  verdict: SentenceVerdict
+  /** The largest loss that the intervals leave open, over all cases or over those that expect the tool. */
+  possibleLoss: number
+  /** The name under which the run keeps the trials without the sentence. */
+  variant: string
+  /** The cases that did better without the sentence, and those that did worse. */
+  improved: string[]
+  regressed: string[]
+}
+
+/** What an ablation keeps in the history, and what `callsheet ablate --json` prints. */
+export interface AblationReport {
+  version: 1
+  kind: 'ablate'
+  tool: string
+  model: string
+  requests: number
+  seed: number
+  /** How many cases were judged, and how many independent observations they make. */
+  cases: number
+  units: number
+  fewestUnits: number
+  baseRate: number
+  sentences: SentenceEffect[]
+}
+
+export interface AblationPlan extends Scope {
+  sentences: PlacedSentence[]
+  trials: number
+  /** An estimate. */
+  requests: number
+  warning?: string
+}
+
+/** What an ablation would do, before anything is sent. */
+export function planAblation(project: Project, request: AblateRequest): AblationPlan {
+  const sentences = passagesOf(toolNamed(project, request.tool)).flatMap(({ path, text }) =>
+    sentencesOf(text).map(({ text: sentence, range }) => ({ path, range, text: sentence })),
+  )
+  if (sentences.length === 0)
+    throw new UserError(`\`${request.tool}\` has no description, so there is no sentence to remove.`)
+  const scope = scopeOf(project, request)
+  const { cases, options } = scope
+  const units = unitsOf(cases).length
+  const fewest = fewestUnits({ comparisons: sentences.length, stopEarly: false })
+  const arms = sentences.length + 1
+  return {
+    ...scope,
+    sentences,
+    trials: arms * cases.length * options.repeats,
+    requests: arms * requestsFor(project, options, cases),
+    warning:
+      units < fewest
+        ? `${describeShortfall(cases.length, units, fewest)} The result will show which cases each sentence flips.`
+        : undefined,
+  }
+}
+
+export function wordingWithout(tool: Tool, sentences: PlacedSentence[]): Wording {
+  return Object.fromEntries(
+    passagesOf(tool).flatMap(({ path, text }) => {
+      const ranges = sentences.filter((sentence) => sentence.path === path).map((sentence) => sentence.range)
+      return ranges.length > 0 ? [[path, withoutSentences(text, ranges)]] : []
+    }),
+  )
+}
+
+export function ablationHeadline({
+  tool,
+  model,
+  cases,
+  units,
+  fewestUnits: fewest,
+  sentences,
+}: AblationReport): string {
+  if (cases === 0) return `No result for \`${tool}\`: no case was judged.`
+  const subject = `${count(sentences.length, 'sentence')} of \`${tool}\` on ${modelLabel(model)}`
+  if (units < fewest) return `No verdict on the ${subject}. ${describeShortfall(cases, units, fewest)}`
+  const tally = (verdict: SentenceVerdict, one: string, many: string): string[] => {
+    const amount = sentences.filter((sentence) => sentence.verdict === verdict).length
+    return amount > 0 ? [count(amount, one, many)] : []
+  }
+  const parts = [
+    ...tally('helps', 'helps', 'help'),
+    ...tally('hurts', 'hurts', 'hurt'),
+    ...tally('unclear', 'is unclear', 'are unclear'),
+  ]
+  return `${subject}: ${parts.join(', ')}.`
+}

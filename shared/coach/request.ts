@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import { positiveInteger } from '../format/values'
+import { runRequestSchema } from '../runs/options'
+import { DRAFT_KINDS } from './defaults'
+
+export const ablateRequestSchema = runRequestSchema
+  .omit({ models: true, variants: true })
+  .extend({ tool: z.string(), model: z.string().optional(), seed: z.int().optional() })
+
+/** `maxRequests` is the budget, the proposer's requests included. `proposer` is `model` by default. */
+export const improveRequestSchema = ablateRequestSchema.extend({
+  proposer: z.string().optional(),
+  rounds: positiveInteger.optional(),
+})
+
+export const draftRequestSchema = z.object({
+  tool: z.string(),
+  model: z.string().optional(),
+  kinds: z.array(z.enum(DRAFT_KINDS)).optional(),
+  /** Of each kind. */
+  count: positiveInteger.optional(),
+})
+
+export type AblateRequest = z.infer<typeof ablateRequestSchema>
+export type ImproveRequest = z.infer<typeof improveRequestSchema>
+export type DraftRequest = z.infer<typeof draftRequestSchema>
+export type DraftKind = (typeof DRAFT_KINDS)[number]

@@ -1,0 +1,47 @@
+import { unitsOf, type Unit } from '../compare/units'
+import { messagesOf, textOf, type Case } from '../format/case'
+import { seededRandom, shuffled } from '../runs/random'
+import { expectsTool } from './scope'
+
+export interface Split {
+  /** The proposer reads these, and candidates are chosen on them. */
+  working: Case[]
+  /** Only the best candidate is run on these, once. */
+  heldOut: Case[]
+}
+
+/** Equal for two requests that differ only in letter case, spacing or punctuation. */
+export function requestKey(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s,!?'"，。、]+|\.(?!\d)/gu, '')
+}
+
+/**
+ * Halves the cases without parting a group, or two cases that ask the same. Each half gets its share of the tool's own
+ * cases and of those in `failing`, the first of which goes to the working set.
+ */
+export function splitCases(cases: Case[], tool: string, seed: number, failing: ReadonlySet<string>): Split {
+  const rank = (unit: Unit): number =>
+    Number(unit.some(({ id }) => failing.has(id))) * 2 + Number(unit.some((testCase) => expectsTool(testCase, tool)))
+  const dealt = shuffled(joinTwins(unitsOf(cases)), seededRandom(`split ${seed}`))
+    .map((unit) => ({ unit, rank: rank(unit) }))
+    .sort((left, right) => right.rank - left.rank)
+  const working = new Set(dealt.flatMap(({ unit }, index) => (index % 2 === 0 ? unit : [])))
+  return {
+    working: cases.filter((testCase) => working.has(testCase)),
+    heldOut: cases.filter((testCase) => !working.has(testCase)),
+  }
+}
+
+function joinTwins(units: Unit[]): Unit[] {
+  const keyOf = (testCase: Case): string => requestKey(messagesOf(testCase).map(textOf).join('|'))
+  const byRequest = new Map<string, Unit>()
+  for (const unit of units) {
+    const twins = new Set(unit.flatMap((testCase) => byRequest.get(keyOf(testCase)) ?? []))
+    const joined = [...twins, ...unit]
+    for (const testCase of joined) byRequest.set(keyOf(testCase), joined)
+  }
+  return [...new Set(byRequest.values())]
+}

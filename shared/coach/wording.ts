@@ -1,0 +1,103 @@
+import { UserError } from '../errors'
+import type { Edit } from '../format/edits'
+import { toFileId } from '../format/ids'
+import type { Project } from '../format/project'
+import { NO_PARAMETERS, type Tool } from '../format/tool'
+import type { Variant } from '../format/variant'
+import {
+  isObject,
+  jsonEqual,
+  own,
+  parsePointer,
+  toPointer,
+  valueAt,
+  withValueAt,
+  type JsonObject,
+  type Path,
+} from '../json'
+import { walkSchema } from '../schema/navigate'
+import { suggest, uniqueName } from '../text'
+
+export const DESCRIPTION_PATH = '/description'
+
+/** A tool's description, or that of a part of its schema. */
+export interface Passage {
+  /** A JSON Pointer into the tool. */
+  path: string
+  /** The parameter as people write it, such as `filters.tags[]`. Null for the tool's own description. */
+  parameter: string | null
+  text: string
+}
+
+/** New texts for some of a tool's passages, by their paths. */
+export type Wording = Record<string, string>
+
+export function toolNamed({ tools }: Pick<Project, 'tools'>, id: string): Tool {
+  const tool = own(tools, id)
+  if (!tool) throw new UserError(`There is no tool \`${id}\`.${suggest(id, Object.keys(tools))}`)
+  return tool
+}
+
+/** The description first. A parameter that has none yet is there too, with an empty text. */
+export function passagesOf(tool: Tool): Passage[] {
+  const passages: Passage[] = [{ path: DESCRIPTION_PATH, parameter: null, text: tool.description ?? '' }]
+  const names: string[] = []
+  for (const { node, path } of walkSchema(tool.parameters)) {
+    const { description } = node
+    const { name, isProperty } = describePlace(path)
+    if (typeof description !== 'string' && !isProperty) continue
+    names.push(uniqueName(name, names, ' #'))
+    passages.push({
+      path: toPointer(['parameters', ...path, 'description']),
+      parameter: names.at(-1)!,
+      text: typeof description === 'string' ? description : '',
+    })
+  }
+  return passages
+}
+
+function describePlace(path: Path): { name: string; isProperty: boolean } {
+  let name = ''
+  let isProperty = false
+  for (let index = 0; index < path.length; index++) {
+    const key = path[index]
+    isProperty = key === 'properties'
+    if (isProperty || key === '$defs' || key === 'definitions') name += `${name && '.'}${path[++index]}`
+    else if (key === 'items') name += '[]'
+  }
+  return { name: name || '(arguments)', isProperty }
+}
+
+/** The variant that changes these passages of one tool, and nothing else. */
+export function variantWith(toolId: string, tool: Tool, wording: Wording): Variant {
+  const { [DESCRIPTION_PATH]: description, ...inSchema } = wording
+  let schema = tool.parameters ?? NO_PARAMETERS
+  const paths = Object.entries(inSchema).map(([pointer, text]) => {
+    const path = parsePointer(pointer).slice(1)
+    schema = withValueAt(schema, path, text || undefined)
+    return path
+  })
+  const parameters = paths.reduce<JsonObject>((patch, path) => {
+    // A merge patch cannot reach into a list, such as an `anyOf`, and so carries it whole.
+    const depth = path.findIndex((_, index) => !isObject(valueAt(schema, path.slice(0, index))))
+    const reachable = depth < 0 ? path : path.slice(0, depth)
+    return withValueAt(patch, reachable, valueAt(schema, reachable) ?? null)
+  }, {})
+  return {
+    tools: { [toolId]: { ...(description !== undefined && { description }), ...(paths.length > 0 && { parameters }) } },
+  }
+}
+
+export function hasSameWording(left: Tool, right: Tool): boolean {
+  return JSON.stringify(passagesOf(left)) === JSON.stringify(passagesOf(right))
+}
+
+export type VariantEdit = Extract<Edit, { kind: 'variant' }>
+
+/** Saves a variant under a free name. Where one already says the same, the edit names that one and changes nothing. */
+export function newVariantEdit({ variants }: Project, name: string, variant: Variant): VariantEdit {
+  const names = Object.keys(variants)
+  const same = names.find((other) => jsonEqual(variants[other], variant))
+  const id = same ?? uniqueName(toFileId(name).slice(-70), names)
+  return { kind: 'variant', id, before: same ? variant : null, after: variant }
+}

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest'
+import { parse } from 'yaml'
+import { cli } from '../../support/cli'
+import { drafting, GENERAL_FIX, orderCases, parcelCases, PLANTED, startShop } from '../../support/coach'
+import { read } from '../../support/project'
+
+test('ablate prints the promised JSON, and --trim saves a variant and compares it as a whole', async () => {
+  const { dir } = await startShop({ description: GENERAL_FIX, cases: [...parcelCases(12), ...orderCases(3)] })
+  const { code, json } = await cli(['ablate', dir, '--tool', 'find_order', '--trim', '--margin', '20', '--json'])
+  expect(code).toBe(0)
+  expect(json()).toMatchObject({ version: 1, trim: { variant: 'find_order-trimmed', comparison: { delta: 0 } } })
+  expect(json().sentences[1]).toMatchObject({
+    path: '/description',
+    range: [19, 42],
+    text: PLANTED,
+    tokens: 6,
+    delta: -0.8,
+    interval: [expect.any(Number), expect.any(Number)],
+    p: expect.any(Number),
+    verdict: 'helps',
+  })
+  expect(parse(read(dir, 'variants/find_order-trimmed.yaml')).tools.find_order.description).toBe(PLANTED)
+})
+
+test('the whole comparison catches two sentences that covered for each other', async () => {
+  const { dir } = await startShop({ description: `${PLANTED} ${PLANTED}`, cases: parcelCases(15) })
+  const { code, stdout } = await cli(['ablate', dir, '--tool', 'find_order', '--trim', '--margin', '20'])
+  expect(stdout).toContain('cannot see two that cover for each other')
+  expect(stdout).toContain('`find_order-trimmed` is worse')
+  expect(code).toBe(1)
+})
+
+test('improve states its budget first, and ends with a word diff and a verdict', async () => {
+  const { dir, server } = await startShop()
+  const planned = await cli(['improve', dir, '--tool', 'find_order', '--dry-run', '--json'])
+  expect(planned.json()).toMatchObject({ budget: 141 })
+  expect(server.requests).toEqual([])
+
+  const { code, stdout, stderr } = await cli(['improve', dir, '--tool', 'find_order'])
+  expect(stderr.split('\n')[0]).toContain('Budget: 141 requests')
+  expect(stdout).toContain('The new wording is better on 12 held-out cases')
+  expect(stdout).toContain(`Looks up an order.{+ ${PLANTED}+}`)
+  expect(code).toBe(0)
+})
+
+test('draft adds nothing until accept names what to take', async () => {
+  const { dir } = await startShop({ cases: parcelCases(2), write: drafting })
+  const { stdout, stderr } = await cli(['draft', dir, '--tool', 'find_order', '--kind', 'near-miss', 'paraphrase'])
+  expect(stdout).toContain('find_order-near-miss  In what order do planets come?  calls nothing')
+  expect(stderr).toContain('callsheet accept --run 1')
+  expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-mis'])).code).toBe(2)
+  expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-miss'])).code).toBe(0)
+  expect(parse(read(dir, 'cases/drafted.yaml'))).toMatchObject([
+    { id: 'find_order-near-miss', writtenBy: 'test-model' },
+  ])
+})
+
+test.each(['improve', 'draft'])('%s on the mock says that it needs a real model', async (command) => {
+  const { dir } = await startShop()
+  const result = await cli([command, dir, '--tool', 'find_order', '--model', 'mock', '--json'])
+  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('needs a real model') })
+})
