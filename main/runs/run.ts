@@ -181,7 +181,8 @@ export class Run {
   }
 
   report(change: Partial<Progress>): void {
-    this.#control.onProgress?.(Object.assign(this.progress, change))
+    Object.assign(this.progress, change)
+    this.#control.onProgress?.(this.progress)
   }
 
   #spendRequest(): void {
