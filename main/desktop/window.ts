@@ -37,6 +37,7 @@ export function createWindow(): BrowserWindow {
   const { width, height } = screen.getPrimaryDisplay().workAreaSize
   const window = new BrowserWindow({
     title: 'Callsheet',
+    icon: packagePath('assets/icon.png'),
     width: Math.min(1480, width),
     height: Math.min(920, height),
     minWidth: 960,
