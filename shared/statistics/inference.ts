@@ -27,8 +27,12 @@ export function holm(ps: readonly number[]): number[] {
   return corrected
 }
 
+export function isClearOfZero([low, high]: Interval): boolean {
+  return low > 0 || high < 0
+}
+
 /** A winner needs both: the sign-flip test alone names false ones where the differences are skewed. */
-export function verdictFrom(p: number, [low, high]: Interval): ComparisonVerdict {
-  if (p >= ALPHA) return 'unclear'
-  return low > 0 ? 'better' : high < 0 ? 'worse' : 'unclear'
+export function verdictFrom(p: number, interval: Interval): ComparisonVerdict {
+  if (p >= ALPHA || !isClearOfZero(interval)) return 'unclear'
+  return interval[0] > 0 ? 'better' : 'worse'
 }

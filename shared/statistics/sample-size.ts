@@ -1,5 +1,5 @@
-import { pairedInterval, PSEUDO_CASES } from './fixed'
-import { ALPHA, verdictFrom } from './inference'
+import { paddedT, PSEUDO_CASES } from './fixed'
+import { ALPHA } from './inference'
 import { payoff, SequentialTest, STAKES } from './sequential'
 import { signFlipP } from './sign-flip'
 import { mean, studentCritical, sumOfSquares } from './student'
@@ -19,7 +19,7 @@ export function fewestUnits({ comparisons, stopEarly }: Design): number {
     sequential.add([1])
     const isDecided = stopEarly
       ? sequential.isDecided(0)
-      : verdictFrom(signFlipP(wins) * comparisons, pairedInterval(wins)) !== 'unclear'
+      : Math.max(signFlipP(wins), paddedT(wins).p) * comparisons < ALPHA
     if (isDecided) return wins.length
   }
 }

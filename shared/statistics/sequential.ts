@@ -1,5 +1,5 @@
 import { ALPHA, holm, verdictFrom, type Inference, type Interval } from './inference'
-import { bisect, mean } from './student'
+import { bisect, mean, sum } from './student'
 
 /** The share of its wealth that each gambler stakes on every unit. Bold ones win on large gaps, timid ones on small. */
 export const STAKES = [0.1, 0.25, 0.5, 0.75, 0.95]
@@ -10,10 +10,12 @@ export function payoff(stake: number, difference: number, level = 0): number {
 }
 
 function lowerBound(differences: number[]): number {
-  const wealthAgainst = (level: number): number =>
-    mean(
-      STAKES.map((stake) => Math.exp(differences.reduce((log, each) => log + Math.log(payoff(stake, each, level)), 0))),
-    )
+  // Pass rates take few values, and the order of the bets does not change what they come to.
+  const counts = new Map<number, number>()
+  for (const difference of differences) counts.set(difference, (counts.get(difference) ?? 0) + 1)
+  const logWealth = (stake: number, level: number): number =>
+    sum([...counts].map(([difference, times]) => times * Math.log(payoff(stake, difference, level))))
+  const wealthAgainst = (level: number): number => mean(STAKES.map((stake) => Math.exp(logWealth(stake, level))))
   return bisect((level) => 2 / ALPHA - wealthAgainst(level), -1, 1)
 }
 
