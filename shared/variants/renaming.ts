@@ -1,0 +1,109 @@
+import type { Case, Expectation, Message } from '../format/case'
+import type { Fixture, HttpBody, Tool } from '../format/tool'
+import type { Overlay } from '../format/variant'
+import { isObject, mapKeys, mapValues, own, parseJson, type Json } from '../json'
+import { isMatcher } from '../judge/matcher-syntax'
+import { renameParameters } from '../runs/arm'
+
+/** From the old names of a tool's arguments to the new. */
+type Names = Record<string, string>
+
+/** A tool's name and arguments, as they were and as they will be. */
+export interface Renaming {
+  id: string
+  oldName: string
+  newName: string
+  args: Names
+}
+
+function renameKeys<T>(record: Record<string, T>, names: Names): Record<string, T> {
+  return mapKeys(record, (key) => own(names, key) ?? key)
+}
+
+/** Arguments, or an expectation of them. A matcher in their place holds further such expectations. */
+function renameArguments<T extends Json | undefined>(args: T, names: Names): T {
+  if (Array.isArray(args)) return args.map((item) => renameArguments(item, names)) as T
+  if (!isObject(args)) return args
+  return (
+    isMatcher(args)
+      ? mapValues<Json, Json>(args, (operand) => renameArguments(operand, names))
+      : renameKeys(args, names)
+  ) as T
+}
+
+function renameInFixtures(fixtures: Fixture[], names: Names): Fixture[] {
+  return fixtures.map((fixture) =>
+    fixture.when ? { ...fixture, when: renameArguments(fixture.when, names) } : fixture,
+  )
+}
+
+function renameInHttp(http: HttpBody, names: Names): HttpBody {
+  const renamed = JSON.parse(JSON.stringify(http), (_key, value: Json) =>
+    typeof value === 'string'
+      ? value.replace(/(?<=\{\{\s*args\.)[^{}.[]+?(?=\s*\}\}|[.[])/g, (key) => own(names, key) ?? key)
+      : value,
+  ) as HttpBody
+  return http.clamp ? { ...renamed, clamp: renameKeys(http.clamp, names) } : renamed
+}
+
+/** Code and MCP servers read their arguments where no renaming reaches. */
+export function canRenameArguments({ code, mcp }: Tool): boolean {
+  return code === undefined && mcp === undefined
+}
+
+export function renameInTool(tool: Tool, names: Names): Tool {
+  const { parameters, fixtures, http } = tool
+  return {
+    ...tool,
+    ...(parameters && { parameters: renameParameters(parameters, names) }),
+    ...(fixtures && { fixtures: renameInFixtures(fixtures, names) }),
+    ...(http && { http: renameInHttp(http, names) }),
+  }
+}
+
+export function renameInOverlay(overlay: Overlay, names: Names): Overlay {
+  const { parameters, replaceParameters, fixtures, renameArgs } = overlay
+  return {
+    ...overlay,
+    ...(parameters && { parameters: renameParameters(parameters, names) }),
+    ...(replaceParameters && { replaceParameters: renameParameters(replaceParameters, names) }),
+    ...(fixtures && { fixtures: renameInFixtures(fixtures, names) }),
+    ...(renameArgs && { renameArgs: renameKeys(renameArgs, names) }),
+  }
+}
+
+export function renameInCase(testCase: Case, renaming: Renaming): Case {
+  const { id, args: names } = renaming
+  const inCall = <T extends { tool: string; args?: Json }>(call: T): T =>
+    call.tool === id && call.args ? { ...call, args: renameArguments(call.args, names) } : call
+  const inCalls = <T extends Pick<Expectation, 'calls'>>(item: T): T =>
+    item.calls ? { ...item, calls: item.calls.map(inCall) } : item
+  const { call, expect, script, messages, fixtures } = testCase
+  return {
+    ...testCase,
+    ...(call && { call: inCall(call) }),
+    ...(expect && { expect: Array.isArray(expect) ? expect.map(inCalls) : inCalls(expect) }),
+    ...(script && { script: script.map(inCalls) }),
+    ...(fixtures && {
+      fixtures: mapValues(fixtures, (list, tool) => (tool === id ? renameInFixtures(list, names) : list)),
+    }),
+    // Earlier turns name a tool as the model saw it, and another tool may bear that name in this case.
+    ...(messages &&
+      (testCase.tools?.includes(id) ?? true) && { messages: messages.map((item) => renameInMessage(item, renaming)) }),
+  }
+}
+
+function renameInMessage(message: Message, { oldName, newName, args: names }: Renaming): Message {
+  const calls = message.tool_calls?.map((call) => {
+    if (call.function.name !== oldName) return call
+    const sent = call.function.arguments
+    const parsed = typeof sent === 'string' ? parseJson(sent) : sent
+    const renamed = { ...call.function, name: newName }
+    if (isObject(parsed) && Object.keys(parsed).some((key) => own(names, key))) {
+      const args = renameKeys(parsed, names)
+      renamed.arguments = typeof sent === 'string' ? JSON.stringify(args) : args
+    }
+    return { ...call, function: renamed }
+  })
+  return calls ? { ...message, tool_calls: calls } : message
+}
