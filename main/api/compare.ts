@@ -1,6 +1,9 @@
 import type { compareApi } from '#shared/api/compare'
 import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
+import { allCases } from '#shared/format/project'
+import { buildArm } from '#shared/runs/arm'
+import { checkArm, variantNamed } from '../runs/preflight'
 import type { Handlers } from './session'
 
 const MOST_LISTED = 5
@@ -15,6 +18,15 @@ export const compareHandlers: Handlers<typeof compareApi> = {
     const record = history.run(runId)
     if (record.kind !== 'compare') throw new UserError(`Run ${runId} is not a comparison.`)
     return { record, report: history.report<CompareReport>(runId), project: history.snapshot(runId).project }
+  },
+  'compare.checkVariant'({ variant }, { workspace: { project } }) {
+    try {
+      checkArm(project, buildArm(project, variant, variantNamed(project, variant)), allCases(project), [])
+      return null
+    } catch (error) {
+      if (error instanceof UserError) return error.message
+      throw error
+    }
   },
   'compare.ofVariant': ({ variant }, { workspace: { history } }) =>
     history

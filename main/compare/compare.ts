@@ -7,6 +7,7 @@ import type { RunRecord } from '#shared/runs/record'
 import { Run, type RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 import { Experiment } from './experiment'
+import { withExtraTokens } from './extra-tokens'
 
 /** Holds the project's variants against `base`, and keeps the result in the history. */
 export async function runComparison(
@@ -24,7 +25,17 @@ export async function runComparison(
   const warning = tooFewWarning(cases, { comparisons: arms.length * run.options.models.length, stopEarly })
   if (warning) control.onWarning?.(warning)
   run.start('compare', cases.length * run.options.repeats * run.options.models.length * run.arms.length)
-  const comparisons = await new Experiment(run, seed).compare(base!, arms, { stopEarly })
+  const measured = await new Experiment(run, seed).compare(base!, arms, { stopEarly })
+  const comparisons = await Promise.all(
+    measured.map((each) =>
+      withExtraTokens(
+        each,
+        base!,
+        arms.find(({ variant }) => variant === each.variant)!,
+        cases,
+      ),
+    ),
+  )
   const report: CompareReport = { version: 1, requests: run.requests, seed, stopEarly, comparisons }
   return { record: run.finish(report), report }
 }

@@ -4,7 +4,7 @@ import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, sharedNames } from '#shared/format/references'
 import type { ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
-import { formatPath, own } from '#shared/json'
+import { formatPath, isObject, own } from '#shared/json'
 import { whyUnmeetable } from '#shared/judge/meetable'
 import { buildArm, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
 import { schemaProblems } from '#shared/schema/problems'
@@ -33,7 +33,9 @@ export function checkArm(project: Project, arm: Arm, cases: Case[], models: Mode
     const [mistake] = checkReferences(testCase)
     if (mistake) throw new UserError(mistake.message)
   }
-  for (const { id, definition } of toolsInUse(arm, cases)) {
+  for (const offered of toolsInUse(arm, cases)) {
+    const { id, definition } = offered
+    if (offered.renameArgs) checkRenaming(offered, arm.variant)
     const [problem] = schemaProblems(definition.parameters)
     if (problem)
       throw new UserError(
@@ -47,6 +49,18 @@ export function checkArm(project: Project, arm: Arm, cases: Case[], models: Mode
     }
   }
   if (arm.variant !== BASE_VARIANT) checkVariant(buildArm(project, BASE_VARIANT), arm, cases)
+}
+
+function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: string): void {
+  const keys = Object.keys(isObject(tool.parameters?.properties) ? tool.parameters.properties : {})
+  const unknown = Object.keys(renameArgs).find((key) => !keys.includes(key))
+  const shared = sharedNames(keys, (key) => own(renameArgs, key) ?? key)
+  if (unknown !== undefined)
+    throw new UserError(
+      `The variant \`${variant}\` renames \`${unknown}\`, which is no parameter of \`${id}\`.${suggest(unknown, keys)}`,
+    )
+  if (shared.length > 0)
+    throw new UserError(`The variant \`${variant}\` gives two parameters of \`${id}\` the name ${listNames(shared)}.`)
 }
 
 function checkVariant(base: Arm, arm: Arm, cases: Case[]): void {

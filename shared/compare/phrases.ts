@@ -1,4 +1,4 @@
-import type { Interval } from '../statistics/inference'
+import { isClearOfZero, type Interval } from '../statistics/inference'
 import { count, listNames } from '../text'
 import { hasTooFewCases, rateOf, scoresOf, type CaseScores, type Comparison, type Score } from './comparison'
 import { describeShortfall } from './units'
@@ -91,8 +91,11 @@ export function describeStray({ tool, from }: Comparison['strays'][number]): str
 }
 
 /** What a reader must know of how the figures came about, each as a sentence. */
-export function caveats({ cases, units, leftOut, spared }: Comparison): string[] {
+export function caveats({ cases, units, leftOut, spared, verdict, interval }: Comparison): string[] {
   const notes = [
+    verdict === 'unclear' &&
+      isClearOfZero(interval) &&
+      'The interval misses zero, but not by enough: a verdict also allows for few cases and for other comparisons in the run.',
     units < cases && `The ${count(cases, 'case')} count as ${units}, since those of one group are paraphrases.`,
     leftOut.length > 0 &&
       `Left out of both wordings, since one met only endpoint errors: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
