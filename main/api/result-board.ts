@@ -68,6 +68,23 @@ export class ResultBoard {
     this.flush()
   }
 
+  /** To be called when the history has changed other than through `add`. */
+  reload(): void {
+    const earlier = this.#entries
+    if (!earlier) return
+    this.flush()
+    this.#entries = undefined
+    const entries = this.#load()
+    for (const [key, entry] of entries) {
+      const known = earlier.get(key)
+      if (known?.runId === entry.runId && jsonEqual(known.trials, entry.trials)) entries.set(key, known)
+      else this.#dirty.add(entry)
+    }
+    const removed = [...earlier].flatMap(([key, { shown }]) => (shown && !entries.has(key) ? shown : []))
+    if (removed.length > 0) this.#announce({ changed: [], removed })
+    this.flush()
+  }
+
   flush(): void {
     clearTimeout(this.#timer)
     this.#timer = undefined

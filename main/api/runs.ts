@@ -1,9 +1,8 @@
 import type { runsApi } from '#shared/api/runs'
 import { UserError } from '#shared/errors'
-import { findCase } from '#shared/format/project'
 import { own } from '#shared/json'
-import { buildArm, offerTool } from '#shared/runs/arm'
-import { verdictOf } from '../runs/verdict'
+import { offerTool } from '#shared/runs/arm'
+import { StoredRun } from '../history/stored-run'
 import { callAlone } from '../tools/call'
 import type { Handlers } from './session'
 
@@ -20,13 +19,9 @@ export const runsHandlers: Handlers<typeof runsApi> = {
   'results.list': (_, { board }) => board.list(),
   'results.trials': ({ case: id, model }, { board }) => board.trials(id, model),
   'trials.ofCase'({ runId, case: id }, { workspace: { history } }) {
-    const { project } = history.snapshot(runId)
-    const testCase = findCase(project, id)?.testCase
-    if (!testCase) return []
-    return history.trialsOfCase(runId, id).map((trial) => {
-      const arm = buildArm(project, trial.variant, own(project.variants, trial.variant))
-      return { runId, trial, verdict: verdictOf(testCase, arm, trial) }
-    })
+    const run = new StoredRun(history, runId)
+    if (!run.cases.has(id)) return []
+    return history.trialsOfCase(runId, id).map((trial) => ({ runId, trial, verdict: run.verdict(trial) }))
   },
   'trials.exchanges': ({ runId, key }, { workspace }) => workspace.history.exchanges(runId, key),
   'tool.try'({ id, args }, { workspace }) {

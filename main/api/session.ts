@@ -5,6 +5,7 @@ import type { AppEvent } from '#shared/api/contract'
 import type { InputOf, OutputOf, Procedure } from '#shared/api/procedure'
 import type { OpenProject } from '#shared/api/project'
 import { messageOf, UserError } from '#shared/errors'
+import { watchHistory, type HistoryWatch } from '../history/watch'
 import { watchProject } from '../project/watch'
 import type { RunControl } from '../runs/run'
 import { KeyStore, type Cipher } from '../workspace/key-store'
@@ -37,6 +38,7 @@ interface Open {
   workspace: Workspace
   board: ResultBoard
   stopWatching: () => Promise<void>
+  runs: HistoryWatch
 }
 
 /** What one window works on: the open project and the task under way. */
@@ -84,7 +86,11 @@ export class Session {
     workspace.isTrusted = readPreferences().trusted.includes(realpathSync(workspace.dir))
     await this.close()
     const board = new ResultBoard(workspace, (changes) => this.emit({ type: 'results', ...changes }))
-    this.#open = { workspace, board, stopWatching: watchProject(workspace.folder, () => this.announceProject()) }
+    const runs = watchHistory(workspace.history, (records, isOutside) => {
+      this.emit({ type: 'history', runs: records })
+      if (isOutside) board.reload()
+    })
+    this.#open = { workspace, board, runs, stopWatching: watchProject(workspace.folder, () => this.announceProject()) }
     this.launchError = null
     const entry = { dir: workspace.dir, name: workspace.project.settings.name ?? basename(workspace.dir) }
     updatePreferences(({ recent }) => ({
@@ -106,6 +112,10 @@ export class Session {
   announceProject(): void {
     this.emit({ type: 'project', project: this.workspace.project })
     this.board.review()
+  }
+
+  announceRuns(): void {
+    this.#open?.runs.check()
   }
 
   /** Runs a long task, one at a time, with its progress in the status bar. */
@@ -136,6 +146,7 @@ export class Session {
       this.job = null
       this.#running = undefined
       this.#open?.board.flush()
+      this.announceRuns()
       announce()
     }
   }
@@ -151,6 +162,7 @@ export class Session {
     const open = this.#open
     this.#open = undefined
     open?.board.flush()
+    open?.runs.stop()
     await open?.stopWatching()
     await open?.workspace.close()
   }

@@ -1,12 +1,18 @@
 import { scoresOf, type Comparison } from '#shared/compare/comparison'
 import { caveats, describeStray, formatFlip, formatP, headline, percent, steadiness } from '#shared/compare/phrases'
+import type { CompareReport } from '#shared/compare/report'
+import type { CompareRequest } from '#shared/compare/request'
 import { UserError } from '#shared/errors'
 import { modelLabel } from '#shared/format/settings'
 import { CAUSES } from '#shared/judge/causes'
 import { count, listNames } from '#shared/text'
 import { runComparison } from '../compare/compare'
+import { StoredRun } from '../history/stored-run'
+import type { RunControl } from '../runs/run'
+import type { Workspace } from '../workspace/workspace'
 import type { CompareFlags } from './commands/compare'
 import { toRunRequest } from './flags'
+import { checkRecording, warnIfIncomplete, writeFiles, type OutputFlags } from './outcome'
 import { terminalControl } from './progress'
 import { EXIT, paint, plain, printJson } from './terminal'
 import { refuseMistakes, withWorkspace } from './workspace'
@@ -14,30 +20,45 @@ import { refuseMistakes, withWorkspace } from './workspace'
 const COLOURS = { better: 'green', worse: 'red', unclear: 'yellow' } as const
 
 export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
+  return withWorkspace(dir, (workspace) => {
     refuseMistakes(workspace, flags.variant)
-    const control = terminalControl()
     const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed }
-    const { record, report } = await runComparison(workspace, request, { ...control, onWarning: console.error })
-    control.clear()
-
-    const { id, status, stopReason, summary } = record
-    const { comparisons, requests, seed } = report
-    if (flags.json) {
-      const headlined = comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
-      await printJson({ ...report, run: id, status, stopReason, summary, comparisons: headlined })
-    } else {
-      for (const comparison of comparisons) console.log(`${describeComparison(comparison)}\n`)
-      console.log(paint('dim', `Run ${id}: ${count(requests, 'request')}, seed ${seed}.`))
-    }
-    if (stopReason)
-      console.error(`Incomplete, after ${summary.trials} of ${count(record.planned, 'trial')}. ${plain(stopReason)}`)
-    else if (summary.errored > 0) console.error(`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`)
-
-    if (stopReason || summary.errored > 0) return EXIT.incomplete
-    if (summary.skipped === summary.trials) throw new UserError('There was nothing to judge: every trial was skipped.')
-    return comparisons.some(({ verdict }) => verdict === 'worse') ? EXIT.failed : EXIT.ok
+    return compareInTerminal(workspace, request, flags)
   })
+}
+
+export async function compareInTerminal(
+  workspace: Workspace,
+  request: CompareRequest,
+  flags: OutputFlags,
+  resume?: RunControl['resume'],
+): Promise<number> {
+  checkRecording(workspace, flags)
+  const control = terminalControl()
+  const { record } = await runComparison(workspace, request, { ...control, resume, onWarning: console.error })
+  control.clear()
+  const run = new StoredRun(workspace.history, record.id)
+  const status = await printComparison(run, flags)
+  await writeFiles(run, flags, workspace)
+  return status
+}
+
+/** Returns the exit status. */
+export async function printComparison(run: StoredRun, { json }: OutputFlags): Promise<number> {
+  const { id, status, stopReason, summary } = run.record
+  const report = run.history.report<CompareReport>(id)
+  if (!report) throw new UserError(`Comparison ${id} has no verdict yet. Finish it with: callsheet run --resume ${id}`)
+  const { comparisons, requests, seed } = report
+  if (json) {
+    const headlined = comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
+    await printJson({ ...report, run: id, status, stopReason, summary, comparisons: headlined })
+  } else {
+    for (const comparison of comparisons) console.log(`${describeComparison(comparison)}\n`)
+    console.log(paint('dim', `Run ${id}: ${count(requests, 'request')}, seed ${seed}.`))
+  }
+  if (warnIfIncomplete(run)) return EXIT.incomplete
+  if (summary.skipped === summary.trials) throw new UserError('There was nothing to judge: every trial was skipped.')
+  return comparisons.some(({ verdict }) => verdict === 'worse') ? EXIT.failed : EXIT.ok
 }
 
 export function describeComparison(comparison: Comparison): string {

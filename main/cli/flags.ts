@@ -1,4 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { resolve } from 'node:path'
+import { RECORDING_FILE } from '#shared/history/recording'
+import type { ReportFormat } from '#shared/history/report-formats'
 import type { RunRequest } from '#shared/runs/options'
 
 export interface RunFlags {
@@ -10,6 +13,7 @@ export interface RunFlags {
   concurrency?: number
   firstTurn?: boolean
   maxRequests?: number
+  replay?: string | true
   json?: boolean
 }
 
@@ -32,15 +36,33 @@ export function withRunFlags(command: Command): Command {
     .option('--json', 'print one JSON document')
 }
 
-export function toRunRequest({
-  model,
-  variant,
-  case: cases,
-  tag,
-  repeats,
-  concurrency,
-  firstTurn,
-  maxRequests,
-}: RunFlags): RunRequest {
-  return { models: model, variants: variant, cases, tags: tag, repeats, concurrency, firstTurn, maxRequests }
+export function toRunRequest(flags: RunFlags): RunRequest {
+  const { model, variant, case: cases, tag, repeats, concurrency, firstTurn, maxRequests } = flags
+  const replay = flags.replay && recordingPath(flags.replay)
+  return { models: model, variants: variant, cases, tags: tag, repeats, concurrency, firstTurn, maxRequests, replay }
+}
+
+/** The files that a finished run can be written to. */
+export type ReportFlags = Partial<Record<ReportFormat, string>> & { record?: string | true }
+
+export function withReportFlags(command: Command): Command {
+  return command
+    .option('--junit <file>', 'write a JUnit report')
+    .option('--markdown <file>', 'write a Markdown report')
+    .option('--csv <file>', 'write a row for each trial')
+}
+
+export function withRecordFlag(command: Command): Command {
+  return command.option('--record [file]', `keep the replies for --replay (default: the project’s ${RECORDING_FILE})`)
+}
+
+/** For commands that run cases for CI. */
+export function withRecordingFlags(command: Command): Command {
+  const replay = new Option('--replay [file]', 'take the replies from a recording, and send nothing')
+  return withRecordFlag(command).addOption(replay.conflicts('record'))
+}
+
+/** From the project's folder. A file that the user names is found from the current one. */
+export function recordingPath(flag: string | true): string {
+  return flag === true ? RECORDING_FILE : resolve(flag)
 }

@@ -15,7 +15,9 @@ export async function runComparison(
   { stopEarly = false, seed = DEFAULT_SEED, ...request }: CompareRequest,
   control: RunControl & { onWarning?: (warning: string) => void },
 ): Promise<{ record: RunRecord; report: CompareReport }> {
-  const run = new Run(workspace, { ...request, variants: [BASE_VARIANT, ...(request.variants ?? [])] }, control)
+  // The seed and the stopping rule go into the run's options, from which it can be resumed.
+  const options = { ...request, stopEarly, seed, variants: [BASE_VARIANT, ...(request.variants ?? [])] }
+  const run = new Run(workspace, options, control)
   const [base, ...arms] = run.arms
   if (arms.length === 0) throw new UserError('Name at least one variant other than `base` to compare with it.')
   const cases = comparableCases(run.project, run.options, run.cases)

@@ -13,13 +13,12 @@ const MIGRATIONS = [
      id INTEGER PRIMARY KEY AUTOINCREMENT,
      kind TEXT NOT NULL,
      status TEXT NOT NULL,
-     pid INTEGER NOT NULL,
      started_at TEXT NOT NULL,
      finished_at TEXT,
      options TEXT NOT NULL,
      planned INTEGER NOT NULL,
      stop_reason TEXT,
-     variants TEXT NOT NULL DEFAULT '{}',
+     variants TEXT NOT NULL,
      report TEXT,
      snapshot TEXT NOT NULL
    );
@@ -34,20 +33,35 @@ const MIGRATIONS = [
      trial TEXT NOT NULL,
      exchanges TEXT NOT NULL,
      UNIQUE (run_id, case_id, variant, model, repeat)
-   );`,
+   );
+   -- Kept by triggers, so that listing runs costs the same however long they are.
+   CREATE TABLE counts (
+     run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+     status TEXT NOT NULL,
+     amount INTEGER NOT NULL,
+     PRIMARY KEY (run_id, status)
+   ) WITHOUT ROWID;
+   CREATE TRIGGER trial_added AFTER INSERT ON trials BEGIN
+     INSERT INTO counts VALUES (new.run_id, new.status, 1) ON CONFLICT DO UPDATE SET amount = amount + 1;
+   END;
+   CREATE TRIGGER trial_replaced AFTER UPDATE OF status ON trials BEGIN
+     UPDATE counts SET amount = amount - 1 WHERE run_id = old.run_id AND status = old.status;
+     INSERT INTO counts VALUES (new.run_id, new.status, 1) ON CONFLICT DO UPDATE SET amount = amount + 1;
+   END;`,
 ]
+
+export function openSqlite(path: string): Database.Database {
+  // Loaded here, so that commands which keep no history do not pay for the native module.
+  const Sqlite = createRequire(import.meta.url)('libsql') as typeof Database
+  return new Sqlite(path)
+}
 
 export function openDatabase(projectDir: string): Database.Database {
   const ignoreFile = join(projectDir, '.callsheet/.gitignore')
   if (!existsSync(ignoreFile)) writeText(ignoreFile, '*\n')
-  // Loaded here, so that commands which keep no history do not pay for the native module.
-  const Sqlite = createRequire(import.meta.url)('libsql') as typeof Database
-  const database = new Sqlite(join(projectDir, HISTORY_FILE))
+  const database = openSqlite(join(projectDir, HISTORY_FILE))
   try {
-    // With a write-ahead log a commit survives the death of the process, and a second process can read meanwhile.
-    database.exec(
-      'PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON',
-    )
+    database.exec('PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON')
     migrate(database)
     return database
   } catch (error) {
@@ -56,16 +70,33 @@ export function openDatabase(projectDir: string): Database.Database {
   }
 }
 
+/** Takes the write lock at once, so that what `work` reads still holds when it writes. */
+export function inTransaction<T>(database: Database.Database, work: () => T): T {
+  database.exec('BEGIN IMMEDIATE')
+  try {
+    const result = work()
+    database.exec('COMMIT')
+    return result
+  } catch (error) {
+    // SQLite has rolled back by itself after some errors, such as a full disk.
+    if (database.inTransaction) database.exec('ROLLBACK')
+    throw error
+  }
+}
+
 function migrate(database: Database.Database): void {
-  const version = (): number => (database.prepare('PRAGMA user_version').get() as { user_version: number }).user_version
+  const version = (): number =>
+    (database.prepare('PRAGMA user_version').all()[0] as { user_version: number }).user_version
   if (version() > MIGRATIONS.length)
-    throw new UserError(`${HISTORY_FILE} was written by a newer Callsheet. Update Callsheet to read it.`)
+    throw new UserError(
+      `${HISTORY_FILE} was written by a newer Callsheet, and was left as it is. Update Callsheet, or move the file away to start a new history.`,
+    )
   if (version() === MIGRATIONS.length) return
-  // Read again under the lock: another process may have got there first.
-  database
-    .transaction(() => {
-      for (const migration of MIGRATIONS.slice(version())) database.exec(migration)
-      database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
-    })
-    .immediate()
+  // With a write-ahead log a commit survives the death of the process, and a second process can read meanwhile.
+  database.exec('PRAGMA journal_mode = WAL')
+  inTransaction(database, () => {
+    // Read again under the lock: another process may have got there first.
+    for (const migration of MIGRATIONS.slice(version())) database.exec(migration)
+    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
+  })
 }

@@ -7,15 +7,22 @@ import type { Json } from '#shared/json'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
 import type { Exchange } from '#shared/runs/transcript'
-import type { Summary, Trial, TrialKey } from '#shared/runs/trial'
-import { HISTORY_FILE, openDatabase } from './database'
+import type { Status, Summary, Trial, TrialKey } from '#shared/runs/trial'
+import { HISTORY_FILE, inTransaction, openDatabase } from './database'
+import { RunLocks } from './run-locks'
 
-type RunRow = Omit<RunRecord, 'options' | 'summary'> & { options: string; summary: string; pid: number }
+type RunRow = Omit<RunRecord, 'options' | 'summary'> & { options: string; summary: string }
 
-const RUN_COLUMNS = `id, kind, status, pid, started_at AS startedAt, finished_at AS finishedAt, options, planned, stop_reason AS stopReason,
-  (SELECT json_object('trials', count(*), 'passed', count(*) FILTER (WHERE status = 'pass'), 'failed', count(*) FILTER (WHERE status = 'fail'),
-    'errored', count(*) FILTER (WHERE status = 'error'), 'skipped', count(*) FILTER (WHERE status = 'skipped'))
-   FROM trials WHERE run_id = runs.id) AS summary`
+export interface NewRun {
+  kind: RunKind
+  options: RunOptions
+  planned: number
+  snapshot: Snapshot
+}
+
+const RUN_COLUMNS = `id, kind, status, started_at AS startedAt, finished_at AS finishedAt, options, planned,
+  stop_reason AS stopReason, (SELECT ${summaryOf('amount')} FROM counts WHERE run_id = runs.id) AS summary`
+const IS_TRIAL = 'run_id = ? AND case_id = ? AND variant = ? AND model = ? AND repeat = ?'
 const PAGE_SIZE = 500
 
 /** A project's runs and their trials. The database is opened on first use, and made on first write. */
@@ -23,40 +30,54 @@ export class History {
   #dir: string
   #database: Database.Database | undefined
   #statements = new Map<string, Database.Statement>()
+  #locks: RunLocks
 
   constructor(projectDir: string) {
     this.#dir = projectDir
+    this.#locks = new RunLocks(projectDir)
   }
 
-  startRun({
-    kind,
-    options,
-    planned,
-    snapshot,
-  }: {
-    kind: RunKind
-    options: RunOptions
-    planned: number
-    snapshot: Snapshot
-  }): number {
-    const sql = `INSERT INTO runs (kind, status, pid, started_at, options, planned, snapshot) VALUES (?, 'running', ?, ?, ?, ?, ?)`
-    return this.#write(sql, [
-      kind,
-      process.pid,
-      new Date().toISOString(),
-      JSON.stringify(options),
-      planned,
-      JSON.stringify(snapshot),
-    ])
+  startRun({ kind, options, planned, snapshot: { project, now } }: NewRun): number {
+    const sql = `INSERT INTO runs (kind, status, started_at, planned, options, variants, snapshot) VALUES (?, 'running', ?, ?, ?, ?, ?)`
+    const documents = [options, project.variants, { project: { ...project, variants: {} }, now }]
+    return this.transaction(() => {
+      const runId = this.#write(sql, [
+        kind,
+        new Date().toISOString(),
+        planned,
+        ...documents.map((part) => JSON.stringify(part)),
+      ])
+      this.#claim(runId)
+      return runId
+    })
+  }
+
+  /** Takes over a run that ended early. Only one process at a time can. */
+  reopenRun(runId: number): void {
+    const sql = `UPDATE runs SET status = 'running', finished_at = NULL, stop_reason = NULL WHERE id = ?`
+    this.transaction(() => {
+      this.#claim(runId)
+      this.#write(sql, [runId])
+    })
+  }
+
+  deleteRun(runId: number): void {
+    this.run(runId)
+    this.transaction(() => {
+      this.#claim(runId)
+      this.#locks.release(runId)
+      this.#write('DELETE FROM runs WHERE id = ?', [runId])
+    })
   }
 
   saveVariants(runId: number, variants: Record<string, Variant>): void {
     this.#write('UPDATE runs SET variants = ? WHERE id = ?', [JSON.stringify(variants), runId])
   }
 
+  /** A resumed run tries again the trials that ended in an error, and the new trial takes the old one's place. */
   addTrial(runId: number, trial: Trial, exchanges: Exchange[]): void {
-    const sql =
-      'INSERT INTO trials (run_id, case_id, variant, model, repeat, status, trial, exchanges) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
+    const sql = `INSERT INTO trials (run_id, case_id, variant, model, repeat, status, trial, exchanges) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET status = excluded.status, trial = excluded.trial, exchanges = excluded.exchanges`
     this.#write(sql, [
       runId,
       trial.case,
@@ -74,27 +95,33 @@ export class History {
     { stopReason, planned, report }: { stopReason: string | null; planned: number; report?: Json },
   ): RunRecord {
     const status: RunStatus = stopReason === null ? 'finished' : 'stopped'
-    const sql = 'UPDATE runs SET status = ?, finished_at = ?, stop_reason = ?, planned = ?, report = ? WHERE id = ?'
-    this.#write(sql, [status, new Date().toISOString(), stopReason, planned, JSON.stringify(report ?? null), runId])
+    const sql = `UPDATE runs SET status = ?, finished_at = ?, stop_reason = ?, planned = ?, report = ? WHERE id = ?`
+    this.transaction(() => {
+      this.#write(sql, [status, new Date().toISOString(), stopReason, planned, JSON.stringify(report ?? null), runId])
+      this.#locks.release(runId)
+    })
     return this.run(runId)
   }
 
   /** For a run that failed, perhaps because nothing can be written. */
   abandonRun(runId: number, stopReason: string | null): void {
     try {
-      this.#write(`UPDATE runs SET status = 'interrupted', stop_reason = ? WHERE id = ?`, [stopReason, runId])
+      this.#locks.release(runId)
+      this.#write('UPDATE runs SET stop_reason = ? WHERE id = ?', [stopReason, runId])
     } catch {
-      // It will show as interrupted once this process has gone.
+      // It shows as interrupted all the same, since nobody holds its lock.
     }
   }
 
   /** The newest first. */
   runs(limit = 200): RunRecord[] {
-    return this.#read<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs ORDER BY id DESC LIMIT ?`, [limit]).map(toRecord)
+    return this.#read<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs ORDER BY id DESC LIMIT ?`, [limit]).map((row) =>
+      this.#toRecord(row),
+    )
   }
 
   run(runId: number): RunRecord {
-    return toRecord(this.#runRow<RunRow>(RUN_COLUMNS, runId))
+    return this.#toRecord(this.#runRow<RunRow>(RUN_COLUMNS, runId))
   }
 
   snapshot(runId: number): Snapshot {
@@ -119,6 +146,17 @@ export class History {
     }
   }
 
+  /** Enough to tell which cases passed, at a fraction of the cost of `trials`. */
+  caseSummaries(runId: number): (Omit<TrialKey, 'repeat'> & { summary: Summary })[] {
+    const sql = `SELECT case_id AS "case", variant, model, ${summaryOf('1')} AS summary FROM trials WHERE run_id = ? GROUP BY case_id, variant, model`
+    const rows = this.#read<Omit<TrialKey, 'repeat'> & { summary: string }>(sql, [runId])
+    return rows.map((row) => ({ ...row, summary: JSON.parse(row.summary) as Summary }))
+  }
+
+  trial(runId: number, key: TrialKey): Trial | undefined {
+    return this.#trialColumn<Trial>('trial', runId, key)
+  }
+
   trialsOfCase(runId: number, caseId: string): Trial[] {
     const rows = this.#read<{ trial: string }>(
       'SELECT trial FROM trials WHERE run_id = ? AND case_id = ? ORDER BY variant, model, repeat',
@@ -140,16 +178,39 @@ export class History {
   }
 
   exchanges(runId: number, key: TrialKey): Exchange[] {
-    const sql =
-      'SELECT exchanges FROM trials WHERE run_id = ? AND case_id = ? AND variant = ? AND model = ? AND repeat = ?'
-    const [row] = this.#read<{ exchanges: string }>(sql, [runId, key.case, key.variant, key.model, key.repeat])
-    return JSON.parse(row?.exchanges ?? '[]') as Exchange[]
+    return this.#trialColumn<Exchange[]>('exchanges', runId, key) ?? []
+  }
+
+  /** A number that changes whenever another process has written. */
+  outsideVersion(): number {
+    return this.#read<{ data_version: number }>('PRAGMA data_version', [])[0]?.data_version ?? 0
+  }
+
+  /** Keeps all that `work` writes, or none of it. */
+  transaction<T>(work: () => T): T {
+    return this.#use((database) => (database.inTransaction ? work() : inTransaction(database, work)))
   }
 
   close(): void {
+    this.#locks.releaseAll()
     this.#statements.clear()
     this.#database?.close()
     this.#database = undefined
+  }
+
+  #claim(runId: number): void {
+    if (!this.#locks.claim(runId)) throw new UserError(`Run ${runId} is still under way.`)
+  }
+
+  #toRecord({ options, summary, ...row }: RunRow): RunRecord {
+    const status = row.status === 'running' && !this.#locks.isHeld(row.id) ? 'interrupted' : row.status
+    return { ...row, status, options: JSON.parse(options) as RunOptions, summary: JSON.parse(summary) as Summary }
+  }
+
+  #trialColumn<Value>(column: 'trial' | 'exchanges', runId: number, key: TrialKey): Value | undefined {
+    const sql = `SELECT ${column} AS value FROM trials WHERE ${IS_TRIAL}`
+    const [row] = this.#read<{ value: string }>(sql, [runId, key.case, key.variant, key.model, key.repeat])
+    return row && (JSON.parse(row.value) as Value)
   }
 
   #runRow<Row>(columns: string, runId: number): Row {
@@ -160,22 +221,24 @@ export class History {
 
   #read<Row>(sql: string, values: unknown[]): Row[] {
     if (!this.#database && !existsSync(join(this.#dir, HISTORY_FILE))) return []
-    return this.#use(sql, (statement) => statement.all(values) as Row[])
+    return this.#use((database) => this.#statement(database, sql).all(values) as Row[])
   }
 
   /** Returns the ID of the row that it inserted, if it did. */
   #write(sql: string, values: unknown[]): number {
-    return this.#use(sql, (statement) => Number(statement.run(values).lastInsertRowid))
+    return this.#use((database) => Number(this.#statement(database, sql).run(values).lastInsertRowid))
   }
 
-  #use<T>(sql: string, action: (statement: Database.Statement) => T): T {
+  #statement(database: Database.Database, sql: string): Database.Statement {
+    return this.#statements.get(sql) ?? this.#statements.set(sql, database.prepare(sql)).get(sql)!
+  }
+
+  #use<T>(action: (database: Database.Database) => T): T {
     try {
-      this.#database ??= openDatabase(this.#dir)
-      if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql))
-      return action(this.#statements.get(sql)!)
+      return action((this.#database ??= openDatabase(this.#dir)))
     } catch (error) {
       if (error instanceof UserError) throw error
-      const isDamaged = /not a database|malformed/.test(messageOf(error))
+      const isDamaged = /not a database|malformed|no such (table|column)/.test(messageOf(error))
       throw new UserError(
         isDamaged
           ? `${HISTORY_FILE} is damaged, and was left as it is. Move it away to start a new history.`
@@ -185,15 +248,9 @@ export class History {
   }
 }
 
-function toRecord({ pid, options, summary, ...row }: RunRow): RunRecord {
-  const status = row.status === 'running' && !isAlive(pid) ? 'interrupted' : row.status
-  return { ...row, status, options: JSON.parse(options) as RunOptions, summary: JSON.parse(summary) as Summary }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
+/** SQL for a `Summary`, over rows that have a `status` and each stand for `amount` trials. */
+function summaryOf(amount: string): string {
+  const total = (status: Status): string => `coalesce(sum(${amount}) FILTER (WHERE status = '${status}'), 0)`
+  return `json_object('trials', coalesce(sum(${amount}), 0), 'passed', ${total('pass')}, 'failed', ${total('fail')},
+    'errored', ${total('error')}, 'skipped', ${total('skipped')})`
 }

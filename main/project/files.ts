@@ -35,6 +35,7 @@ export function readText(path: string, shownAs = path): string | undefined {
 /** Replaces a file in one step, so that a crash leaves either the old text or the new. */
 export function writeText(path: string, text: string, shownAs = path): void {
   try {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a file')
     mkdirSync(dirname(path), { recursive: true })
     writeFileAtomic.sync(path, text)
   } catch (error) {

@@ -6,14 +6,14 @@ import type { ModelClient } from '../models/client'
 import type { Dialogue } from '../models/dialogue'
 import { EndpointError } from '../models/endpoint-error'
 import type { Reply } from '../models/protocols/protocol'
-import type { Bodies } from '../tools/bodies'
+import type { BodyCaller } from '../tools/bodies'
 import { admitCall, elapsedSince, runCall } from '../tools/call'
 import { liveTool, type CallRunner } from '../tools/live-tool'
 import { categoryOf, ROUTER_NAME, routerDefinition } from './routing'
 
 export interface ConversationSetup {
   client: ModelClient
-  bodies: Bodies
+  bodies: BodyCaller
   dialogue: Dialogue
   messages: BaseMessage[]
   tools: OfferedTool[]

@@ -1,15 +1,23 @@
 import { setMaxListeners } from 'node:events'
 import type { Case } from '#shared/format/case'
-import type { Project } from '#shared/format/project'
+import { allCases, type Project } from '#shared/format/project'
 import type { Variant } from '#shared/format/variant'
-import type { Json } from '#shared/json'
+import { mapValues, type Json } from '#shared/json'
 import { buildArm, today, type Arm } from '#shared/runs/arm'
-import { isFirstTurn, resolveOptions, selectCases, type RunOptions, type RunRequest } from '#shared/runs/options'
-import type { Progress, RunKind, RunRecord } from '#shared/runs/record'
+import {
+  casesOfShard,
+  isFirstTurn,
+  resolveOptions,
+  selectCases,
+  type RunOptions,
+  type RunRequest,
+} from '#shared/runs/options'
+import type { Progress, RunKind, RunRecord, Snapshot } from '#shared/runs/record'
 import { usageOf } from '#shared/runs/transcript'
-import { countTrial, summarize, trialKey, type Trial } from '#shared/runs/trial'
+import { countTrial, summarize, trialKey, type Trial, type TrialKey } from '#shared/runs/trial'
 import { count } from '#shared/text'
-import { ModelClient, modelSettingsOf, type ClientOptions } from '../models/client'
+import { Replay } from '../history/replay'
+import { ModelClient, modelSettingsOf } from '../models/client'
 import { startDialogue } from '../models/dialogue'
 import { liveKindOf } from '../tools/bodies'
 import type { Workspace } from '../workspace/workspace'
@@ -24,7 +32,8 @@ export interface RunControl {
   onProgress?: (progress: Progress) => void
   /** Called once the trial is in the history. */
   onTrial?: (trial: Trial, run: Run) => void
-  intercept?: ClientOptions['intercept']
+  /** The run that this one continues. The trials that it has are read from the history, and not played again. */
+  resume?: { id: number; snapshot: Snapshot }
 }
 
 /** Thrown in place of a request that would pass `maxRequests`. */
@@ -48,6 +57,9 @@ export class Run {
   requests = 0
   stopReason: string | null = null
   #control: RunControl
+  /** `cases`, and those of the other shards. */
+  #selected: Case[]
+  #replay: Replay | undefined
   #abort = new AbortController()
   #clients = new Map<string, ModelClient>()
   #variants = new Map<string, Variant>()
@@ -57,14 +69,16 @@ export class Run {
     workspace: Workspace,
     request: RunRequest,
     control: RunControl,
-    project = workspace.project,
-    now = project.settings.now ?? today(),
+    project = control.resume?.snapshot.project ?? workspace.project,
+    now = control.resume?.snapshot.now ?? project.settings.now ?? today(),
   ) {
     this.workspace = workspace
     this.project = project
     this.now = now
     this.options = resolveOptions(project, request)
-    this.cases = selectCases(project, request)
+    this.#selected = control.resume ? allCases(project) : selectCases(project, request)
+    this.cases = casesOfShard(this.#selected, request.shard)
+    this.#replay = request.replay === undefined ? undefined : new Replay(workspace.dir, request.replay)
     this.#control = control
     for (const model of this.options.models) this.client(model)
     this.arms = this.options.variants.map((name) => this.arm(name))
@@ -104,7 +118,7 @@ export class Run {
       this.#clients.get(model) ??
       new ModelClient(this.workspace, model, modelSettingsOf(this.project.settings, model), {
         concurrency: this.options.concurrency,
-        intercept: this.#control.intercept,
+        intercept: this.#replay && (() => this.#replay!.transport),
         onRetry: (notice) => this.report({ notice }),
         beforeRequest: () => this.#spendRequest(),
       })
@@ -125,18 +139,10 @@ export class Run {
     kind: RunKind,
     planned = this.cases.length * this.options.repeats * this.options.models.length * this.arms.length,
   ): void {
-    const selected = new Set(this.cases)
-    const suites = Object.entries(this.project.suites).map(([suite, cases]) => [
-      suite,
-      cases.filter((testCase) => selected.has(testCase)),
-    ])
-    const project: Project = { ...this.project, suites: Object.fromEntries(suites), variants: {}, problems: [] }
-    this.id = this.workspace.history.startRun({
-      kind,
-      options: this.options,
-      planned,
-      snapshot: { project, now: this.now },
-    })
+    const { history } = this.workspace
+    const { resume } = this.#control
+    if (resume) history.reopenRun(resume.id)
+    this.id = resume?.id ?? history.startRun({ kind, options: this.options, planned, snapshot: this.#snapshot() })
     this.report({ planned })
   }
 
@@ -148,6 +154,7 @@ export class Run {
       for (let next; this.stopReason === null && !(next = queue.next()).done;) {
         try {
           const trial = await this.#runTrial(next.value)
+          this.#count(trial)
           onTrial?.(trial)
         } catch (error) {
           // A trial that was cut short leaves no trace, so that resuming runs it whole.
@@ -193,42 +200,42 @@ export class Run {
     this.requests++
   }
 
+  #snapshot(): Snapshot {
+    const selected = new Set(this.#selected)
+    const suites = mapValues(this.project.suites, (cases) => cases.filter((testCase) => selected.has(testCase)))
+    const variants = Object.fromEntries(this.#variants)
+    return { project: { ...this.project, suites, variants, problems: [] }, now: this.now }
+  }
+
   async #runTrial(spec: TrialSpec): Promise<Trial> {
-    const { testCase, arm, model, repeat } = spec
+    const key = { case: spec.testCase.id, variant: spec.arm.variant, model: spec.model, repeat: spec.repeat }
+    const kept = this.#control.resume && this.workspace.history.trial(this.id, key)
+    return kept && kept.status !== 'error' ? kept : this.#play(spec, key)
+  }
+
+  async #play(spec: TrialSpec, key: TrialKey): Promise<Trial> {
+    const { testCase, arm, model } = spec
     const { project, now, workspace } = this
-    const key = { case: testCase.id, variant: arm.variant, model, repeat }
     const firstTurn = isFirstTurn(project, this.options, testCase)
     const dialogue = startDialogue(trialKey(key), this.signal)
-    const { transcript, failure } = await playTrial(spec, {
-      project,
-      now,
-      firstTurn,
-      client: this.client(model),
-      bodies: workspace.bodies,
-      dialogue,
-    })
+    const context = { project, now, firstTurn, client: this.client(model), bodies: workspace.bodies, dialogue }
+    const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context))
     this.signal.throwIfAborted()
 
     const { status, cause, causes, message } = verdictOf(testCase, arm, { transcript, firstTurn })
     const requests = dialogue.exchanges.length
-    const trial: Trial = {
-      ...key,
-      status,
-      cause,
-      causes,
-      message,
-      transcript,
-      firstTurn,
-      requests,
-      fingerprint: this.#fingerprint(spec),
-    }
+    const fingerprint = this.#fingerprint(spec)
+    const trial: Trial = { ...key, status, cause, causes, message, transcript, firstTurn, requests, fingerprint }
     workspace.history.addTrial(this.id, trial, dialogue.exchanges)
     if (failure?.remedy === 'fatal') this.halt(failure.message)
-    const { input, output } = usageOf(transcript)
-    countTrial(this.progress.summary, status)
+    return trial
+  }
+
+  #count(trial: Trial): void {
+    const { input, output } = usageOf(trial.transcript)
+    countTrial(this.progress.summary, trial.status)
     this.#control.onTrial?.(trial, this)
     this.report({ done: this.progress.done + 1, tokens: this.progress.tokens + input + output, notice: undefined })
-    return trial
   }
 
   #fingerprint({ testCase, arm, model }: TrialSpec): string {

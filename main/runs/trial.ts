@@ -9,7 +9,7 @@ import type { Transcript } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
 import type { Dialogue, StandInTurn } from '../models/dialogue'
 import type { EndpointError } from '../models/endpoint-error'
-import type { Bodies } from '../tools/bodies'
+import type { BodyCaller } from '../tools/bodies'
 import { callAlone } from '../tools/call'
 import { Conversation } from './conversation'
 import { toLangChain } from './messages'
@@ -28,7 +28,7 @@ export interface TrialContext {
   now: string
   firstTurn: boolean
   client: ModelClient
-  bodies: Bodies
+  bodies: BodyCaller
   dialogue: Dialogue
   onProgress?: (transcript: Transcript) => void
 }

@@ -45,6 +45,9 @@ export function timeoutMessage(timeoutMs: number): string {
   return `The tool did not finish within ${timeoutMs.toLocaleString('en-US')} ms.`
 }
 
+/** All that a trial needs of `Bodies`, so that a recording can stand in. */
+export type BodyCaller = Pick<Bodies, 'call'>
+
 /** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop rejects. */
 export class Bodies {
   #workspace: Workspace

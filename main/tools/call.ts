@@ -4,7 +4,7 @@ import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/arm'
 import type { ToolCall } from '#shared/runs/transcript'
 import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
 import { withPatternDeadline } from '../workspace/deadline'
-import type { Bodies } from './bodies'
+import type { BodyCaller } from './bodies'
 
 export interface RequestedCall {
   id: string
@@ -55,7 +55,7 @@ function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
 
 /** Runs the body of an admitted call, and writes what came of it onto the call. Returns its console output. */
 export async function runCall(
-  bodies: Bodies,
+  bodies: BodyCaller,
   offered: OfferedTool,
   call: ToolCall,
   signal: AbortSignal,
@@ -68,7 +68,7 @@ export async function runCall(
 
 /** Calls a tool with no model, under the same checks. `args` are named as cases name them. */
 export async function callAlone(
-  bodies: Bodies,
+  bodies: BodyCaller,
   offered: OfferedTool,
   args: JsonObject,
   signal: AbortSignal,

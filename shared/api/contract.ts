@@ -3,7 +3,7 @@ import { appApi, type Job } from './app'
 import { coachApi } from './coach'
 import { compareApi } from './compare'
 import { exportApi } from './export'
-import { historyApi } from './history'
+import { historyApi, type HistoryEvent } from './history'
 import { importApi } from './import'
 import { lintApi } from './lint'
 import { modelsApi } from './models'
@@ -37,6 +37,7 @@ export type AppEvent =
   /** From the native menu. */
   | { type: 'command'; id: string }
   | { type: 'closing' }
+  | HistoryEvent
   | PlaygroundEvent
 
 /** The window's only way out, over IPC or over HTTP. Inputs, answers and events cross as JSON text. */

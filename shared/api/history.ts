@@ -1,1 +1,40 @@
-export const historyApi = {}
+import { z } from 'zod'
+import type { RunDiff, Wording } from '../history/changes'
+import { columnSchema } from '../history/column'
+import { trialFilterSchema } from '../history/filter'
+import { REPORT_FORMAT_IDS } from '../history/report-formats'
+import type { ColumnStatistics } from '../history/statistics'
+import type { RunRecord } from '../runs/record'
+import type { Trial } from '../runs/trial'
+import { returns } from './procedure'
+
+export interface RunOverview {
+  record: RunRecord
+  columns: ColumnStatistics[]
+}
+
+export interface FoundTrials {
+  total: number
+  /** The first few hundred, without their transcripts. */
+  trials: Omit<Trial, 'transcript'>[]
+}
+
+/** A run began, ended, grew or was deleted, here or in another process. */
+export type HistoryEvent = { type: 'history'; runs: RunRecord[] }
+
+const ofRun = z.object({ runId: z.int() })
+const side = ofRun.extend(columnSchema.partial().shape)
+
+export const historyApi = {
+  /** The newest first. From then on, `history` events tell of changes. */
+  'history.runs': returns<RunRecord[]>()(z.object({})),
+  'history.overview': returns<RunOverview>()(ofRun),
+  'history.find': returns<FoundTrials>()(ofRun.extend({ filter: trialFilterSchema })),
+  'history.diff': returns<RunDiff & { wording: Wording }>()(z.object({ from: side, to: side })),
+  /** Answers when the run has ended. */
+  'history.resume': returns<RunRecord>()(ofRun),
+  'history.delete': returns<void>()(ofRun),
+  'history.report': returns<string>()(ofRun.extend({ format: z.enum(REPORT_FORMAT_IDS) })),
+  /** Adds a run's replies to the project's recording, and answers with the number of trials. */
+  'history.record': returns<number>()(ofRun),
+}

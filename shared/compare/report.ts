@@ -1,5 +1,6 @@
 import { modelLabel } from '../format/settings'
 import { CAUSES } from '../judge/causes'
+import { escapeMarkdown, markdownSentence, markdownTable } from '../markdown'
 import { scoresOf, type Comparison } from './comparison'
 import {
   caveats,
@@ -29,7 +30,7 @@ export interface CompareReport {
 
 /** Sections from the third level down, for a report that has its own title. */
 export function compareMarkdown({ comparisons }: CompareReport): string {
-  const overview = table(
+  const overview = markdownTable(
     ['Variant', 'Model', 'Cases', 'Base passed', 'Variant passed', 'Points', '95% interval', 'p', 'Verdict'],
     comparisons.map(({ variant, model, cases, baseRate, rate, delta, interval, p, verdict }) => [
       variant,
@@ -41,7 +42,7 @@ export function compareMarkdown({ comparisons }: CompareReport): string {
       verdict,
     ]),
   )
-  return `${[...comparisons.map((comparison) => sentence(headline(comparison))), overview, ...comparisons.flatMap(details)].join('\n\n')}\n`
+  return `${[...comparisons.map((comparison) => markdownSentence(headline(comparison))), overview, ...comparisons.flatMap(details)].join('\n\n')}\n`
 }
 
 function details(comparison: Comparison): string[] {
@@ -49,30 +50,16 @@ function details(comparison: Comparison): string[] {
   const sides = [`Base, of ${trials.base} trials`, `Variant, of ${trials.variant}`]
   const worse = scoresOf(comparison, regressed).map((score) => [score.case, formatFlip(score), steadiness(score)])
   return [
-    `### ${escape(variant)} on ${escape(modelLabel(model))}`,
-    ...caveats(comparison).map(sentence),
-    table(['Case that got worse', 'Passed', 'Seen in'], worse) || 'No case got worse.',
-    table(
+    `### ${escapeMarkdown(variant)} on ${escapeMarkdown(modelLabel(model))}`,
+    ...caveats(comparison).map(markdownSentence),
+    markdownTable(['Case that got worse', 'Passed', 'Seen in'], worse) || 'No case got worse.',
+    markdownTable(
       ['Cause', ...sides],
       causes.map((row) => [CAUSES[row.cause].title, String(row.base), String(row.variant)]),
     ),
-    table(
+    markdownTable(
       ['Stray calls', ...sides],
       strays.map((row) => [describeStray(row).replaceAll('`', ''), String(row.base), String(row.variant)]),
     ),
   ].filter(Boolean)
-}
-
-function table(head: string[], rows: string[][]): string {
-  const lines = [head, head.map(() => '---'), ...rows.map((row) => row.map(escape))]
-  return rows.length > 0 ? lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n') : ''
-}
-
-function escape(text: string): string {
-  return text.replace(/[\\`*_[\]<>|&~#]/g, '\\$&').replace(/\s+/g, ' ')
-}
-
-/** Names become bold text, not code spans: a name may itself hold a backtick. */
-function sentence(text: string): string {
-  return escape(text).replace(/\\`(.+?)\\`/g, '**$1**')
 }

@@ -18,6 +18,10 @@ export const runRequestSchema = z.object({
   /** True overrides the cases' own settings. */
   firstTurn: z.boolean().optional(),
   maxRequests: positiveInteger.optional(),
+  /** Runs only every `total`-th case, from the `index`-th on. */
+  shard: z.object({ index: positiveInteger, total: positiveInteger }).optional(),
+  /** The recording that answers in place of the endpoints, by its path from the project's folder. */
+  replay: z.string().optional(),
 })
 
 export type RunRequest = z.infer<typeof runRequestSchema>
@@ -60,4 +64,9 @@ export function selectCases(project: Project, { cases: ids, tags }: RunRequest):
       cases.length === 0 ? 'The project has no cases yet.' : 'No case has both one of these IDs and one of these tags.',
     )
   return selected
+}
+
+/** Dealt like cards, so that each shard gets a like share of every suite. The repeats of a case stay together. */
+export function casesOfShard(cases: Case[], shard: RunRequest['shard']): Case[] {
+  return shard ? cases.filter((_, position) => position % shard.total === shard.index - 1) : cases
 }

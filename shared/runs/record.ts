@@ -38,3 +38,9 @@ export interface Progress {
   /** What the run is doing or waiting for, where that is worth saying. */
   notice?: string
 }
+
+/** True where resuming has something to do: trials that never ran, or that ended in an error. */
+export function isResumable({ kind, status, summary }: RunRecord): boolean {
+  if (kind !== 'run' && kind !== 'compare') return false
+  return status === 'finished' ? summary.errored > 0 : status !== 'running'
+}

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander'
-import { withRunFlags, type RunFlags } from '../flags'
+import { withRecordingFlags, withReportFlags, withRunFlags, type ReportFlags, type RunFlags } from '../flags'
 
-export interface CompareFlags extends RunFlags {
+export interface CompareFlags extends RunFlags, ReportFlags {
   stopEarly?: boolean
   seed?: number
 }
@@ -12,11 +12,13 @@ export function integer(text: string): number {
 }
 
 export function registerCompare(program: Command): void {
-  withRunFlags(program.command('compare').description('A/B test wordings against the project as written'))
+  const command = withRunFlags(
+    program.command('compare').description('A/B test wordings against the project as written'),
+  )
     .requiredOption('--variant <name...>', 'the wordings to hold against base')
     .option('--stop-early', 'stop as soon as the verdict is certain enough')
     .option('--seed <n>', 'sets the order of the cases and of the tools (default: 1)', integer)
-    .action(async (dir: string, flags: CompareFlags) => {
-      process.exitCode = await (await import('../compare')).compareCommand(dir, flags)
-    })
+  withRecordingFlags(withReportFlags(command)).action(async (dir: string, flags: CompareFlags) => {
+    process.exitCode = await (await import('../compare')).compareCommand(dir, flags)
+  })
 }

@@ -1,3 +1,45 @@
 import type { Command } from 'commander'
+import { wholeNumber, withRecordFlag, withReportFlags } from '../flags'
+import type { DiffFlags, HistoryFlags, MergeFlags, RestoreFlags, StoredRunFlags } from '../history'
 
-export function registerHistory(_program: Command): void {}
+export function registerHistory(program: Command): void {
+  const ofProject = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('[dir]', 'the project’s folder', '.')
+  const commands = (): Promise<typeof import('../history')> => import('../history')
+
+  ofProject('history', 'list past runs')
+    .option('--delete <run>', 'delete a run and its trials', wholeNumber)
+    .option('--json', 'print one JSON document')
+    .action(async (dir: string, flags: HistoryFlags) => (await commands()).historyCommand(dir, flags))
+
+  withRecordFlag(withReportFlags(ofProject('report', 'show a past run again, or write its reports')))
+    .option('--run <run>', 'the run (default: the last)', wholeNumber)
+    .option('--json', 'print one JSON document')
+    .action(async (dir: string, flags: StoredRunFlags) => {
+      process.exitCode = await (await commands()).reportCommand(dir, flags)
+    })
+
+  ofProject('diff', 'show what changed between two runs, and which cases it fixed or broke')
+    .option('--from <run>', 'the earlier run (default: the one before --to)', wholeNumber)
+    .option('--to <run>', 'the later run (default: the last)', wholeNumber)
+    .option('--model <id>', 'the model, in runs of several')
+    .option('--variant <name>', 'the variant, in runs of several')
+    .option('--json', 'print one JSON document')
+    .action(async (dir: string, flags: DiffFlags) => {
+      process.exitCode = await (await commands()).diffCommand(dir, flags)
+    })
+
+  ofProject('restore', 'bring back the wording that a past run had')
+    .requiredOption('--run <run>', 'the run', wholeNumber)
+    .option('--tool <id...>', 'these tools’ names, descriptions and parameters')
+    .option('--system', 'the system prompt')
+    .action(async (dir: string, flags: RestoreFlags) => (await commands()).restoreCommand(dir, flags))
+
+  withReportFlags(program.command('merge').description('join the outputs of `run --shard I/N --json` into one run'))
+    .argument('<file...>', 'one file for each shard')
+    .option('--into <dir>', 'also keep the run in this project’s history')
+    .option('--json', 'print one JSON document')
+    .action(async (files: string[], flags: MergeFlags) => {
+      process.exitCode = await (await commands()).mergeCommand(files, flags)
+    })
+}

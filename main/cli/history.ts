@@ -1,0 +1,146 @@
+import { diffLines } from 'diff'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { UserError } from '#shared/errors'
+import { fileOf } from '#shared/format/edits'
+import { modelLabel } from '#shared/format/settings'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { describeSubject, restoreSystem, restoreTool, wordingOf, type Change, type Flip } from '#shared/history/changes'
+import { columnLabel } from '#shared/history/column'
+import { describeFlips, formatShare, traitsOf } from '#shared/history/phrases'
+import { own } from '#shared/json'
+import { alignColumns } from '#shared/judge/diff-text'
+import { suggest } from '#shared/text'
+import { History } from '../history/history'
+import { diffRuns } from '../history/run-diff'
+import { mergeShards } from '../history/shards'
+import { StoredRun } from '../history/stored-run'
+import { printRun, writeFiles, type OutputFlags } from './outcome'
+import { EXIT, paint, plain, printJson } from './terminal'
+import { failurePrinter } from './trial-text'
+import { withWorkspace } from './workspace'
+
+export type HistoryFlags = { delete?: number; json?: boolean }
+export type StoredRunFlags = OutputFlags & { run?: number }
+export type DiffFlags = { from?: number; to?: number; model?: string; variant?: string; json?: boolean }
+export type RestoreFlags = { run: number; tool?: string[]; system?: boolean }
+export type MergeFlags = OutputFlags & { into?: string }
+
+export function historyCommand(dir: string, flags: HistoryFlags): Promise<void> {
+  return withWorkspace(dir, ({ history }) => {
+    if (flags.delete) history.deleteRun(flags.delete)
+    const runs = history.runs()
+    if (flags.json) return printJson({ version: 1, runs })
+    if (flags.delete) return console.log(`Deleted run ${flags.delete}.`)
+    if (runs.length === 0) return console.log('There are no runs yet. Start one with: callsheet run')
+    const rows = runs.map((record) => {
+      const { id, kind, startedAt, status, summary, planned, options } = record
+      const started = new Date(startedAt).toLocaleString('sv-SE').slice(0, -3)
+      const rate = formatShare(summary.passed, summary.passed + summary.failed)
+      const models = [...options.models.map(modelLabel), ...traitsOf(record)].join(', ')
+      return [String(id), kind, started, status, `${summary.trials}/${planned}`, rate, models]
+    })
+    console.log(
+      plain(alignColumns([['run', 'kind', 'started', 'status', 'trials', 'passed', 'models'], ...rows]).join('\n')),
+    )
+  })
+}
+
+export function reportCommand(dir: string, flags: StoredRunFlags): Promise<number> {
+  return withWorkspace(dir, async (workspace) => {
+    const runId = flags.run ?? workspace.history.runs().find(({ kind }) => kind === 'run' || kind === 'compare')?.id
+    if (runId === undefined) throw new UserError('There are no runs yet.')
+    const run = new StoredRun(workspace.history, runId)
+    const { kind } = run.record
+    if (kind !== 'run' && kind !== 'compare')
+      throw new UserError(`Run ${runId} was made by \`${kind}\`, and has no report here. Open it in the app.`)
+    const print = kind === 'compare' ? (await import('./compare')).printComparison : printWithFailures
+    const status = await print(run, flags)
+    await writeFiles(run, flags, workspace)
+    return status
+  })
+}
+
+export async function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
+  const merge = async (history: History): Promise<number> => {
+    const run = new StoredRun(history, mergeShards(history, files))
+    const status = await printWithFailures(run, flags, flags.into !== undefined)
+    await writeFiles(run, flags)
+    return status
+  }
+  if (flags.into !== undefined) return withWorkspace(flags.into, ({ history }) => merge(history))
+  const scratch = mkdtempSync(join(tmpdir(), 'callsheet-merge-'))
+  const history = new History(scratch)
+  try {
+    return await merge(history)
+  } finally {
+    history.close()
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+function printWithFailures(run: StoredRun, flags: OutputFlags, canResume = true): Promise<number> {
+  const printFailure = failurePrinter(run.record, (trial) => run.verdict(trial))
+  if (!flags.json) for (const trial of run.trials()) printFailure(trial)
+  return printRun(run, flags, canResume)
+}
+
+export function diffCommand(dir: string, { from, to, model, variant, json }: DiffFlags): Promise<number> {
+  return withWorkspace(dir, async ({ history }) => {
+    const ids = history.runs().flatMap(({ id, kind }) => (kind === 'run' ? id : []))
+    const later = to ?? ids[0]
+    const earlier = from ?? ids.find((id) => id < later!)
+    if (earlier === undefined || later === undefined) throw new UserError('There are not yet two runs to compare.')
+    const diff = await diffRuns(history, { runId: earlier, model, variant }, { runId: later, model, variant })
+    const flipLine =
+      (mark: string) =>
+      ({ before, after }: Flip): string =>
+        `${mark} ${after.case}  ${before.cause ?? 'passed'} → ${after.cause ?? 'passed'}`
+    if (json) await printJson({ version: 1, ...diff })
+    else {
+      const title = `Run ${earlier} (${columnLabel(diff.before)}) → run ${later} (${columnLabel(diff.after)})`
+      const lines = [
+        paint('bold', title),
+        describeFlips(diff),
+        ...diff.fixed.map(flipLine('✓')).map((line) => paint('green', line)),
+        ...diff.broken.map(flipLine('✗')).map((line) => paint('red', line)),
+        ...(diff.changes.length > 0 ? diff.changes.flatMap(changeLines) : ['\nThe definitions are the same.']),
+      ]
+      console.log(lines.join('\n'))
+    }
+    return diff.broken.length > 0 ? EXIT.failed : EXIT.ok
+  })
+}
+
+function changeLines(change: Change): string[] {
+  const parts = diffLines(change.before ?? '', change.after ?? '', { ignoreNewlineAtEof: true })
+  const lines = parts.flatMap(({ added, removed, value }) =>
+    value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((line) =>
+        added ? paint('green', `+ ${line}`) : removed ? paint('red', `- ${line}`) : paint('dim', `  ${line}`),
+      ),
+  )
+  return [paint('bold', `\n${describeSubject(change)}: ${change.field}`), ...lines]
+}
+
+export function restoreCommand(dir: string, { run, tool: ids = [], system }: RestoreFlags): Promise<void> {
+  if (ids.length === 0 && !system) throw new UserError('Say what to restore, with --tool or --system.')
+  return withWorkspace(dir, (workspace) => {
+    const { project, history } = workspace
+    const wording = wordingOf(history.snapshot(run).project, BASE_VARIANT)
+    const edits = ids.flatMap((id) => {
+      const old = own(wording.tools, id)
+      if (!old) throw new UserError(`Run ${run} had no tool \`${id}\`.${suggest(id, Object.keys(wording.tools))}`)
+      return restoreTool(project, id, old)
+    })
+    if (system) edits.push(...restoreSystem(project, wording.system))
+    workspace.save(edits)
+    const files = edits.map(fileOf).join(', ')
+    console.log(
+      plain(files ? `Restored the wording of run ${run} in ${files}.` : `The wording is still that of run ${run}.`),
+    )
+  })
+}

@@ -1,0 +1,120 @@
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import { UserError } from '#shared/errors'
+import { allCases, type Project } from '#shared/format/project'
+import { BUILT_IN_MODELS } from '#shared/format/settings'
+import { json } from '#shared/format/values'
+import { isObject, jsonEqual, parseJson, type JsonObject } from '#shared/json'
+import { LIMITS, megabytes } from '#shared/limits'
+import { toolsFor, type OfferedTool } from '#shared/runs/arm'
+import { callsOf } from '#shared/runs/transcript'
+import { trialKey, type Trial } from '#shared/runs/trial'
+import { readText, writeText } from '../project/files'
+import { digest } from '../runs/fingerprint'
+import type { StoredRun } from './stored-run'
+
+const HEADER = { callsheet: 'recording', version: 1 }
+
+const askedSchema = z.object({ tools: z.string(), conversation: z.string(), settings: z.string() })
+
+const takeSchema = z.object({
+  case: z.string(),
+  variant: z.string(),
+  model: z.string(),
+  repeat: z.int(),
+  /** The value of `{{now}}`, which a replay keeps: otherwise every recording would be stale the next day. */
+  now: z.string(),
+  turns: z.array(z.object({ asked: askedSchema, reply: json })),
+  results: z.array(z.object({ call: z.string(), result: json.optional(), error: z.string().optional() })).optional(),
+})
+
+/** All that came from outside in one trial. */
+export type Take = z.infer<typeof takeSchema>
+export type Asked = z.infer<typeof askedSchema>
+
+/** A request as hashes of its parts: enough to tell which part has changed, and far shorter. */
+export function summarizeRequest(request: string): Asked {
+  const { tools, messages, input, system, instructions, ...settings } = JSON.parse(request) as JsonObject
+  return {
+    tools: digest(tools ?? null),
+    conversation: digest([system, instructions, messages, input]),
+    settings: digest(settings),
+  }
+}
+
+/** Undefined for fixtures and code. They belong to the project, and so run in a replay too. */
+export function outsideCallOf({ id, tool: { http, mcp } }: OfferedTool, args: JsonObject): string | undefined {
+  return (http ?? mcp) && digest([id, http, mcp, args])
+}
+
+/** The takes by their trials' keys. Undefined where there is no such file. */
+export function readRecording(dir: string, file: string): Map<string, Take> | undefined {
+  const text = readText(resolve(dir, file), file)
+  if (text === undefined) return undefined
+  const [header, ...lines] = text.trimEnd().split('\n').map(parseJson)
+  if (!jsonEqual(header, HEADER)) {
+    const isNewer = isObject(header) && header.callsheet === HEADER.callsheet
+    throw new UserError(`${file} is ${isNewer ? 'from a newer Callsheet' : 'not a recording'}, and was left as it is.`)
+  }
+  const takes = lines.map((line, index) => {
+    if (takeSchema.safeParse(line).success) return line as Take
+    throw new UserError(`${file}:${index + 2}: This line is damaged. Mend or delete it, and record its case again.`)
+  })
+  return new Map(takes.map((take) => [trialKey(take), take]))
+}
+
+/**
+ * Adds a run's trials to a recording, a line each and sorted, so that git shows only what was recorded anew. Those of
+ * cases that `project` no longer has are dropped. Returns how many it added.
+ */
+export function saveRecording(run: StoredRun, project: Project, dir: string, file: string): number {
+  const takes = readRecording(dir, file) ?? new Map<string, Take>()
+  let added = 0
+  for (const trial of run.trials()) {
+    const take = takeOf(run, trial)
+    if (take) takes.set(trialKey(trial), take)
+    if (take) added++
+  }
+  const known = new Set(allCases(project).map(({ id }) => id))
+  const kept = [...takes.keys()].sort().flatMap((key) => (known.has(takes.get(key)!.case) ? takes.get(key)! : []))
+  const text = [HEADER, ...kept].map((line) => `${JSON.stringify(line)}\n`).join('')
+  if (Buffer.byteLength(text) > LIMITS.fileBytes)
+    throw new UserError(
+      `${file} would pass the limit of ${megabytes(LIMITS.fileBytes)}. Record a file for each tag or shard.`,
+    )
+  writeText(resolve(dir, file), text, file)
+  return added
+}
+
+function takeOf(run: StoredRun, trial: Trial): Take | undefined {
+  if (trial.status === 'error' || trial.status === 'skipped') return undefined
+  const exchanges = BUILT_IN_MODELS.includes(trial.model) ? [] : run.history.exchanges(run.record.id, trial)
+  if (trial.requests > 0 && exchanges.length === 0 && !BUILT_IN_MODELS.includes(trial.model))
+    throw new UserError(
+      `Run ${run.record.id} was merged from shards, which carry no replies. Record the shards instead.`,
+    )
+  const turns = exchanges
+    .filter(({ status }) => status !== null && status < 300)
+    .map(({ request, response }) => ({ asked: summarizeRequest(request), reply: parseJson(response) ?? null }))
+  const tools = toolsFor(run.arm(trial.variant), run.cases.get(trial.case)!)
+  const results = callsOf(trial.transcript).flatMap(({ tool, args, durationMs, result, error }) => {
+    const call =
+      durationMs !== undefined &&
+      outsideCallOf(
+        tools.find(({ id }) => id === tool)!,
+        args,
+      )
+    return call ? { call, result, error } : []
+  })
+  if (turns.length + results.length === 0) return undefined
+  const { variant, model, repeat } = trial
+  return {
+    case: trial.case,
+    variant,
+    model,
+    repeat,
+    now: run.snapshot.now,
+    turns,
+    ...(results.length > 0 && { results }),
+  }
+}

@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs'
+import { z } from 'zod'
+import { UserError } from '#shared/errors'
+import { caseSchema } from '#shared/format/case'
+import { settingsSchema } from '#shared/format/settings'
+import { toolSchema } from '#shared/format/tool'
+import { textMap } from '#shared/format/values'
+import { variantSchema } from '#shared/format/variant'
+import { jsonEqual, parseJson } from '#shared/json'
+import { runRequestSchema, type RunOptions } from '#shared/runs/options'
+import type { RunRecord, Snapshot } from '#shared/runs/record'
+import type { Trial } from '#shared/runs/trial'
+import { describeSystemError } from '../project/files'
+import type { History } from './history'
+
+const shardSchema = z.object({
+  version: z.literal(1),
+  stopReason: z.string().nullable(),
+  status: z.string(),
+  planned: z.int(),
+  options: runRequestSchema.required({ models: true, variants: true, repeats: true, concurrency: true, shard: true }),
+  snapshot: z.object({
+    now: z.string(),
+    project: z.object({
+      settings: settingsSchema,
+      tools: z.record(z.string(), toolSchema),
+      suites: z.record(z.string(), z.array(caseSchema)),
+      variants: z.record(z.string(), variantSchema),
+      sources: textMap,
+    }),
+  }),
+  trials: z.array(
+    z.object({
+      case: z.string(),
+      variant: z.string(),
+      model: z.string(),
+      repeat: z.int(),
+      status: z.enum(['pass', 'fail', 'error', 'skipped']),
+      message: z.string(),
+      transcript: z.object({ turns: z.array(z.object({ calls: z.array(z.object({ name: z.string() })) })) }),
+    }),
+  ),
+})
+
+/** What `run --shard --json` prints. It holds its definitions, so that merging needs no checkout. */
+interface Shard extends Pick<RunRecord, 'status' | 'stopReason' | 'planned'> {
+  options: RunOptions & Required<Pick<RunOptions, 'shard'>>
+  snapshot: Snapshot
+  trials: Trial[]
+}
+
+/** Joins shards into one run of the history, and returns its ID. Nothing is kept unless they make up exactly one run. */
+export function mergeShards(history: History, files: string[]): number {
+  return history.transaction(() => {
+    const seen = new Map<number, string>()
+    const stopReasons: string[] = []
+    let first: (Omit<Shard, 'trials'> & { runId: number }) | undefined
+    let planned = 0
+    for (const file of files) {
+      const { trials, ...shard } = readShard(file)
+      const { shard: place, ...options } = shard.options
+      first ??= { ...shard, runId: history.startRun({ kind: 'run', options, planned, snapshot: shard.snapshot }) }
+      const difference = differenceBetween(first, shard)
+      if (difference) throw new UserError(`${files[0]} and ${file} are not shards of one run: ${difference}.`)
+      if (seen.has(place.index))
+        throw new UserError(`${seen.get(place.index)} and ${file} are both shard ${place.index}.`)
+      seen.set(place.index, file)
+      for (const trial of trials) history.addTrial(first.runId, storedPartOf(trial), [])
+      planned += shard.planned
+      if (shard.status !== 'finished')
+        stopReasons.push(`Shard ${place.index}: ${shard.stopReason ?? 'It did not finish.'}`)
+    }
+    const { runId, options } = first!
+    for (let index = 1; index <= options.shard.total; index++)
+      if (!seen.has(index)) throw new UserError(`Shard ${index} of ${options.shard.total} is missing.`)
+    return history.finishRun(runId, { stopReason: stopReasons.join(' ') || null, planned }).id
+  })
+}
+
+function readShard(file: string): Shard {
+  let text: string
+  try {
+    // Not a file of the project, so the limit on those does not hold.
+    text = readFileSync(file, 'utf8')
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${describeSystemError(error)}.`)
+  }
+  const shard = parseJson(text.replace(/^\ufeff/, ''))
+  if (shardSchema.safeParse(shard).success) return shard as unknown as Shard
+  throw new UserError(`${file} is not the whole output of \`callsheet run --shard I/N --json\`.`)
+}
+
+function differenceBetween(left: Omit<Shard, 'trials'>, right: Omit<Shard, 'trials'>): string | undefined {
+  const asked = ({ models, variants, repeats, firstTurn }: RunOptions): unknown => [
+    models,
+    variants,
+    repeats,
+    firstTurn,
+  ]
+  if (left.options.shard.total !== right.options.shard.total) return 'they count different numbers of shards'
+  if (!jsonEqual(asked(left.options), asked(right.options))) return 'they were run with different flags'
+  return jsonEqual(left.snapshot.project, right.snapshot.project) ? undefined : 'their tools, cases or settings differ'
+}
+
+/** Leaves out the fields that the JSON derives from the transcript. */
+function storedPartOf(trial: Trial): Trial {
+  const { variant, model, repeat, status, cause, causes, message, transcript, firstTurn, requests, fingerprint } = trial
+  return {
+    case: trial.case,
+    variant,
+    model,
+    repeat,
+    status,
+    cause,
+    causes,
+    message,
+    transcript,
+    firstTurn,
+    requests,
+    fingerprint,
+  }
+}

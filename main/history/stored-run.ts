@@ -1,0 +1,84 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import type { Case } from '#shared/format/case'
+import { allCases } from '#shared/format/project'
+import { choicesOf, type Choice } from '#shared/history/confusion'
+import { columnsOf, isInColumn, type Column } from '#shared/history/column'
+import { fitsFilter, type TrialFilter } from '#shared/history/filter'
+import { ColumnCounter, type ColumnStatistics } from '#shared/history/statistics'
+import { own } from '#shared/json'
+import type { Verdict } from '#shared/judge/verdict'
+import { buildArm, type Arm } from '#shared/runs/arm'
+import type { RunRecord, Snapshot } from '#shared/runs/record'
+import type { Trial } from '#shared/runs/trial'
+import { verdictOf } from '../runs/verdict'
+import type { History } from './history'
+
+/** A long run is read in slices of this many trials, between which the window is heard. */
+const SLICE = 250
+
+/** A run of the history, read by the definitions that it ran against. */
+export class StoredRun {
+  readonly history: History
+  readonly record: RunRecord
+  readonly snapshot: Snapshot
+  readonly cases: Map<string, Case>
+  #arms = new Map<string, Arm>()
+
+  constructor(history: History, runId: number) {
+    this.history = history
+    this.record = history.run(runId)
+    this.snapshot = history.snapshot(runId)
+    this.cases = new Map(allCases(this.snapshot.project).map((testCase) => [testCase.id, testCase]))
+  }
+
+  trials(): Iterable<Trial> {
+    return this.history.trials(this.record.id)
+  }
+
+  arm(variant: string): Arm {
+    const { project } = this.snapshot
+    if (!this.#arms.has(variant)) this.#arms.set(variant, buildArm(project, variant, own(project.variants, variant)))
+    return this.#arms.get(variant)!
+  }
+
+  verdict(trial: Trial): Verdict {
+    return verdictOf(this.cases.get(trial.case)!, this.arm(trial.variant), trial)
+  }
+
+  /** The first repeat of a case that went wrong: a failure, or failing that an error. */
+  exampleOf(column: Column, caseId: string): Trial | undefined {
+    const trials = this.history.trialsOfCase(this.record.id, caseId).filter((trial) => isInColumn(trial, column))
+    return trials.find(({ status }) => status === 'fail') ?? trials.find(({ status }) => status !== 'pass')
+  }
+
+  /** One entry for each model and variant that the run was asked for. */
+  async statistics(): Promise<ColumnStatistics[]> {
+    const counters = columnsOf(this.record).map((column) => new ColumnCounter(column, this.snapshot.project))
+    await this.#forEach((trial) =>
+      counters.find(({ column }) => isInColumn(trial, column))?.add(trial, this.#choices(trial)),
+    )
+    return counters.map((counter) => counter.statistics())
+  }
+
+  /** How many trials fit, and the first `most` of them. */
+  async find(filter: TrialFilter, most: number): Promise<{ total: number; trials: Trial[] }> {
+    const found = { total: 0, trials: [] as Trial[] }
+    await this.#forEach((trial) => {
+      if (fitsFilter(trial, filter, () => this.#choices(trial)) && found.total++ < most) found.trials.push(trial)
+    })
+    return found
+  }
+
+  #choices(trial: Trial): Choice[] {
+    const isJudged = trial.status === 'pass' || trial.status === 'fail'
+    return isJudged ? choicesOf(this.cases.get(trial.case)!, this.verdict(trial)) : []
+  }
+
+  async #forEach(visit: (trial: Trial) => void): Promise<void> {
+    let seen = 0
+    for (const trial of this.trials()) {
+      if (this.cases.has(trial.case)) visit(trial)
+      if (++seen % SLICE === 0) await yieldToEvents()
+    }
+  }
+}

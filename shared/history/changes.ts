@@ -1,0 +1,145 @@
+import { settingsEdit, toolEdit, type Edit } from '../format/edits'
+import { allCases, type Project } from '../format/project'
+import { defaultsOf } from '../format/settings'
+import { definitionOf, parseCodeReference, type Tool } from '../format/tool'
+import { asText, isObject, jsonEqual, own, type Json } from '../json'
+import { buildArm, type OfferedTool } from '../runs/arm'
+import type { RunRecord, Snapshot } from '../runs/record'
+import type { Column } from './column'
+import type { CaseOutcome } from './statistics'
+
+/** One column of one run. */
+export interface RunSide extends Column {
+  record: RunRecord
+}
+
+/** One field that differs between two runs. A side on which it is absent is null. */
+export interface Change {
+  subject: 'tool' | 'prompt' | 'model' | 'case'
+  /** The tool's or the case's ID, and otherwise empty. */
+  id: string
+  field: string
+  before: string | null
+  after: string | null
+}
+
+export interface Flip {
+  before: CaseOutcome
+  after: CaseOutcome
+}
+
+export interface RunDiff {
+  before: RunSide
+  after: RunSide
+  changes: Change[]
+  fixed: Flip[]
+  broken: Flip[]
+  /** How many cases were judged in both runs, and how many of those passed in each. */
+  shared: { cases: number; passedBefore: number; passedAfter: number }
+  /** How many cases were judged in one run only. */
+  unshared: number
+}
+
+/** What a column of a run was given. */
+export type Definitions = Column & { snapshot: Snapshot }
+
+type Fields = Record<string, unknown>
+
+export function changesBetween(before: Definitions, after: Definitions): Change[] {
+  const [old, current] = [before, after].map(fieldsOf) as [ReturnType<typeof fieldsOf>, ReturnType<typeof fieldsOf>]
+  const toolIds = new Set([...old.tools.keys(), ...current.tools.keys()])
+  // A case that only one run has may merely not have been selected for the other.
+  const caseIds = [...current.cases.keys()].filter((id) => old.cases.has(id))
+  return [
+    ...[...toolIds].flatMap((id) => differences('tool', id, old.tools.get(id), current.tools.get(id))),
+    ...differences('prompt', '', old.prompt, current.prompt),
+    ...differences('model', '', old.model, current.model),
+    ...caseIds.flatMap((id) => differences('case', id, old.cases.get(id), current.cases.get(id))),
+  ]
+}
+
+function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): {
+  tools: Map<string, Fields>
+  cases: Map<string, Fields>
+  prompt: Fields
+  model: Fields
+} {
+  const { system, routing, tools } = buildArm(project, variant, own(project.variants, variant))
+  const toolFields = ({ definition, tool: { lint: _lint, ...tool } }: OfferedTool): Fields => ({
+    ...tool,
+    ...definition,
+    source: tool.code && own(project.sources, parseCodeReference(tool.code).file),
+  })
+  const { price: _price, ...modelSettings } = own(project.settings.models, model) ?? { model }
+  const { maxSteps, firstTurn } = defaultsOf(project.settings)
+  return {
+    tools: new Map(tools.map((offered) => [offered.id, toolFields(offered)])),
+    cases: new Map(allCases(project).map((testCase) => [testCase.id, testCase])),
+    prompt: { system, routing, maxSteps, firstTurn, now: /\{\{\s*now/.test(system ?? '') ? now : project.settings.now },
+    model: modelSettings,
+  }
+}
+
+function differences(subject: Change['subject'], id: string, before: Fields = {}, after: Fields = {}): Change[] {
+  const show = (value: unknown): string | null => {
+    if (value === undefined) return null
+    return isObject(value) || Array.isArray(value) ? JSON.stringify(value, null, 2) : asText(value as Json)
+  }
+  // A model reads properties in their order, so that counts here.
+  return Object.keys({ ...before, ...after })
+    .filter((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]))
+    .map((field) => ({ subject, id, field, before: show(before[field]), after: show(after[field]) }))
+}
+
+export function describeSubject({ subject, id }: Pick<Change, 'subject' | 'id'>): string {
+  return { tool: `Tool ${id}`, case: `Case ${id}`, prompt: 'Project', model: 'Model' }[subject]
+}
+
+export function flipsBetween(
+  before: CaseOutcome[],
+  after: CaseOutcome[],
+): Pick<RunDiff, 'fixed' | 'broken' | 'shared' | 'unshared'> {
+  const judged = (outcomes: CaseOutcome[]): CaseOutcome[] =>
+    outcomes.filter(({ status }) => status === 'pass' || status === 'fail')
+  const earlier = new Map(judged(before).map((outcome) => [outcome.case, outcome]))
+  const later = judged(after)
+  const pairs = later.flatMap((outcome) =>
+    earlier.has(outcome.case) ? { before: earlier.get(outcome.case)!, after: outcome } : [],
+  )
+  const passed = (side: keyof Flip): number => pairs.filter((pair) => pair[side].status === 'pass').length
+  const flipped = pairs.filter((pair) => pair.before.status !== pair.after.status)
+  return {
+    fixed: flipped.filter((pair) => pair.after.status === 'pass'),
+    broken: flipped.filter((pair) => pair.after.status === 'fail'),
+    shared: { cases: pairs.length, passedBefore: passed('before'), passedAfter: passed('after') },
+    unshared: earlier.size + later.length - 2 * pairs.length,
+  }
+}
+
+/** What the model of a run was shown, in a form that can be put back. */
+export interface Wording {
+  system: string | undefined
+  /** By ID. Tools whose arguments a variant renamed are left out, since cases know them by the old names. */
+  tools: Record<string, Tool>
+}
+
+export function wordingOf(project: Project, variant: string): Wording {
+  const { system, tools } = buildArm(project, variant, own(project.variants, variant))
+  const restorable = tools.filter(({ renameArgs }) => !renameArgs)
+  return { system, tools: Object.fromEntries(restorable.map(({ id, tool }) => [id, tool])) }
+}
+
+/**
+ * Gives a tool the name, description and parameters that it had, and leaves its body alone. One that was deleted comes
+ * back whole. There is no edit where the project says so already.
+ */
+export function restoreTool(project: Project, id: string, old: Tool): Edit[] {
+  const current = own(project.tools, id)
+  if (current && jsonEqual(definitionOf(id, current), definitionOf(id, old))) return []
+  const { name, description, parameters } = old
+  return [toolEdit(project, id, current ? { ...current, name, description, parameters } : old)]
+}
+
+export function restoreSystem(project: Project, system: string | undefined): Edit[] {
+  return project.settings.system === system ? [] : [settingsEdit(project, { ...project.settings, system })]
+}

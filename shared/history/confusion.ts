@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import { alternativesOf, type Case } from '../format/case'
+import type { Verdict } from '../judge/verdict'
+
+/** A tool that was due, and the one that the model called for it, each by its ID. Null stands for no call. */
+export const choiceSchema = z.object({ expected: z.string().nullable(), chosen: z.string().nullable() })
+
+export type Choice = z.infer<typeof choiceSchema>
+
+/**
+ * The cells of the confusion matrix that a trial falls in, each once. Calls that the judge paired are on the diagonal,
+ * whatever their arguments. What is left on the two sides is set against each other, in order.
+ */
+export function choicesOf(testCase: Case, { calls, alternative }: Verdict): Choice[] {
+  if (!alternativesOf(testCase)[alternative]?.calls) return []
+  const counted = calls.filter((diff) => !diff.isTolerated)
+  const paired = counted.flatMap(({ expected, actual }) => (expected && actual ? expected.tool : []))
+  const missing = counted.flatMap(({ expected, actual }) => (expected && !actual ? expected.tool : []))
+  const extra = counted.flatMap(({ expected, actual }) => (actual && !expected ? (actual.tool ?? actual.name) : []))
+  const choices: Choice[] = [
+    ...paired.map((tool) => ({ expected: tool, chosen: tool })),
+    ...Array.from({ length: Math.max(missing.length, extra.length) }, (_, index) => ({
+      expected: missing[index] ?? null,
+      chosen: extra[index] ?? null,
+    })),
+  ]
+  if (calls.every((diff) => !diff.actual) && choices.length === 0) return [{ expected: null, chosen: null }]
+  return choices.filter((choice, index) => choices.findIndex((other) => isSameChoice(choice, other)) === index)
+}
+
+export function isSameChoice(left: Choice, right: Choice): boolean {
+  return left.expected === right.expected && left.chosen === right.chosen
+}

@@ -1,0 +1,74 @@
+import { percent } from '../compare/phrases'
+import type { RunRecord } from '../runs/record'
+import { summarize } from '../runs/trial'
+import { count } from '../text'
+import type { RunDiff } from './changes'
+import { meanCalls, type ColumnStatistics } from './statistics'
+
+export const NO_FIGURE = '–'
+
+/** Reads as 0% or 100% only where that is exactly so. */
+export function formatShare(part: number, whole: number): string {
+  if (whole === 0) return NO_FIGURE
+  return percent(part === 0 || part === whole ? part / whole : Math.min(0.99, Math.max(0.01, part / whole)))
+}
+
+export function formatDuration(milliseconds: number | undefined): string {
+  if (milliseconds === undefined) return NO_FIGURE
+  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`
+  return `${milliseconds < 10 ? milliseconds.toFixed(1) : Math.round(milliseconds)} ms`
+}
+
+/** A price has no currency, so neither has a cost. */
+export function formatCost(cost: number | null): string {
+  if (cost === null) return NO_FIGURE
+  return cost.toLocaleString('en-US', cost < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 })
+}
+
+/** A column's headline figures by their titles, as the window and the reports both give them. */
+export function figuresOf(column: ColumnStatistics): [title: string, value: string][] {
+  const { trials, cases, usage, cost, latency, requests } = column
+  const tokens = (amount: number): string => (amount > 0 ? amount.toLocaleString('en-US') : NO_FIGURE)
+  return [
+    ['Pass rate', formatShare(trials.passed, trials.passed + trials.failed)],
+    ['Cases passed', `${summarize(cases).passed} of ${cases.length}`],
+    ['Calls per conversation', meanCalls(column)?.toFixed(1) ?? NO_FIGURE],
+    ['Requests', requests.toLocaleString('en-US')],
+    ['Input tokens', tokens(usage.input)],
+    ['Output tokens', tokens(usage.output)],
+    ['Cost', formatCost(cost)],
+    ['Model turn, p50', formatDuration(latency?.p50)],
+    ['Model turn, p99', formatDuration(latency?.p99)],
+  ]
+}
+
+/** Why a run's figures are not the whole story. Undefined where they are. */
+export function describeGap({ status, summary, planned, stopReason }: RunRecord): string | undefined {
+  const reached = `${summary.trials.toLocaleString('en-US')} of ${count(planned, 'trial')}`
+  if (status === 'running') return `Under way, at ${reached}.`
+  if (status === 'stopped') return `Stopped after ${reached}. ${stopReason}`
+  if (status === 'interrupted')
+    return `Interrupted after ${reached}. ${stopReason ?? 'Its process ended without warning.'}`
+  return summary.errored > 0 ? `${count(summary.errored, 'trial')} had no usable reply.` : undefined
+}
+
+/** What sets a run apart from a plain one over every case. */
+export function traitsOf({ options: { repeats, firstTurn, shard, replay, tags } }: RunRecord): string[] {
+  return [
+    repeats > 1 && `${repeats} repeats`,
+    firstTurn && 'first turn only',
+    tags?.length && `tagged ${tags.join(', ')}`,
+    shard && `shard ${shard.index} of ${shard.total}`,
+    replay !== undefined && 'replayed from a recording',
+  ].filter((trait) => typeof trait === 'string')
+}
+
+export function describeFlips({ fixed, broken, shared, unshared }: RunDiff): string {
+  if (shared.cases === 0) return 'These runs judged no case in common.'
+  const flips =
+    fixed.length + broken.length > 0
+      ? `${count(fixed.length, 'case')} fixed, ${broken.length} broken.`
+      : 'No case was fixed or broken.'
+  const totals = `Of the ${count(shared.cases, 'case')} that both runs judged, ${shared.passedBefore} passed before and ${shared.passedAfter} after.`
+  return `${flips} ${totals}${unshared > 0 ? ` ${count(unshared, 'case is', 'cases are')} in one run only.` : ''}`
+}

@@ -1,0 +1,154 @@
+import { allCases, type Project } from '../format/project'
+import { own } from '../json'
+import type { Cause } from '../judge/causes'
+import { callsOf, usageOf, type ToolCall, type Usage } from '../runs/transcript'
+import { caseStatus, countTrial, summarize, type Status, type Summary, type Trial } from '../runs/trial'
+import type { Column } from './column'
+import type { Choice } from './confusion'
+
+/** In milliseconds. */
+export interface Latency {
+  p50: number
+  p99: number
+}
+
+export interface CaseOutcome {
+  case: string
+  status: Status
+  /** Of its repeats. */
+  summary: Summary
+  /** That of its first failed repeat. */
+  cause: Cause | null
+}
+
+export interface ToolStatistics {
+  tool: string
+  calls: number
+  /** Calls whose arguments were not a JSON object, or broke the schema. */
+  invalid: number
+  /** Calls that reached the body, which none does in a first-turn run. */
+  ran: number
+  succeeded: number
+  latency: Latency | null
+}
+
+export interface ColumnStatistics extends Column {
+  trials: Summary
+  /** In the project's order. */
+  cases: CaseOutcome[]
+  /** Failed trials, the commonest cause first. */
+  causes: { cause: Cause; trials: number }[]
+  confusion: (Choice & { trials: number })[]
+  /** For each number of calls, from none up, how many judged conversations made that many. */
+  callCounts: number[]
+  /** The most called first. */
+  tools: ToolStatistics[]
+  requests: number
+  usage: Usage
+  /** Null where the model has no price. */
+  cost: number | null
+  /** Of one model turn. */
+  latency: Latency | null
+}
+
+type CaseCount = Pick<CaseOutcome, 'summary' | 'cause'> & { causeRepeat: number }
+type ToolCount = Omit<ToolStatistics, 'latency' | 'ran'> & { durations: number[] }
+
+/** Sums up one column of a run a trial at a time, so that the transcripts need not stay in memory. */
+export class ColumnCounter {
+  readonly column: Column
+  #project: Project
+  #trials = summarize()
+  #cases = new Map<string, CaseCount>()
+  #causes = new Map<Cause, number>()
+  #confusion = new Map<string, Choice & { trials: number }>()
+  #callCounts: number[] = []
+  #tools = new Map<string, ToolCount>()
+  #requests = 0
+  #usage: Usage = { input: 0, output: 0 }
+  #turnDurations: number[] = []
+
+  constructor(column: Column, project: Project) {
+    this.column = column
+    this.#project = project
+  }
+
+  add(trial: Trial, choices: Choice[]): void {
+    const { status, cause, repeat, transcript, requests } = trial
+    const ofCase = entryOf(this.#cases, trial.case, () => ({ summary: summarize(), cause, causeRepeat: Infinity }))
+    countTrial(ofCase.summary, status)
+    countTrial(this.#trials, status)
+    if (cause) this.#causes.set(cause, (this.#causes.get(cause) ?? 0) + 1)
+    if (cause && repeat < ofCase.causeRepeat) Object.assign(ofCase, { cause, causeRepeat: repeat })
+    for (const choice of choices)
+      entryOf(this.#confusion, JSON.stringify(choice), () => ({ ...choice, trials: 0 })).trials++
+
+    const calls = callsOf(transcript)
+    for (const call of calls) this.#addCall(call)
+    // A case that calls a tool alone asks no model, and so is no conversation.
+    if (requests === 0) return
+    if (status !== 'error') this.#callCounts[calls.length] = (this.#callCounts[calls.length] ?? 0) + 1
+    for (const turn of transcript.turns) this.#turnDurations.push(turn.durationMs)
+    const { input, output } = usageOf(transcript)
+    this.#usage.input += input
+    this.#usage.output += output
+    this.#requests += requests
+  }
+
+  statistics(): ColumnStatistics {
+    const price = own(this.#project.settings.models, this.column.model)?.price
+    return {
+      ...this.column,
+      trials: this.#trials,
+      cases: allCases(this.#project).flatMap(({ id, minPassRate }) => {
+        const { summary, cause = null } = this.#cases.get(id) ?? {}
+        return summary ? { case: id, status: caseStatus(summary, minPassRate), summary, cause } : []
+      }),
+      causes: [...this.#causes]
+        .map(([cause, trials]) => ({ cause, trials }))
+        .sort((left, right) => right.trials - left.trials || left.cause.localeCompare(right.cause)),
+      confusion: [...this.#confusion.keys()].sort().map((key) => this.#confusion.get(key)!),
+      callCounts: Array.from(this.#callCounts, (trials) => trials ?? 0),
+      tools: [...this.#tools.values()]
+        .map(({ durations, ...tool }) => ({ ...tool, ran: durations.length, latency: latencyOf(durations) }))
+        .sort((left, right) => right.calls - left.calls || left.tool.localeCompare(right.tool)),
+      requests: this.#requests,
+      usage: this.#usage,
+      cost: price ? (this.#usage.input * price.input + this.#usage.output * price.output) / 1e6 : null,
+      latency: latencyOf(this.#turnDurations),
+    }
+  }
+
+  #addCall({ tool, malformed, issues, durationMs, error }: ToolCall): void {
+    if (tool === null) return
+    const counted = entryOf(this.#tools, tool, () => ({ tool, calls: 0, invalid: 0, succeeded: 0, durations: [] }))
+    counted.calls++
+    if (malformed !== undefined || issues?.length) counted.invalid++
+    if (durationMs === undefined) return
+    counted.durations.push(durationMs)
+    if (error === undefined) counted.succeeded++
+  }
+}
+
+/** A case whose repeats disagree. */
+export function isFlaky({ summary }: CaseOutcome): boolean {
+  return summary.passed > 0 && summary.failed > 0
+}
+
+/** Undefined where there was no conversation. */
+export function meanCalls({ callCounts }: ColumnStatistics): number | undefined {
+  const conversations = callCounts.reduce((sum, trials) => sum + trials, 0)
+  if (conversations === 0) return undefined
+  return callCounts.reduce((sum, trials, calls) => sum + trials * calls, 0) / conversations
+}
+
+/** By nearest rank, so that each figure is a time that was really seen. */
+function latencyOf(durations: number[]): Latency | null {
+  const sorted = Float64Array.from(durations).sort()
+  const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1]!
+  return sorted.length > 0 ? { p50: at(0.5), p99: at(0.99) } : null
+}
+
+function entryOf<Value>(map: Map<string, Value>, key: string, make: () => NoInfer<Value>): Value {
+  return map.get(key) ?? map.set(key, make()).get(key)!
+}

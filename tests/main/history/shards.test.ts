@@ -1,0 +1,77 @@
+import { join } from 'node:path'
+import { beforeAll, expect, test } from 'vitest'
+import { History } from '#main/history/history'
+import { mergeShards } from '#main/history/shards'
+import { StoredRun } from '#main/history/stored-run'
+import { trialKey } from '#shared/runs/trial'
+import { cli } from '../../support/cli'
+import { openWorkspace } from '../../support/engine'
+import { numberedCases, weatherProject } from '../../support/history'
+import { read, tempDir, writeFiles } from '../../support/project'
+
+const FLAGS = ['--repeats', '2', '--json']
+const out = tempDir()
+const paths = (...names: (string | number)[]) => names.map((name) => join(out, `${name}.json`))
+let project: Awaited<ReturnType<typeof weatherProject>>
+
+beforeAll(async () => {
+  project = await weatherProject([...numberedCases(5), ...numberedCases(2, 'bad')])
+  for (const index of [1, 2, 3])
+    writeFiles(out, { [`${index}.json`]: (await cli(['run', project.dir, '--shard', `${index}/3`, ...FLAGS])).stdout })
+})
+
+test('merged shards equal one run', async () => {
+  const { dir, server } = project
+  const requestsOfShards = server.requests.splice(0).length
+  const whole = await cli(['run', dir, ...FLAGS, '--junit', join(out, 'whole.xml')])
+  const merged = await cli(['merge', ...paths(3, 1, 2), '--json', '--junit', join(out, 'merged.xml'), '--into', dir])
+  const comparable = ({ code, json }) => {
+    const { run: _run, trials, ...rest } = json()
+    return { code, ...rest, trials: trials.sort((left, right) => trialKey(left).localeCompare(trialKey(right))) }
+  }
+  expect(comparable(whole)).toMatchObject({ code: 1, summary: { trials: 14, failed: 4 } })
+  expect(comparable(merged)).toEqual(comparable(whole))
+  expect(requestsOfShards).toBe(server.requests.length)
+  const junit = (name: string) => read(out, name).replace(/ timestamp="[^"]*"/, '')
+  expect(junit('merged.xml')).toBe(junit('whole.xml'))
+
+  const { history } = openWorkspace(dir)
+  const untimed = async (runId: number) =>
+    JSON.stringify(await new StoredRun(history, runId).statistics(), (key, value) => (key === 'latency' ? null : value))
+  expect(await untimed(merged.json().run)).toBe(await untimed(whole.json().run))
+})
+
+test('merging needs no project', async () => {
+  const { code, stdout } = await cli(['merge', '1.json', '2.json', '3.json'], {}, out)
+  expect(code).toBe(1)
+  expect(stdout).toContain('✗ bad-0')
+  expect(stdout).toContain('local: 5 of 7 cases passed, 2 failed')
+})
+
+test('a shard that is dealt no case passes', async () => {
+  const empty = await cli(['run', project.dir, '--shard', '9/9', '--json'])
+  expect([empty.code, empty.json().trials]).toEqual([0, []])
+})
+
+test.each([
+  ['missing', [1, 3], (text) => text, 'Shard 2 of 3 is missing'],
+  ['doubled', [1, 2, 3, 'odd'], (text) => text, 'are both shard 3'],
+  ['cut short', [1, 2, 'odd'], (text) => text.slice(0, -50), 'is not the whole output'],
+  ['of another wording', [1, 2, 'odd'], (text) => text.replace('Current weather', 'Weather'), 'settings differ'],
+  ['of other flags', [1, 2, 'odd'], (text) => text.replace('"repeats":2', '"repeats":3'), 'different flags'],
+])('a shard that is %s is refused, and nothing is kept', (_, names, spoil, message) => {
+  writeFiles(out, { 'odd.json': spoil(read(out, '3.json')) })
+  const history = new History(tempDir())
+  expect(() => mergeShards(history, paths(...names))).toThrow(message)
+  expect(history.runs()).toEqual([])
+  history.close()
+})
+
+test('a shard that was stopped makes the whole incomplete', async () => {
+  writeFiles(out, {
+    'capped.json': (await cli(['run', project.dir, '--shard', '3/3', '--max-requests', '1', ...FLAGS])).stdout,
+  })
+  const { code, stderr } = await cli(['merge', ...paths(1, 2, 'capped')])
+  expect(code).toBe(3)
+  expect(stderr).toContain('Stopped after 10 of 14 trials. Shard 3: The run reached its cap')
+})
