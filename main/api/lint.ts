@@ -1,16 +1,31 @@
+import { setImmediate } from 'node:timers/promises'
 import type { lintApi } from '#shared/api/lint'
+import type { Finding } from '#shared/lint/finding'
 import { GuardedLinter } from '../lint/guarded'
 import { LastRunLinter } from '../lint/last-run'
-import { estimateTools } from '../lint/tokens'
+import { fixProject } from '../lint/lint'
 import type { Workspace } from '../workspace/workspace'
 import type { Handlers } from './session'
+
+/** The window's keystrokes pass through this process, so it never works for longer at a stretch. */
+const STRETCH_MS = 10
 
 const linters = new WeakMap<Workspace, (GuardedLinter | LastRunLinter)[]>()
 
 export const lintHandlers: Handlers<typeof lintApi> = {
-  'lint.engineFindings'(_, { workspace }) {
+  async 'lint.engineFindings'(_, { workspace }) {
     if (!linters.has(workspace)) linters.set(workspace, [new GuardedLinter(), new LastRunLinter(workspace.history)])
-    return linters.get(workspace)!.flatMap((linter) => linter.lint(workspace.project))
+    const findings: Finding[] = []
+    let started = performance.now()
+    for (const linter of linters.get(workspace)!) {
+      for (const step of linter.lint(workspace.project)) {
+        findings.push(...step)
+        if (performance.now() - started < STRETCH_MS) continue
+        await setImmediate()
+        started = performance.now()
+      }
+    }
+    return findings
   },
-  'lint.tokens': (_, { workspace }) => estimateTools(workspace.project.tools),
+  'lint.allFixes': (_, { workspace }) => fixProject(workspace.project),
 }

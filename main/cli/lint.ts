@@ -4,7 +4,7 @@ import { count } from '#shared/text'
 import { History } from '../history/history'
 import { fixProject, lintProject } from '../lint/lint'
 import { locator, type Location } from '../lint/locate'
-import { estimateTools } from '../lint/tokens'
+import { estimateTools } from '#shared/lint/tokens'
 import { ProjectFolder } from '../project/folder'
 import { EXIT, paint, plain, printJson, write } from './terminal'
 

@@ -23,12 +23,15 @@ export class GuardedLinter {
   #tools = new Map<string, ToolCheck>()
   #cases = new WeakMap<Case, { checks: (ToolCheck | undefined)[]; findings: Finding[] }>()
 
-  lint(project: Project): Finding[] {
-    this.#tools = new Map(Object.entries(project.tools).map(([id, tool]) => [id, this.#checkTool(id, tool)]))
-    return [
-      ...[...this.#tools].flatMap(([id, { remarks }]) => findingsOf(remarks, { tool: id })),
-      ...allCases(project).flatMap((testCase) => this.#checkCase(testCase)),
-    ]
+  /** In small steps, so that a caller can pause between them. */
+  *lint(project: Project): Generator<Finding[]> {
+    const tools = new Map<string, ToolCheck>()
+    for (const [id, tool] of Object.entries(project.tools)) {
+      tools.set(id, this.#checkTool(id, tool))
+      yield findingsOf(tools.get(id)!.remarks, { tool: id })
+    }
+    this.#tools = tools
+    for (const testCase of allCases(project)) yield this.#checkCase(testCase, tools)
   }
 
   #checkTool(id: string, tool: Tool): ToolCheck {
@@ -41,9 +44,9 @@ export class GuardedLinter {
     return { parameters: tool.parameters, remarks, usable: isUsable ? subject.parameters : undefined }
   }
 
-  #checkCase(testCase: Case): Finding[] {
+  #checkCase(testCase: Case, tools: Map<string, ToolCheck>): Finding[] {
     const ids = expectedTools(testCase)
-    const checks = ids.map((id) => this.#tools.get(id))
+    const checks = ids.map((id) => tools.get(id))
     const known = this.#cases.get(testCase)
     if (known?.checks.every((check, index) => check === checks[index])) return known.findings
     const schemas = new Map(ids.flatMap((id, index) => (checks[index]?.usable ? [[id, checks[index].usable]] : [])))

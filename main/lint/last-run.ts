@@ -16,12 +16,13 @@ export class LastRunLinter {
     this.#history = history
   }
 
-  lint({ tools }: Project): Finding[] {
+  /** In small steps, so that a caller can pause between them. */
+  *lint({ tools }: Project): Generator<Finding[]> {
     const run = this.#history.runs().find(({ kind, status }) => kind === 'run' && status !== 'running')
-    if (!run) return []
+    if (!run) return
     const key = `${run.id}/${run.summary.trials}`
-    if (this.#known?.key !== key) this.#known = { key, findings: this.#read(run.id) }
-    return this.#known.findings.flatMap((finding) => {
+    if (this.#known?.key !== key) this.#known = { key, findings: yield* this.#read(run.id) }
+    yield this.#known.findings.flatMap((finding) => {
       const tool = own(tools, finding.tool!)
       const body = tool && bodyKindOf(tool)
       // Fixtures are linted as they are written now.
@@ -29,9 +30,10 @@ export class LastRunLinter {
     })
   }
 
-  #read(runId: number): Finding[] {
+  *#read(runId: number): Generator<[], Finding[]> {
     const findings = new Map<string, Finding>()
     for (const trial of this.#history.trials(runId)) {
+      yield []
       if (trial.variant !== BASE_VARIANT) continue
       for (const call of callsOf(trial.transcript)) {
         if (!call.tool || call.durationMs === undefined) continue

@@ -11,11 +11,8 @@ const MOST_FIXES_OF_A_TOOL = 200
 
 /** Every finding that is not turned off. */
 export function lintProject(project: Project, history?: History): Finding[] {
-  return [
-    ...lintDefinitions(project),
-    ...new GuardedLinter().lint(project),
-    ...(history ? new LastRunLinter(history).lint(project) : []),
-  ].filter((finding) => !isTurnedOff(project, finding))
+  const steps = [...new GuardedLinter().lint(project), ...(history ? new LastRunLinter(history).lint(project) : [])]
+  return [...lintDefinitions(project), ...steps.flat()].filter((finding) => !isTurnedOff(project, finding))
 }
 
 /** Applies every quick fix. A fix is made for the tool as it was, so each round takes one for each tool. */

@@ -1,5 +1,5 @@
-import { definitionOf, type Definition, type Tool } from '#shared/format/tool'
-import { mapValues } from '#shared/json'
+import { definitionOf, type Definition, type Tool } from '../format/tool'
+import { mapValues } from '../json'
 
 /** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
 export interface TokenEstimator {
@@ -27,13 +27,8 @@ async function load(): Promise<TokenEstimator> {
   return { ofText, ofDefinition: (definition) => ofText(JSON.stringify(definition)) }
 }
 
-const estimates = new WeakMap<Tool, number>()
-
 /** The estimate for each tool, by ID. */
 export async function estimateTools(tools: Record<string, Tool>): Promise<Record<string, number>> {
   const { ofDefinition } = await loadTokenEstimator()
-  return mapValues(tools, (tool, id) => {
-    if (!estimates.has(tool)) estimates.set(tool, ofDefinition(definitionOf(id, tool)))
-    return estimates.get(tool)!
-  })
+  return mapValues(tools, (tool, id) => ofDefinition(definitionOf(id, tool)))
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { loadTokenEstimator } from '#main/lint/tokens'
+import { loadTokenEstimator } from '#shared/lint/tokens'
 
 test('counts text and definitions offline', { timeout: 30_000 }, async () => {
   const { ofText, ofDefinition } = await loadTokenEstimator()
