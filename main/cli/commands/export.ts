@@ -1,3 +1,34 @@
-import type { Command } from 'commander'
+import { Option, type Command } from 'commander'
+import type { ExportFormat } from '#shared/api/export'
+import type { ExportFlags } from '../export'
+import type { McpFlags } from '../mcp'
 
-export function registerExport(_program: Command): void {}
+// Listed here as well, since the API's module loads zod.
+const FORMATS: ExportFormat[] = ['ts', 'ts-class', 'python', 'openai', 'anthropic', 'mcp']
+
+function withToolFlags(command: Command): Command {
+  return command
+    .argument('[dir]', 'the project’s folder', '.')
+    .option('--variant <name>', 'the wording to use (default: base)')
+    .option('--tool <id...>', 'only these tools')
+}
+
+export function registerExport(program: Command): void {
+  withToolFlags(program.command('export').description('write the tools as LangChain code or JSON definitions'))
+    .addOption(new Option('--format <format>', 'what to write').choices(FORMATS).default('ts'))
+    .option('--out <path>', 'the folder to write into (JSON goes to standard output without it)')
+    .option('--agent', 'add a LangGraph agent with the project’s system prompt and model')
+    .option('--model <id>', 'the agent’s model (default: the project’s)')
+    .option('--tests', 'add the cases as a Vitest file, and the agent')
+    .option('--plain-zod', 'hand LangChain the Zod schema itself, and show how that changes the definitions')
+    .option('--strict', 'rewrite the definitions for OpenAI’s strict mode, and show the changes')
+    .option('--check', 'write nothing, and fail if the files differ from the project')
+    .option('--force', 'overwrite files that were edited, or that export did not write')
+    .action(async (dir: string, flags: ExportFlags) => {
+      process.exitCode = await (await import('../export')).exportCommand(dir, flags)
+    })
+
+  withToolFlags(program.command('mcp').description('serve the tools over MCP on standard input and output')).action(
+    async (dir: string, flags: McpFlags) => (await import('../mcp')).mcpCommand(dir, flags),
+  )
+}

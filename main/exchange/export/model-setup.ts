@@ -1,0 +1,28 @@
+import type { ModelSettings } from '#shared/format/settings'
+import type { JsonObject } from '#shared/json'
+import { anthropic } from '../../models/protocols/anthropic'
+import { chatCompletions } from '../../models/protocols/chat-completions'
+import { responses } from '../../models/protocols/responses'
+
+const PROTOCOLS = { openai: chatCompletions, 'openai-responses': responses, anthropic }
+
+/** Without a key of its own, LangChain would send OPENAI_API_KEY to whatever endpoint this is. */
+export const NO_KEY = 'none'
+export const ANTHROPIC_MAX_TOKENS = 4096
+
+/** The options that Callsheet sends with the tools. */
+export function toolOptionsOf(model: ModelSettings): JsonObject | undefined {
+  const options = JSON.parse(JSON.stringify(PROTOCOLS[model.provider ?? 'openai'].toolOptions(model))) as JsonObject
+  return Object.keys(options).length > 0 ? options : undefined
+}
+
+/** The base URL as the providers' SDKs take it: they add the path themselves, and take a query apart. */
+export function baseOf({ provider = 'openai', baseUrl }: ModelSettings): { url?: string; query?: JsonObject } {
+  if (!baseUrl) return {}
+  const { origin, pathname, searchParams } = new URL(baseUrl)
+  const ending = provider === 'anthropic' ? /(\/v1(\/messages)?)?\/*$/ : /(\/chat\/completions|\/responses)?\/*$/
+  return {
+    url: origin + pathname.replace(ending, ''),
+    query: searchParams.size > 0 ? Object.fromEntries(searchParams) : undefined,
+  }
+}

@@ -1,0 +1,6 @@
+import { UserError } from '#shared/errors'
+import type { Bundle, Selection } from '../types'
+
+export function pythonBundle(_selection: Selection): Bundle {
+  throw new UserError('The Python export is not built yet.')
+}

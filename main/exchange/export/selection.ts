@@ -1,0 +1,69 @@
+import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch } from '#shared/api/export'
+import { UserError } from '#shared/errors'
+import type { Project } from '#shared/format/project'
+import { sharedNames } from '#shared/format/references'
+import { BUILT_IN_MODELS, defaultsOf, modelIds, type ModelSettings } from '#shared/format/settings'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { formatPath, own } from '#shared/json'
+import { buildArm, type OfferedTool } from '#shared/runs/arm'
+import { schemaProblems } from '#shared/schema/problems'
+import { listNames, suggest } from '#shared/text'
+import { variantNamed } from '../../runs/preflight'
+import type { Selection } from './types'
+
+/** Applies the variant and picks the tools. Refuses what could not work once exported. */
+export function select({ dir, project }: { dir: string; project: Project }, options: ExportOptions): Selection {
+  for (const [name, formats] of Object.entries<string[]>(EXPORT_SWITCHES)) {
+    if (options[name as ExportSwitch] && !formats.includes(options.format)) {
+      const flag = name.replace(/[A-Z]/, '-$&').toLowerCase()
+      throw new UserError(`--${flag} is for ${listNames(formats)}, not for \`${options.format}\`.`)
+    }
+  }
+  const { variant = BASE_VARIANT } = options
+  const arm = buildArm(project, variant, variantNamed(project, variant))
+  const unknown = options.tools?.find((id) => !arm.toolsById.has(id))
+  if (unknown !== undefined)
+    throw new UserError(`There is no tool \`${unknown}\`.${suggest(unknown, Object.keys(project.tools))}`)
+  const tools = arm.tools.filter(({ id }) => options.tools?.includes(id) ?? true)
+  if (tools.length === 0) throw new UserError('The project has no tools.')
+  for (const { id, definition } of tools) {
+    const [problem] = schemaProblems(definition.parameters)
+    if (problem)
+      throw new UserError(`The schema of \`${id}\` is broken at \`${formatPath(problem.path)}\`. ${problem.message}`)
+  }
+  return { dir, project, arm, tools, options }
+}
+
+/** A sentence, where two of the tools have one name. */
+export function nameClash({ arm, tools }: Selection): string | undefined {
+  const shared = sharedNames(
+    tools.map(({ id }) => id),
+    (id) => arm.toolsById.get(id)!.definition.name,
+  )
+  return shared.length > 0
+    ? `More than one tool is named ${listNames(shared)}, and a model can be offered only one of each.`
+    : undefined
+}
+
+/** The agent's model, or undefined where that is a stand-in, which exists only in Callsheet. */
+export function agentModel({ project: { settings }, options }: Selection): ModelSettings | undefined {
+  const id = options.model ?? defaultsOf(settings).model
+  if (BUILT_IN_MODELS.includes(id)) return undefined
+  const model = own(settings.models, id)
+  if (!model) throw new UserError(`There is no model \`${id}\`.${suggest(id, modelIds(settings))}`)
+  return model
+}
+
+export function agentNotes(selection: Selection): string[] {
+  return [
+    !agentModel(selection) &&
+      'The model is a stand-in, which cannot be exported. Pass the agent a model, or export with a real one.',
+    selection.arm.routing && 'The agent offers all tools at once: routing by category is not exported.',
+  ].filter((note) => typeof note === 'string')
+}
+
+/** From the names that the model sees to those that the body knows, where a variant renames any. */
+export function bodyNames({ renameArgs = {} }: OfferedTool): Record<string, string> | undefined {
+  const entries = Object.entries(renameArgs).map(([original, shown]) => [shown, original])
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}

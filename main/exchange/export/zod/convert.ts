@@ -1,0 +1,71 @@
+import { messageOf, UserError } from '#shared/errors'
+import { formatPath, isDeeperThan, type JsonObject } from '#shared/json'
+import { LIMITS } from '#shared/limits'
+import { walkSchema } from '#shared/schema/navigate'
+import { changesBetween } from '../changes'
+import { Inexpressible } from '../keywords'
+import { toParameters } from '../support/typescript/zod'
+import { formatTypeScript } from '../typescript/syntax'
+import { evaluateZod } from './evaluate'
+import { writeZod } from './write'
+
+export type ZodForm = { source: string; reason?: undefined } | { reason: string }
+
+/** A live preview asks again after every edit, and all but one schema are the same objects as before. */
+const forms = new WeakMap<JsonObject, ZodForm>()
+
+/** A schema as Zod, or why it cannot be. The Zod is read back and converted as exported code will, to prove it equal. */
+export function toZod(parameters: JsonObject): ZodForm {
+  if (!forms.has(parameters)) forms.set(parameters, prove(parameters))
+  return forms.get(parameters)!
+}
+
+function prove(parameters: JsonObject): ZodForm {
+  try {
+    const source = writeZod(parameters)
+    const { schema } = evaluateZod(source)
+    const [change] = changesBetween(parameters, toParameters(schema) as JsonObject)
+    return change ? { reason: `Zod would send another \`${formatPath(change.path)}\`.` } : { source }
+  } catch (error) {
+    if (error instanceof Inexpressible) return { reason: `Zod cannot say this schema exactly: ${error.message}.` }
+    return { reason: `Zod cannot say this schema. ${messageOf(error)}` }
+  }
+}
+
+/** The text of the parameters editor's Zod view, in lines short enough for its pane. */
+export async function zodView(parameters: JsonObject): Promise<{ source: string } | { reason: string }> {
+  const form = toZod(parameters)
+  return form.reason === undefined ? { source: await formatTypeScript(form.source, 72) } : form
+}
+
+/** The parameters that pasted Zod stands for. */
+export function fromZod(source: string): { parameters: JsonObject; notes: string[] } {
+  let parameters: JsonObject
+  let dropped: string[]
+  try {
+    const read = evaluateZod(source)
+    dropped = read.dropped
+    parameters = toParameters(read.schema) as JsonObject
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`Zod cannot convert that schema: ${messageOf(error)}`)
+  }
+  if (parameters.type !== 'object')
+    throw new UserError('The parameters must be an object, such as z.object({ city: z.string() }).')
+  if (isDeeperThan(parameters, LIMITS.nesting))
+    throw new UserError(`The schema is nested deeper than the limit of ${LIMITS.nesting} levels.`)
+  for (const { node } of walkSchema(parameters)) putTypeFirst(node)
+  return {
+    parameters,
+    notes: dropped.map((name) => `\`.${name}()\` was left out: JSON Schema cannot say it, so do it in the body.`),
+  }
+}
+
+/** Zod lists keywords from the outermost call in. People start with the type and the description. */
+function putTypeFirst(node: JsonObject): void {
+  const later = Object.keys(node).filter((keyword) => !['type', 'description', '__proto__'].includes(keyword))
+  for (const keyword of 'description' in node ? ['description', ...later] : later) {
+    const value = node[keyword]!
+    delete node[keyword]
+    node[keyword] = value
+  }
+}
