@@ -13,7 +13,7 @@ import { DEFAULT_SEED } from '#shared/compare/request'
 import { unitsOf } from '#shared/compare/units'
 import type { RunRecord } from '#shared/runs/record'
 import { Experiment } from '../compare/experiment'
-import { loadTokenEstimator } from '../lint/tokens'
+import { loadTokenEstimator } from '#shared/lint/tokens'
 import { Run, type RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 

@@ -2,7 +2,7 @@ import type { Comparison } from '#shared/compare/comparison'
 import type { Case } from '#shared/format/case'
 import { toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
 import { mean, sum } from '#shared/statistics/student'
-import { loadTokenEstimator } from '../lint/tokens'
+import { loadTokenEstimator } from '#shared/lint/tokens'
 
 /** Fills in `extraTokens` from a tokenizer, where the endpoint reported no usage. */
 export async function withExtraTokens(comparison: Comparison, base: Arm, arm: Arm, cases: Case[]): Promise<Comparison> {

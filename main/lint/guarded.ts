@@ -21,7 +21,7 @@ interface ToolCheck {
 /** The checks that run users' patterns. Only the engine can interrupt one, so the window leaves these to it. */
 export class GuardedLinter {
   #tools = new Map<string, ToolCheck>()
-  #cases = new WeakMap<Case, { checks: (ToolCheck | undefined)[]; findings: Finding[] }>()
+  #cases = new WeakMap<Case, { checks: (ToolCheck | undefined)[]; findings: Finding[] }>();
 
   /** In small steps, so that a caller can pause between them. */
   *lint(project: Project): Generator<Finding[]> {
