@@ -106,6 +106,7 @@ export class Session {
       trusted: [...trusted.filter((other) => other !== dir), ...(isTrusted ? [dir] : [])],
     }))
     this.workspace.isTrusted = isTrusted
+    if (!isTrusted) void this.workspace.bodies.close()
   }
 
   /** Tells the window of a change to the files that it did not make itself. */

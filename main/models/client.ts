@@ -1,36 +1,30 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
 import type { BaseMessage } from '@langchain/core/messages'
 import type { StructuredToolInterface } from '@langchain/core/tools'
+import { convertToOpenAITool } from '@langchain/core/utils/function_calling'
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UserError } from '#shared/errors'
-import { modelIds, type ModelSettings, type Provider, type Settings } from '#shared/format/settings'
-import { isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
+import { modelIds, type ModelSettings, type Settings } from '#shared/format/settings'
+import { isDeeperThan, isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
+import { LIMITS } from '#shared/limits'
 import type { Exchange } from '#shared/runs/transcript'
 import { suggest } from '#shared/text'
 import type { Workspace } from '../workspace/workspace'
 import type { Dialogue } from './dialogue'
 import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
-import { anthropic } from './protocols/anthropic'
-import { chatCompletions } from './protocols/chat-completions'
+import { dropLangChainSwitches } from './langchain-switches'
 import { CallReader, type Protocol, type Reply } from './protocols/protocol'
-import { responses } from './protocols/responses'
+import { protocolOf } from './protocols/protocols'
 import { STAND_INS } from './stand-ins'
 import { Throttle } from './throttle'
-import { networkTransport, type Transport } from './transport'
-
-export const PROTOCOLS: Record<Provider, Protocol> = {
-  openai: chatCompletions,
-  'openai-responses': responses,
-  anthropic,
-}
+import { Endpoint, type Transport } from './transport'
 
 const RETRIES = 2
 const FIRST_RETRY_MS = 500
 const LONGEST_RETRY_MS = 120_000
 
-// LangChain would upload prompts, or reroute them, on the strength of an inherited variable.
-for (const name of Object.keys(process.env)) if (/^(LANGSMITH|LANGCHAIN)_/.test(name)) delete process.env[name]
+dropLangChainSwitches(process.env)
 
 export interface ClientOptions {
   concurrency?: number
@@ -71,12 +65,12 @@ export class ModelClient {
   constructor(workspace: Workspace, id: string, settings: ModelSettings, options: ClientOptions = {}) {
     this.id = id
     this.#settings = settings
-    this.#protocol = PROTOCOLS[settings.provider ?? 'openai']
+    this.#protocol = protocolOf(settings)
     this.#options = options
     this.#throttle = new Throttle(options.concurrency ?? 1)
     const connect = (): Transport => {
       workspace.requireTrust(`send requests to the model \`${id}\``)
-      return networkTransport(settings, this.#protocol, workspace.secrets)
+      return new Endpoint(settings, this.#protocol, workspace.secrets)
     }
     this.#transport = own(STAND_INS, id) ?? options.intercept?.(connect) ?? connect()
   }
@@ -87,14 +81,17 @@ export class ModelClient {
     tools: StructuredToolInterface[],
     dialogue: Dialogue,
   ): Promise<{ message: BaseMessage; reply: Reply }> {
+    let wasRateLimited = false
     for (let retry = 0; ; retry++) {
-      const leave = await this.#throttle.enter()
+      // The last try goes alone, so that no trial is lost to the run's own haste.
+      const leave = await this.#throttle.enter(wasRateLimited && retry === RETRIES)
       try {
         const answer = await this.#attempt(messages, tools, dialogue)
         leave(false)
         return answer
       } catch (error) {
-        leave(error instanceof EndpointError && error.status === 429)
+        wasRateLimited = error instanceof EndpointError && error.status === 429
+        leave(wasRateLimited)
         if (!(error instanceof EndpointError) || error.remedy !== 'retry' || retry === RETRIES) throw error
         const delay = error.retryAfterMs ?? FIRST_RETRY_MS * 2 ** retry * (1 + Math.random() / 2)
         if (delay > LONGEST_RETRY_MS)
@@ -118,7 +115,14 @@ export class ModelClient {
     dialogue.signal.throwIfAborted()
     this.#options.beforeRequest?.()
     const attempt: Attempt = { dialogue }
-    const options: object = tools.length > 0 ? { tools, ...this.#protocol.toolOptions(this.#settings) } : {}
+    // All three chat models take this form. The one for Responses drops any other without a word.
+    const options: object =
+      tools.length > 0
+        ? {
+            tools: tools.map((tool) => convertToOpenAITool(tool)),
+            strict: this.#settings.strict ?? this.#protocol.strict,
+          }
+        : {}
     try {
       const message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
       return { message, reply: attempt.reply! }
@@ -144,10 +148,14 @@ export class ModelClient {
   }
 
   #completeRequest(body: string, { replies }: Dialogue): string {
-    const { extraBody } = this.#settings
-    if (!extraBody && replies.length === 0) return body
-    const request = JSON.parse(body) as JsonObject
-    return JSON.stringify(mergePatch(this.#protocol.restore?.(request, replies) ?? request, extraBody ?? {}))
+    const { extraBody, toolChoice, parallelToolCalls } = this.#settings
+    if (replies.length === 0 && (extraBody ?? toolChoice ?? parallelToolCalls) === undefined) return body
+    const written = JSON.parse(body) as JsonObject
+    const request = {
+      ...(this.#protocol.restore?.(written, replies) ?? written),
+      ...(written.tools ? this.#protocol.toolFields(this.#settings) : {}),
+    }
+    return JSON.stringify(mergePatch(request as JsonObject, extraBody ?? {}))
   }
 
   async #exchange(request: string, attempt: Attempt): Promise<JsonObject> {
@@ -160,6 +168,9 @@ export class ModelClient {
     if (response.status >= 300) throw errorOfResponse(response, url, this.#settings.apiKeyEnv)
 
     const body = parseJson(response.text)
+    // The reply's own wrapping takes some levels, and arguments that are too deep are the model's fault.
+    if (isDeeperThan(body, 2 * LIMITS.nesting))
+      throw new EndpointError(`The reply from ${url} is nested deeper than the limit of ${LIMITS.nesting} levels.`)
     const reader = new CallReader(dialogue.usedIds)
     const read = isObject(body) ? this.#protocol.read(body, reader) : undefined
     if (!read)

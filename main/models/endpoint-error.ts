@@ -3,6 +3,8 @@ import { parseJson, valueAt } from '#shared/json'
 import { clip } from '#shared/text'
 import { TooLargeError, type HttpResponse } from '../workspace/network'
 
+const NO_QUOTA = 'The account has no quota left: check its billing.'
+
 /** The endpoint gave no usable reply. A `fatal` one would hit every trial alike, and so ends the run. */
 export class EndpointError extends Error {
   readonly remedy: 'retry' | 'fatal' | 'none'
@@ -24,26 +26,46 @@ export function quoteBody(text: string): string {
   return `"${clip((message ?? text).slice(0, 2000).replace(/\s+/g, ' ').trim(), 400)}"`
 }
 
+/** Refusals that would meet every request alike. Servers send them under various statuses, so they go by their words. */
+const KNOWN_REFUSALS: [RegExp, string][] = [
+  [/insufficient_quota|credit balance is too low/, NO_QUOTA],
+  [
+    /tool[- ]call[- ]parser|enable-auto-tool-choice/,
+    'Start vLLM with --enable-auto-tool-choice and --tool-call-parser.',
+  ],
+  [/requires --jinja/, 'Start llama-server with --jinja.'],
+  [/does not support tools|that support tool use/, 'Choose a model that supports tools.'],
+]
+
+/** The settings that a model may refuse, by their names on the wire. */
+const REFUSED_SETTINGS = {
+  temperature: 'temperature',
+  tool_choice: 'toolChoice',
+  parallel_tool_calls: 'parallelToolCalls',
+}
+
 export function errorOfResponse(response: HttpResponse, url: string, keyName: string | undefined): EndpointError {
-  const { status, text, headers } = response
+  const { status, text } = response
   const said = `${status} from ${url}: ${quoteBody(text)}`
-  const fatal = (fix: string): EndpointError => new EndpointError(`${said} ${fix}`, 'fatal', status)
-  if (text.includes('insufficient_quota') || status === 402)
-    return fatal('The account has no quota left: check its billing.')
-  if (status === 401 || status === 403) {
-    return fatal(
-      keyName
-        ? `The key was refused: check ${keyName}.`
-        : 'The endpoint wants a key: name its variable in `apiKeyEnv`.',
-    )
-  }
-  if (status === 404) return fatal('Check the model’s name, and the base URL, which often ends in /v1.')
-  if (status >= 300 && status < 400) return fatal(`It redirects to ${String(headers.location)}: correct the base URL.`)
-  if (status === 400 && /tool[- ]call[- ]parser|enable-auto-tool-choice/.test(text)) {
-    return fatal('Start vLLM with --enable-auto-tool-choice and --tool-call-parser.')
-  }
-  const isPassing = [408, 409, 429].includes(status) || status >= 500
-  return new EndpointError(said, isPassing ? 'retry' : 'none', status, retryDelayOf(response))
+  const fix = fixOfFatal(response, keyName)
+  if (fix) return new EndpointError(`${said} ${fix}`, 'fatal', status)
+  if ([408, 409, 429].includes(status) || status >= 500)
+    return new EndpointError(said, 'retry', status, retryDelayOf(response))
+  const [, setting] = Object.entries(REFUSED_SETTINGS).find(([field]) => text.includes(field)) ?? []
+  return new EndpointError(setting ? `${said} Check \`${setting}\` in the model’s settings.` : said, 'none', status)
+}
+
+function fixOfFatal({ status, text, headers }: HttpResponse, keyName: string | undefined): string | undefined {
+  const known = KNOWN_REFUSALS.find(([words]) => words.test(text))
+  if (known) return known[1]
+  if (status < 400) return `It redirects to ${String(headers.location)}: correct the base URL.`
+  if (status === 402) return NO_QUOTA
+  if (status === 404) return 'Check the model’s name, and the base URL, which often ends in /v1.'
+  // Gemini refuses a key with a 400.
+  if (status !== 401 && status !== 403 && !text.includes('API_KEY_INVALID')) return undefined
+  return keyName
+    ? `The key was refused: check ${keyName}.`
+    : 'The endpoint wants a key: name its variable in `apiKeyEnv`.'
 }
 
 function retryDelayOf({ headers, text }: HttpResponse): number | undefined {
@@ -58,9 +80,15 @@ function retryDelayOf({ headers, text }: HttpResponse): number | undefined {
   return delay === undefined ? undefined : Math.max(0, delay)
 }
 
-export function errorOfConnection(error: unknown, url: string): EndpointError {
+export function errorOfConnection(error: unknown, url: string, proxy: URL | undefined): EndpointError {
   if (error instanceof TooLargeError) return new EndpointError(`The reply from ${url} is ${error.message}.`)
   const { code = '' } = error as NodeJS.ErrnoException
+  if (proxy && (['ECONNREFUSED', 'ENOTFOUND'].includes(code) || /\(40[37]\)/.test(messageOf(error)))) {
+    return new EndpointError(
+      `The proxy ${proxy.host} did not let the request through to ${url}: ${messageOf(error)}. Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.`,
+      'fatal',
+    )
+  }
   if (code === 'ECONNREFUSED')
     return new EndpointError(`Nothing is listening at ${url}. Start the server, or correct the base URL.`, 'fatal')
   if (code === 'ENOTFOUND')

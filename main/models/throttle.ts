@@ -2,9 +2,9 @@
 export class Throttle {
   #most: number
   #limit: number
-  #active = 0
+  #taken = 0
   #halvings = 0
-  #waiting: (() => void)[] = []
+  #waiting: { places: number; admit: () => void }[] = []
 
   constructor(most: number) {
     this.#most = most
@@ -15,17 +15,27 @@ export class Throttle {
     return Math.floor(this.#limit)
   }
 
-  /** Waits for a place, and returns the way to give it back. */
-  async enter(): Promise<(wasRateLimited: boolean) => void> {
-    if (this.#active < this.limit) this.#active++
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve))
+  /** Waits for a place, and returns the way to give it back. A request that goes `alone` takes every place. */
+  async enter(alone = false): Promise<(wasRateLimited: boolean) => void> {
+    const places = alone ? this.#most : 1
+    await new Promise<void>((admit) => {
+      this.#waiting.push({ places, admit })
+      this.#admit()
+    })
     const halvings = this.#halvings
     return (wasRateLimited) => {
-      this.#active--
+      this.#taken -= places
       if (!wasRateLimited) this.#limit = Math.min(this.#most, this.#limit + 1 / (2 * this.#limit))
       // Requests that were already under way when one was refused say nothing new.
       else if (halvings === this.#halvings) [this.#limit, this.#halvings] = [Math.max(1, this.#limit / 2), halvings + 1]
-      for (; this.#active < this.limit && this.#waiting.length > 0; this.#active++) this.#waiting.shift()!()
+      this.#admit()
+    }
+  }
+
+  #admit(): void {
+    for (let next; (next = this.#waiting[0]) && (this.#taken === 0 || this.#taken + next.places <= this.limit);) {
+      this.#taken += next.places
+      this.#waiting.shift()!.admit()
     }
   }
 }

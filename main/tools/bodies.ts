@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import { DEFAULT_TOOL_TIMEOUT_MS, type Fixture, type Tool } from '#shared/format/tool'
-import { asText, isDeeperThan, type Json, type JsonObject } from '#shared/json'
+import { asText, isDeeperThan, isObject, mapKeys, type Json, type JsonObject } from '#shared/json'
 import { matches } from '#shared/judge/match'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { OfferedTool } from '#shared/runs/arm'
@@ -10,7 +10,7 @@ import { quote } from '#shared/text'
 import { withPatternDeadline } from '../workspace/deadline'
 import type { Workspace } from '../workspace/workspace'
 
-/** `logs` is what a code body wrote to its console. */
+/** `logs` is for the developer: a code body's console, or an http body's request and reply. */
 export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & { logs?: string }
 
 export interface BodyCall {
@@ -90,9 +90,10 @@ export class Bodies {
     if (Buffer.byteLength(outcome.error ?? asText(outcome.result ?? null)) > LIMITS.resultBytes) {
       return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
     }
-    const mask = (_key: string, value: Json): Json =>
-      typeof value === 'string' ? this.#workspace.secrets.mask(value) : value
-    return JSON.parse(JSON.stringify(outcome), mask) as Outcome
+    const mask = (text: string): string => this.#workspace.secrets.mask(text)
+    return JSON.parse(JSON.stringify(outcome), (_key, value: Json) =>
+      typeof value === 'string' ? mask(value) : isObject(value) ? mapKeys(value, mask) : value,
+    ) as Outcome
   }
 }
 

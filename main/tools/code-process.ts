@@ -1,7 +1,8 @@
 import { fork, type ChildProcess } from 'node:child_process'
+import { dropLangChainSwitches } from '../models/langchain-switches'
 import { packagePath } from '../workspace/paths'
 import { timeoutMessage, type Outcome } from './bodies'
-import type { WorkerRequest } from './code-worker'
+import type { WorkerReply, WorkerRequest } from './code-worker'
 
 const HEAP_MEGABYTES = 512
 
@@ -14,15 +15,15 @@ export class CodeProcess {
   constructor(cwd: string, env: NodeJS.ProcessEnv) {
     this.#child = fork(packagePath('out/main/code-worker.js'), {
       cwd,
-      env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+      env: dropLangChainSwitches({ ...env, ELECTRON_RUN_AS_NODE: '1' }),
       execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       // A group of its own, so that whatever it starts dies with it.
       detached: process.platform !== 'win32',
     })
-    this.#child.on('message', ({ isFatal, ...outcome }: Outcome & { isFatal?: boolean }) => {
-      if (isFatal) this.kill(outcome.error)
-      else this.#settle?.(outcome)
+    this.#child.on('message', (reply: WorkerReply) => {
+      if ('crash' in reply) this.kill(reply.crash)
+      else this.#settle?.(reply)
     })
     this.#child.on('error', (error) => this.kill(`The tool's process could not run: ${error.message}`))
     this.#child.on('exit', (code, signal) =>

@@ -1,12 +1,13 @@
 // The child process in which one module of the user's code runs. It contains crashes, and is no sandbox.
-import { format } from 'node:util'
+import { format, inspect } from 'node:util'
 import { Worker } from 'node:worker_threads'
-import { messageOf } from '#shared/errors'
 import { own, type Json, type JsonObject } from '#shared/json'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { Outcome } from './bodies'
 
 export type WorkerRequest = { kind: 'load'; code: string } | { kind: 'call'; exportName: string; args: JsonObject }
+
+export type WorkerReply = Outcome | { crash: string }
 
 interface LangChainTool {
   name?: string
@@ -18,6 +19,10 @@ const MOST_MEMORY = 1024 ** 3
 
 let exports: Record<string, unknown> = {}
 let logs = ''
+
+// Libraries that find `process.send` report to what they take for a process manager, and would be taken for replies.
+const reply = process.send!.bind(process) as (message: WorkerReply, onSent?: () => void) => void
+process.send = undefined
 
 // On a thread of its own, since the user's code may never yield. The heap's limit does not cover buffers.
 const WATCHDOG = `setInterval(() => {
@@ -59,10 +64,17 @@ async function perform(request: WorkerRequest): Promise<unknown> {
   const { exportName, args } = request
   const target = findExport(exportName)
   if (isLangChainTool(target)) return target.invoke(args)
+  if (typeof target === 'function' && isLangChainTool(target.prototype))
+    return new (target as new () => LangChainTool)().invoke(args)
   if (typeof target === 'function') return (target as (args: JsonObject) => unknown)(args)
   throw new Error(
     `The module's export \`${exportName}\` is ${target === undefined ? 'missing' : 'neither a function nor a LangChain tool'}.`,
   )
+}
+
+function describe(thrown: unknown): string {
+  const text = thrown instanceof Error ? thrown.message : typeof thrown === 'string' ? thrown : inspect(thrown)
+  return text.replace(/data:text\/javascript\S*/g, 'the module') || 'The tool failed without a message.'
 }
 
 async function outcomeOf(request: WorkerRequest): Promise<Outcome> {
@@ -72,18 +84,15 @@ async function outcomeOf(request: WorkerRequest): Promise<Outcome> {
       return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
     return { result: JSON.parse(text) as Json }
   } catch (error) {
-    return {
-      error:
-        messageOf(error).replace(/data:text\/javascript\S*/g, 'the module') || 'The tool failed without a message.',
-    }
+    return { error: describe(error) }
   }
 }
 
 process.on('message', async (request: WorkerRequest) => {
   const outcome = await outcomeOf(request)
-  process.send?.({ ...outcome, logs: logs || undefined })
+  reply({ ...outcome, logs: logs || undefined })
   logs = ''
 })
 process.on('uncaughtException', (error) => {
-  process.send?.({ error: `The tool's code crashed: ${messageOf(error)}`, isFatal: true }, () => process.exit(1))
+  reply({ crash: `The tool's code crashed: ${describe(error)}` }, () => process.exit(1))
 })

@@ -1,11 +1,18 @@
+import { variablesReadBy } from '#shared/format/secret-names'
 import { parseCodeReference } from '#shared/format/tool'
 import type { Workspace } from '../workspace/workspace'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
 import { CodeProcess } from './code-process'
-import { compileModule, type CompiledModule } from './compile'
+import { compileModule } from './compile'
 
 /** Loading has a limit of its own, so that a short `timeoutMs` is not spent on starting up. */
 const LEAST_LOAD_MS = 15_000
+
+interface Loaded {
+  process: CodeProcess
+  /** True once the module, or a variable that it reads, has changed. */
+  isStale(): boolean
+}
 
 /**
  * Runs `code` bodies, each module in a process of its own that keeps its state between calls. Calls of one module
@@ -13,7 +20,8 @@ const LEAST_LOAD_MS = 15_000
  */
 export class CodeBody implements LiveBody {
   #workspace: Workspace
-  #loaded = new Map<string, { process: CodeProcess; module: CompiledModule }>()
+  #loaded = new Map<string, Loaded>()
+  #isClosed = false
   #queues = new Map<string, Promise<unknown>>()
 
   constructor(workspace: Workspace) {
@@ -36,18 +44,25 @@ export class CodeBody implements LiveBody {
   }
 
   close(): void {
+    this.#isClosed = true
     for (const { process } of this.#loaded.values()) process.kill()
   }
 
   async #processFor(file: string, { timeoutMs, signal }: BodyCall): Promise<CodeProcess> {
     const loaded = this.#loaded.get(file)
-    if (loaded?.process.isAlive && !loaded.module.isStale()) return loaded.process
+    if (loaded?.process.isAlive && !loaded.isStale()) return loaded.process
     loaded?.process.kill()
-    const { dir, secrets } = this.#workspace
+    const { dir, secrets, project } = this.#workspace
     const module = await compileModule(dir, file)
     signal.throwIfAborted()
-    const process = new CodeProcess(dir, secrets.variables())
-    this.#loaded.set(file, { process, module })
+    if (this.#isClosed) throw new Error('The tool was stopped.')
+    // The code can read the models' keys as well, whatever they are called. Looking them up has them masked.
+    for (const { apiKeyEnv } of Object.values(project.settings.models ?? {})) if (apiKeyEnv) secrets.get(apiKeyEnv)
+    const wanted = variablesReadBy(module.code)
+    const values = (): string => JSON.stringify(wanted.map((name) => secrets.find(name)?.value))
+    const valuesAtStart = values()
+    const process = new CodeProcess(dir, secrets.variables(wanted))
+    this.#loaded.set(file, { process, isStale: () => module.isStale() || values() !== valuesAtStart })
     const { error } = await process.request(
       { kind: 'load', code: module.code },
       Math.max(timeoutMs, LEAST_LOAD_MS),

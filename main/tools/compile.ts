@@ -52,6 +52,8 @@ export async function compileModule(projectDir: string, file: string, wrapper?: 
       define: {
         'import.meta.url': url,
         'import.meta.dirname': JSON.stringify(dirname(entry)),
+        'import.meta.filename': JSON.stringify(entry),
+        __filename: JSON.stringify(entry),
         __dirname: JSON.stringify(dirname(entry)),
       },
     })

@@ -1,16 +1,21 @@
-import { failureMessage, shapeReply } from '#shared/http/reply'
+import { messageOf } from '#shared/errors'
+import { failureMessage, outcomeOfReply } from '#shared/http/reply'
 import { buildRequest, prepareArguments, type BuiltRequest } from '#shared/http/request'
 import { LIMITS } from '#shared/limits'
+import { clip } from '#shared/text'
 import { send, TooLargeError, type HttpResponse } from '../workspace/network'
 import type { Workspace } from '../workspace/workspace'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
 
 const MOST_REDIRECTS = 5
+const MOST_CACHED = 500
+const LOGGED_CHARACTERS = 2000
 
 /** Runs `http` bodies. */
 export class HttpBody implements LiveBody {
   #workspace: Workspace
-  #cache = new Map<string, { text: string; fetchedAt: number }>()
+  /** By request, the oldest first. */
+  #cache = new Map<string, { response: HttpResponse; fetchedAt: number }>()
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
@@ -20,31 +25,40 @@ export class HttpBody implements LiveBody {
     const http = tool.http!
     const args = prepareArguments(http, given)
     const request = buildRequest(http, args, (name) => this.#workspace.secrets.require(name))
-    if (!/^https?:\/\//i.test(request.url) || !URL.canParse(request.url))
-      return { error: `The tool's URL, ${http.url}, is not an http or https address.` }
-    const fail = (failure: string): Outcome => ({ error: failureMessage(http, failure, args) })
-
-    const key = JSON.stringify(request)
-    let reply = this.#cache.get(key)
-    if (!reply || Date.now() - reply.fetchedAt >= (http.cacheSeconds ?? 0) * 1000) {
-      const timeout = AbortSignal.timeout(timeoutMs)
-      try {
-        const { status, text } = await fetchWithinOrigin(request, AbortSignal.any([signal, timeout]))
-        if (status >= 300) return fail(String(status))
-        reply = { text, fetchedAt: Date.now() }
-      } catch (error) {
-        signal.throwIfAborted()
-        if (error instanceof TooLargeError) return { error: `The result is ${error.message}.` }
-        return fail(timeout.aborted ? 'timeout' : 'no connection')
-      }
-      if (http.cacheSeconds) this.#cache.set(key, reply)
+    const logs = (what: string): string => `${request.method} ${request.url}\n${what}\n`
+    const timeout = AbortSignal.timeout(timeoutMs)
+    try {
+      const cached = this.#cached(request, http.cacheSeconds)
+      const { status, text } =
+        cached ?? (await this.#fetch(request, http.cacheSeconds, AbortSignal.any([signal, timeout])))
+      const outcome = outcomeOfReply(http, status, text, args)
+      return { ...outcome, logs: logs(`${status}${cached ? ' (cached)' : ''} ${clip(text, LOGGED_CHARACTERS)}`) }
+    } catch (error) {
+      signal.throwIfAborted()
+      if (error instanceof TooLargeError) return { error: `The result is ${error.message}.` }
+      const failure = timeout.aborted ? 'timeout' : 'no connection'
+      return { error: failureMessage(http, failure, args), logs: logs(messageOf(error)) }
     }
-    const result = shapeReply(http, reply.text, args)
-    return result === undefined ? fail('empty') : { result }
   }
 
   close(): void {
     this.#cache.clear()
+  }
+
+  #cached(request: BuiltRequest, seconds = 0): HttpResponse | undefined {
+    const entry = this.#cache.get(JSON.stringify(request))
+    return entry && Date.now() - entry.fetchedAt < seconds * 1000 ? entry.response : undefined
+  }
+
+  async #fetch(request: BuiltRequest, cacheSeconds: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
+    const received = await fetchWithinOrigin(request, signal)
+    // Before it is cut to a length, which could leave half a secret.
+    const response = { ...received, text: this.#workspace.secrets.mask(received.text) }
+    if (cacheSeconds && response.status < 300) {
+      if (this.#cache.size >= MOST_CACHED) this.#cache.delete(this.#cache.keys().next().value!)
+      this.#cache.set(JSON.stringify(request), { response, fetchedAt: Date.now() })
+    }
+    return response
   }
 }
 

@@ -1,15 +1,17 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js'
 import { fetch } from 'undici'
 import { messageOf, UserError } from '#shared/errors'
 import type { McpServer } from '#shared/format/settings'
-import { mapValues } from '#shared/json'
+import type { Definition } from '#shared/format/tool'
+import { mapValues, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { version } from '../../package.json'
 import { dispatcherFor } from '../workspace/network'
+import { PROXY_VARIABLES } from '../workspace/proxy'
 import type { Workspace } from '../workspace/workspace'
 
 const CONNECT_TIMEOUT_MS = 60_000
@@ -17,28 +19,13 @@ const CONNECT_TIMEOUT_MS = 60_000
 /** Starts or reaches a server. The caller closes the client. */
 export async function connectMcp(workspace: Workspace, server: McpServer, signal?: AbortSignal): Promise<Client> {
   workspace.requireTrust('connect to its MCP servers')
-  const fill = (text: string): string => workspace.secrets.fill(text)
   let lastWords = ''
-  let transport: Transport
-  if (server.url === undefined) {
-    const stdio = new StdioClientTransport({
-      command: server.command!,
-      args: server.args?.map(fill),
-      env: { ...getDefaultEnvironment(), ...mapValues(server.env ?? {}, fill) },
-      cwd: workspace.dir,
-      stderr: 'pipe',
-    })
-    stdio.stderr?.on('data', (chunk: Buffer) => (lastWords = (lastWords + chunk.toString()).slice(-400)))
-    transport = stdio
-  } else {
-    const url = new URL(server.url)
-    const viaProxy = (target: string | URL, init?: object): unknown =>
-      fetch(target, { ...init, dispatcher: dispatcherFor(url), redirect: 'error' })
-    transport = new StreamableHTTPClientTransport(url, {
-      requestInit: { headers: mapValues(server.headers ?? {}, fill) },
-      fetch: viaProxy as FetchLike,
-    })
-  }
+  const transport = server.url === undefined ? overStdio(workspace, server) : overHttp(workspace, server)
+  if (transport instanceof StdioClientTransport)
+    transport.stderr?.on(
+      'data',
+      (chunk: Buffer) => (lastWords = workspace.secrets.mask(lastWords + chunk.toString()).slice(-400)),
+    )
   const client = new Client({ name: 'callsheet', version })
   try {
     await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS })
@@ -47,9 +34,58 @@ export async function connectMcp(workspace: Workspace, server: McpServer, signal
     await client.close()
     throw new UserError(
       workspace.secrets.mask(
-        `Cannot connect to the MCP server ${server.url ?? server.command}: ${messageOf(error)}. ${lastWords}`.trim(),
+        `Cannot connect to the MCP server ${server.url ?? server.command}: ${reasonOf(error)}. ${lastWords}`.trim(),
       ),
     )
+  }
+}
+
+/** A server gets the variables that it names, and no other secret. */
+function overStdio({ dir, secrets }: Workspace, { command, args, env = {} }: McpServer): Transport {
+  const proxySettings = Object.entries(process.env).filter(([name]) => PROXY_VARIABLES.test(name))
+  return new StdioClientTransport({
+    command: command!,
+    args: args?.map((text) => secrets.fill(text)),
+    env: {
+      ...(Object.fromEntries(proxySettings) as Record<string, string>),
+      ...mapValues(env, (text) => secrets.fill(text)),
+    },
+    cwd: dir,
+    stderr: 'pipe',
+    // A result may come twice in one message, as text and as structured content.
+    maxBufferSize: 2 * LIMITS.resultBytes,
+  })
+}
+
+function overHttp({ secrets }: Workspace, { url, headers = {} }: McpServer): Transport {
+  const address = new URL(secrets.fill(url!))
+  // A redirect could carry the headers to another host.
+  const viaProxy = (target: string | URL, init?: object): unknown =>
+    fetch(target, { ...init, dispatcher: dispatcherFor(address), redirect: 'error' })
+  return new StreamableHTTPClientTransport(address, {
+    requestInit: { headers: mapValues(headers, (text) => secrets.fill(text)) },
+    fetch: viaProxy as FetchLike,
+  })
+}
+
+/** `fetch` keeps the reason for a failure in its cause. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error instanceof TypeError ? (error.cause ?? error) : error)
+}
+
+/** Connects only to read the server's tools. */
+export async function definitionsOfServer(workspace: Workspace, server: McpServer): Promise<Definition[]> {
+  const client = await connectMcp(workspace, server)
+  try {
+    return (await listMcpTools(client)).map(({ name, description = '', inputSchema }) => ({
+      name,
+      description,
+      parameters: inputSchema as JsonObject,
+    }))
+  } catch (error) {
+    throw new UserError(workspace.secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
+  } finally {
+    await client.close()
   }
 }
 

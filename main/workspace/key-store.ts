@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { isObject, own, parseJson, withValueAt, type JsonObject } from '#shared/json'
+import { isObject, own, parseJson, withValueAt, type Json, type JsonObject } from '#shared/json'
 import { readText, writeText } from '../project/files'
 import { profileDir } from './paths'
 
@@ -22,23 +22,25 @@ export class KeyStore {
   }
 
   get(name: string): string | undefined {
-    const sealed = own(this.#read(), name)
-    return (
-      this.#inMemory.get(name) ??
-      (typeof sealed === 'string' ? this.#cipher()?.decrypt(Buffer.from(sealed, 'base64')) : undefined)
-    )
+    return this.#inMemory.get(name) ?? this.#unseal(own(this.#read(), name))
   }
 
   /** Undefined forgets the key. */
   set(name: string, key: string | undefined): void {
+    const stored = this.#read()
+    const sealed = key && this.#cipher()?.encrypt(key).toString('base64')
+    if (sealed !== own(stored, name)) writeText(this.#path, JSON.stringify(withValueAt(stored, [name], sealed)))
     if (key === undefined) this.#inMemory.delete(name)
     else this.#inMemory.set(name, key)
-    const cipher = this.#cipher()
-    if (cipher)
-      writeText(
-        this.#path,
-        JSON.stringify(withValueAt(this.#read(), [name], key && cipher.encrypt(key).toString('base64'))),
-      )
+  }
+
+  #unseal(sealed: Json | undefined): string | undefined {
+    try {
+      return typeof sealed === 'string' ? this.#cipher()?.decrypt(Buffer.from(sealed, 'base64')) : undefined
+    } catch {
+      // It was sealed on another machine or by another user, and has to be typed again.
+      return undefined
+    }
   }
 
   get #path(): string {

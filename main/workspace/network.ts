@@ -1,18 +1,21 @@
-import type { Readable } from 'node:stream'
-import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici'
+import { pipeline, type Readable } from 'node:stream'
+import { createUnzip } from 'node:zlib'
+import { Agent, ProxyAgent, type Dispatcher } from 'undici'
 import { megabytes } from '#shared/limits'
+import { proxyFor } from './proxy'
 
 // Callers bound each request as a whole, so the agents' own limits are off.
 const UNLIMITED = { headersTimeout: 0, bodyTimeout: 0 }
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/
 
 const direct = new Agent(UNLIMITED)
-let proxied: Dispatcher | undefined
+const proxies = new Map<string, Dispatcher>()
 
-/** Obeys `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. A server on this machine is never reached through a proxy. */
 export function dispatcherFor(url: URL): Dispatcher {
-  const hasProxy = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'].some((name) => process.env[name])
-  return !hasProxy || LOOPBACK.test(url.hostname) ? direct : (proxied ??= new EnvHttpProxyAgent(UNLIMITED))
+  const uri = proxyFor(url)?.href
+  if (!uri) return direct
+  // Most proxies open a tunnel only to port 443, so plain HTTP goes without one.
+  if (!proxies.has(uri)) proxies.set(uri, new ProxyAgent({ ...UNLIMITED, uri, proxyTunnel: false }))
+  return proxies.get(uri)!
 }
 
 export interface HttpRequest {
@@ -33,7 +36,16 @@ export interface HttpResponse {
 export class TooLargeError extends Error {}
 
 /** One request. A redirect is not followed, since it could carry a key to another host. */
-export async function send({ url, method, headers, body, signal, maxBytes }: HttpRequest): Promise<HttpResponse> {
+export function send(request: HttpRequest): Promise<HttpResponse> {
+  const { signal } = request
+  // undici heeds the signal only once it is connected, which a silent proxy can put off for minutes.
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true })
+    exchange(request).then(resolve, reject)
+  })
+}
+
+async function exchange({ url, method, headers, body, signal, maxBytes }: HttpRequest): Promise<HttpResponse> {
   const response = await dispatcherFor(url).request({
     origin: url.origin,
     path: url.pathname + url.search,
@@ -42,7 +54,10 @@ export async function send({ url, method, headers, body, signal, maxBytes }: Htt
     body,
     signal,
   })
-  return { status: response.statusCode, headers: response.headers, text: await readUpTo(response.body, maxBytes) }
+  // Some services compress every reply, asked or not.
+  const isZipped = response.headers['content-encoding'] === 'gzip' && method !== 'HEAD'
+  const content = isZipped ? pipeline(response.body, createUnzip(), () => {}) : response.body
+  return { status: response.statusCode, headers: response.headers, text: await readUpTo(content, maxBytes) }
 }
 
 export async function readUpTo(stream: Readable, maxBytes: number): Promise<string> {

@@ -1,32 +1,43 @@
 import { join } from 'node:path'
 import { parseEnv } from 'node:util'
+import type { SecretSource } from '#shared/api/models'
 import { UserError } from '#shared/errors'
+import { ENV_PLACEHOLDER } from '#shared/format/secret-names'
 import { own } from '#shared/json'
 import { readText } from '../project/files'
 
 /** Shorter values, such as `1` or `none`, are not secrets, and masking them would garble ordinary text. */
 const SHORTEST_SECRET = 8
-const ENV_PLACEHOLDER = /\{\{\s*env\.(\w+)\s*\}\}/g
+/** Nor is a variable that only says where a service lives. */
+const BARE_ORIGIN = /^https?:\/\/[^/?@]+\/?$/
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i
 
 /** Looks up a project's named secrets, and masks every one that it has handed out. */
 export class Secrets {
   #dir: string
-  #stored: (name: string) => string | undefined
-  #handedOut = new Map<string, string>()
+  #typed: (name: string) => string | undefined
+  /** From each spelling of a value to its variable's name. The longest come first, since one may hold another. */
+  #masks = new Map<string, string>()
 
-  constructor(dir: string, stored: (name: string) => string | undefined = () => undefined) {
+  constructor(dir: string, typed: (name: string) => string | undefined = () => undefined) {
     this.#dir = dir
-    this.#stored = stored
+    this.#typed = typed
   }
 
-  /** The environment, over the project's `.env`. */
-  variables(): Record<string, string | undefined> {
-    return { ...parseEnv(readText(join(this.#dir, '.env'), '.env') ?? ''), ...process.env }
+  /** The environment, over the project's `.env`, over the keys typed into the app. Nothing is masked for this. */
+  find(name: string): { value: string; source: SecretSource } | undefined {
+    const found = (source: SecretSource, text: string | undefined): ReturnType<Secrets['find']> =>
+      text?.trim() ? { value: text.trim(), source } : undefined
+    return (
+      found('environment', own(process.env, name)) ??
+      found('.env', own(this.#dotEnv(), name)) ??
+      found('typed', this.#typed(name))
+    )
   }
 
   get(name: string): string | undefined {
-    const value = own(this.variables(), name) || this.#stored(name)
-    if (value && value.length >= SHORTEST_SECRET) this.#handedOut.set(value, name)
+    const value = this.find(name)?.value
+    if (value) this.#remember(name, value)
     return value
   }
 
@@ -42,12 +53,31 @@ export class Secrets {
     return text.replace(ENV_PLACEHOLDER, (_, name: string) => this.require(name))
   }
 
+  /** The environment for the user's own code. Of the typed keys it holds only those in `wanted`. */
+  variables(wanted: string[] = []): Record<string, string | undefined> {
+    const variables = { ...this.#dotEnv(), ...process.env }
+    for (const name of wanted) if (!variables[name]) variables[name] = this.get(name)
+    for (const [name, value] of Object.entries(variables))
+      if (value && SECRET_NAME.test(name)) this.#remember(name, value)
+    return variables
+  }
+
   /** Servers echo keys in their errors, so all text from outside passes through here before it is kept or shown. */
   mask(text: string): string {
     let masked = text
-    for (const [value, name] of this.#handedOut) {
-      for (const form of [value, encodeURIComponent(value)]) masked = masked.replaceAll(form, `[${name}]`)
-    }
+    for (const [spelling, name] of this.#masks) masked = masked.replaceAll(spelling, `[${name}]`)
     return masked
+  }
+
+  #dotEnv(): Record<string, string | undefined> {
+    return parseEnv(readText(join(this.#dir, '.env'), '.env') ?? '') as Record<string, string>
+  }
+
+  #remember(name: string, value: string): void {
+    if (value.length < SHORTEST_SECRET || BARE_ORIGIN.test(value) || this.#masks.has(value)) return
+    const inJson = JSON.stringify(value).slice(1, -1)
+    const spellings = [value, encodeURIComponent(value), inJson, inJson.replaceAll('/', '\\/')]
+    const masks = [...this.#masks, ...spellings.map((spelling): [string, string] => [spelling, name])]
+    this.#masks = new Map(masks.sort(([left], [right]) => right.length - left.length))
   }
 }

@@ -1,24 +1,26 @@
 import { z } from 'zod'
-import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap } from './values'
+import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap, timeout } from './values'
 
 export const FORMAT_VERSION = 1
 export const SETTINGS_FILE = 'callsheet.yaml'
 export const BUILT_IN_MODELS = ['mock', 'script']
+export const DEFAULT_MODEL_TIMEOUT_MS = 120_000
 export const MOCK_NOTICE = 'The mock is a stand-in that chooses by word overlap. It says nothing about a real model.'
 
 const webUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
+
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as OPENAI_API_KEY, and not the key itself')
 
 export const modelSchema = z.strictObject({
   provider: z.enum(['openai', 'openai-responses', 'anthropic']).optional(),
   model: z.string().min(1, 'must not be empty'),
   baseUrl: webUrl.optional(),
-  apiKeyEnv: z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as OPENAI_API_KEY, and not the key itself')
-    .optional(),
+  apiKeyEnv: variableName.optional(),
   temperature: z.number().min(0).optional(),
   maxTokens: positiveInteger.optional(),
-  timeoutMs: positiveInteger.optional(),
+  timeoutMs: timeout.optional(),
   toolChoice: z.string().optional(),
   parallelToolCalls: z.boolean().optional(),
   strict: z.boolean().optional(),

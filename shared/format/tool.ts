@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { JsonObject } from '../json'
-import { expected, json, jsonObject, lintOptions, positiveInteger } from './values'
+import { expected, json, jsonObject, lintOptions, positiveInteger, timeout } from './values'
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 10_000
 export const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} }
@@ -44,7 +44,7 @@ export const toolSchema = z
     description: z.string().optional(),
     category: z.string().optional(),
     returnDirect: z.boolean().optional(),
-    timeoutMs: positiveInteger.optional(),
+    timeoutMs: timeout.optional(),
     parameters: jsonObject.optional(),
     fixtures: z.array(fixtureSchema).optional(),
     code: z.string().min(1, 'must name a file, such as ./my_tool.ts').optional(),

@@ -12,6 +12,8 @@ export const expected = json.superRefine((value, context) => {
 })
 
 export const positiveInteger = z.int().min(1)
+/** A timer that is set for longer fires at once. */
+export const timeout = positiveInteger.max(2 ** 31 - 1)
 export const textMap = z.record(z.string(), z.string())
 
 /** Lint rules that are turned off, by their IDs. */

@@ -1,5 +1,6 @@
 import type { HttpBody } from '../format/tool'
-import { asText, isObject, own, parseJson, type Json, type JsonObject } from '../json'
+import { asText, isDeeperThan, isObject, own, parseJson, type Json, type JsonObject } from '../json'
+import { LIMITS } from '../limits'
 import { clip } from '../text'
 import { lookUp } from './request'
 
@@ -25,8 +26,24 @@ export function failureMessage({ errors }: HttpBody, failure: string, args: Json
   return fillText(template, (name) => lookUp({ status: failure, args }, name))
 }
 
-/** What a successful reply gives the model, or undefined where it is empty. */
-export function shapeReply({ pick, template, maxChars }: HttpBody, text: string, args: JsonObject): Json | undefined {
+/** What the model gets for a reply. */
+export function outcomeOfReply(
+  http: HttpBody,
+  status: number,
+  text: string,
+  args: JsonObject,
+): { result: Json } | { error: string } {
+  if (status >= 300) return { error: failureMessage(http, String(status), args) }
+  // "No content" is how a service confirms a change. It is an empty result only where content was wanted.
+  if (status === 204 && !http.pick && http.errors?.empty === undefined) return { result: 'ok' }
+  if (isDeeperThan(parseJson(text), LIMITS.nesting))
+    return { error: `The result is nested deeper than the limit of ${LIMITS.nesting} levels.` }
+  const result = shapeReply(http, text, args)
+  return result === undefined ? { error: failureMessage(http, 'empty', args) } : { result }
+}
+
+/** Undefined where the reply is empty. */
+function shapeReply({ pick, template, maxChars }: HttpBody, text: string, args: JsonObject): Json | undefined {
   const parsed = parseJson(text)
   const whole = parsed === undefined ? text : parsed
   const picked = pick ? lookUp(whole, pick) : whole

@@ -48,25 +48,34 @@ export function buildRequest(http: HttpBody, args: JsonObject, secret: (name: st
       return value === undefined ? [] : [[key, value]]
     })
 
-  const query = filledEntries(http.query)
-    .flatMap(([key, value]) =>
-      [value]
-        .flat()
-        .flatMap((item) => (item === null ? [] : [`${encodeURIComponent(key)}=${encodeURIComponent(asText(item))}`])),
-    )
-    .join('&')
   const headers = Object.fromEntries(
     filledEntries(http.headers).map(([name, value]) => [name.toLowerCase(), headerValue(asText(value))]),
   )
-  const body = http.body === undefined ? undefined : JSON.stringify(fill(http.body))
-  if (body !== undefined) headers['content-type'] ??= 'application/json'
-  const url = fillUrl(http.url, resolve)
+  const content = http.body === undefined ? undefined : fill(http.body)
+  if (content !== undefined) headers['content-type'] ??= 'application/json'
+  const isForm = isObject(content) && headers['content-type']!.startsWith('application/x-www-form-urlencoded')
+  const body = isForm ? encodePairs(Object.entries(content)) : JSON.stringify(content)
+
+  const [url = ''] = fillUrl(http.url, resolve).split('#')
+  if (!/^https?:\/\/[^/]/i.test(url)) throw new Error(`The tool's URL, ${http.url}, is not an http or https address.`)
+  const query = encodePairs(filledEntries(http.query))
   return {
     method: (http.method ?? 'GET').toUpperCase(),
     url: query ? `${url}${url.includes('?') ? '&' : '?'}${query}` : url,
     headers,
     body,
   }
+}
+
+/** A list repeats its key, and null is left out. */
+function encodePairs(entries: [string, Json][]): string {
+  return entries
+    .flatMap(([key, value]) =>
+      [value]
+        .flat()
+        .flatMap((item) => (item === null ? [] : [`${encodeURIComponent(key)}=${encodeURIComponent(asText(item))}`])),
+    )
+    .join('&')
 }
 
 /** A header cannot carry line breaks or text beyond ASCII, so those are percent-encoded. */
@@ -83,7 +92,7 @@ function fillUrl(template: string, resolve: (source: string, name: string) => Js
       continue
     }
     const value = asText(resolve(source, name) ?? '')
-    const isPastHost = /^https?:\/\/[^/?]+[/?]/i.test(url)
+    const isPastHost = /^https?:\/\/[^/?#]+[/?]/i.test(url)
     if (source === 'args' && !isPastHost)
       throw new Error(`The argument \`${name}\` stands in the URL's host, where only fixed text and secrets may.`)
     if (source === 'args' && !url.includes('?') && /^\.{0,2}$/.test(value))

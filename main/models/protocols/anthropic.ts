@@ -1,26 +1,28 @@
 import type { JsonObject } from '#shared/json'
 import type { RequestedCall } from '../../tools/call'
-import { objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+import { INERT_CLIENT, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
 
 /** The API requires a limit. */
 const DEFAULT_MAX_TOKENS = 4096
+const TRUNCATED = ['max_tokens', 'model_context_window_exceeded']
 const INPUT_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens']
 
 export const anthropic: Protocol = {
   defaultBaseUrl: 'https://api.anthropic.com',
   path: '/v1/messages',
+  modelsPath: '/v1/models?limit=1000',
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
-  toolOptions({ toolChoice, parallelToolCalls, strict }) {
+  toolFields({ toolChoice, parallelToolCalls }) {
     const name = toolChoice === 'required' ? 'any' : (toolChoice ?? 'auto')
-    const choice = ['auto', 'any', 'none'].includes(name) ? { type: name } : { type: 'tool', name }
+    const choice: JsonObject = ['auto', 'any', 'none'].includes(name) ? { type: name } : { type: 'tool', name }
     const isSerial = parallelToolCalls === false && name !== 'none'
-    return { strict, tool_choice: isSerial ? { ...choice, disable_parallel_tool_use: true } : toolChoice && choice }
+    return { tool_choice: isSerial ? { ...choice, disable_parallel_tool_use: true } : toolChoice && choice }
   },
 
   async createModel({ model, temperature, maxTokens = DEFAULT_MAX_TOKENS }, fetch) {
     const { ChatAnthropic } = await import('@langchain/anthropic')
-    const clientOptions = { fetch, timeout: 2 ** 31 - 1 }
+    const clientOptions = { ...INERT_CLIENT, fetch }
     return new ChatAnthropic({
       model,
       temperature,
@@ -50,7 +52,7 @@ export const anthropic: Protocol = {
       reply: {
         text,
         calls,
-        truncated: body.stop_reason === 'max_tokens',
+        truncated: TRUNCATED.includes(textIn(body.stop_reason)),
         usage: usageIn(body.usage, INPUT_TOKENS, 'output_tokens'),
       },
       mended: { type: 'message', role: 'assistant', content, usage: { input_tokens: 0, output_tokens: 0 } },

@@ -1,6 +1,6 @@
 import type { ModelSettings } from '#shared/format/settings'
 import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
-import { bearer, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+import { bearer, INERT_CLIENT, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
 
 /** Fields that a provider wants back unchanged on the next turn, and that LangChain drops. */
 const CARRIED_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content']
@@ -22,20 +22,27 @@ export function openAiFields({ model, temperature, maxTokens }: ModelSettings, f
     maxRetries: 0,
     // Streaming would complete cut-off arguments into a valid call.
     disableStreaming: true,
-    timeout: 2 ** 31 - 1,
-    configuration: { fetch },
+    timeout: INERT_CLIENT.timeout,
+    configuration: { ...INERT_CLIENT, fetch },
   }
 }
 
-export function openAiToolOptions({ toolChoice, parallelToolCalls, strict }: ModelSettings): Record<string, unknown> {
-  return { tool_choice: toolChoice, parallel_tool_calls: parallelToolCalls, strict }
+/** `named` spells the choice of one tool, which is where OpenAI's two protocols differ. */
+export function openAiToolFields(
+  { toolChoice, parallelToolCalls }: ModelSettings,
+  named: (name: string) => JsonObject,
+): Record<string, Json | undefined> {
+  const choice = toolChoice === 'any' ? 'required' : toolChoice
+  const isMode = choice === undefined || ['auto', 'required', 'none'].includes(choice)
+  return { tool_choice: isMode ? choice : named(choice), parallel_tool_calls: parallelToolCalls }
 }
 
 export const chatCompletions: Protocol = {
   defaultBaseUrl: 'https://api.openai.com/v1',
   path: '/chat/completions',
+  modelsPath: '/models',
   headers: bearer,
-  toolOptions: openAiToolOptions,
+  toolFields: (settings) => openAiToolFields(settings, (name) => ({ type: 'function', function: { name } })),
 
   // By name, because `ChatOpenAI` moves to the Responses API on some model names.
   createModel: async (settings, fetch) =>

@@ -18,10 +18,13 @@ export interface Reply {
 export interface Protocol {
   defaultBaseUrl: string
   path: string
+  modelsPath: string
+  /** What is sent for `strict` where the model's settings leave it out. */
+  strict?: boolean
   headers(key: string | undefined): Record<string, string>
   createModel(settings: ModelSettings, fetch: typeof globalThis.fetch): Promise<BaseChatModel>
-  /** The options that go with the tools. */
-  toolOptions(settings: ModelSettings): Record<string, unknown>
+  /** `toolChoice` and `parallelToolCalls` as the wire spells them. LangChain drops the first from a Responses request. */
+  toolFields(settings: ModelSettings): Record<string, Json | undefined>
   /** `mended` is the reply in a shape that LangChain reads rightly. Undefined where the body holds no reply. */
   read(body: JsonObject, reader: CallReader): { reply: Omit<Reply, 'repairs'>; mended: JsonObject } | undefined
   /** Puts back into a request what LangChain dropped from the earlier replies. */
@@ -30,6 +33,9 @@ export interface Protocol {
 
 /** LangChain never sees the real key, and so cannot fall back on one from the environment. The wire adds it. */
 export const PLACEHOLDER_KEY = 'set-by-the-wire'
+
+/** The SDKs' clients only write the request. These keep their variables, such as `OPENAI_LOG`, from taking effect. */
+export const INERT_CLIENT = { baseURL: 'http://127.0.0.1', logLevel: 'off', timeout: 2 ** 31 - 1 } as const
 
 export function bearer(key: string | undefined): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {}
@@ -45,7 +51,7 @@ export function textIn(value: Json | undefined): string {
 
 export function usageIn(usage: Json | undefined, inputKeys: string[], outputKey: string): Usage | undefined {
   if (!isObject(usage)) return undefined
-  const tokens = (key: string): number => (typeof usage[key] === 'number' ? usage[key] : 0)
+  const tokens = (key: string): number => (Number.isSafeInteger(usage[key]) ? Math.max(0, Number(usage[key])) : 0)
   return { input: inputKeys.reduce((sum, key) => sum + tokens(key), 0), output: tokens(outputKey) }
 }
 

@@ -1,14 +1,16 @@
 import { valueAt, type JsonObject } from '#shared/json'
 import type { RequestedCall } from '../../tools/call'
-import { chatCompletions, openAiFields, openAiToolOptions } from './chat-completions'
+import { chatCompletions, openAiFields, openAiToolFields } from './chat-completions'
 import { bearer, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 export const responses: Protocol = {
   defaultBaseUrl: chatCompletions.defaultBaseUrl,
   path: '/responses',
+  modelsPath: chatCompletions.modelsPath,
   headers: bearer,
   // This API makes a schema strict unless it is told not to, which would change what is tested.
-  toolOptions: (settings) => openAiToolOptions({ strict: false, ...settings }),
+  strict: false,
+  toolFields: (settings) => openAiToolFields(settings, (name) => ({ type: 'function', name })),
   createModel: async (settings, fetch) =>
     new (await import('@langchain/openai')).ChatOpenAIResponses(openAiFields(settings, fetch)),
 
