@@ -1,10 +1,6 @@
 import type { ModelSettings } from '#shared/format/settings'
 import type { JsonObject } from '#shared/json'
-import { anthropic } from '../../models/protocols/anthropic'
-import { chatCompletions } from '../../models/protocols/chat-completions'
-import { responses } from '../../models/protocols/responses'
-
-const PROTOCOLS = { openai: chatCompletions, 'openai-responses': responses, anthropic }
+import { protocolOf } from '../../models/protocols/protocols'
 
 /** Without a key of its own, LangChain would send OPENAI_API_KEY to whatever endpoint this is. */
 export const NO_KEY = 'none'
@@ -12,7 +8,10 @@ export const ANTHROPIC_MAX_TOKENS = 4096
 
 /** The options that Callsheet sends with the tools. */
 export function toolOptionsOf(model: ModelSettings): JsonObject | undefined {
-  const options = JSON.parse(JSON.stringify(PROTOCOLS[model.provider ?? 'openai'].toolOptions(model))) as JsonObject
+  // LangChain takes the choice of tool in Chat Completions' spelling for Responses too.
+  const { toolFields } = protocolOf(model.provider === 'anthropic' ? model : { ...model, provider: 'openai' })
+  const given = { ...toolFields(model), strict: model.strict ?? protocolOf(model).strict }
+  const options = JSON.parse(JSON.stringify(given)) as JsonObject
   return Object.keys(options).length > 0 ? options : undefined
 }
 
