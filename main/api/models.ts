@@ -15,7 +15,7 @@ export const modelsHandlers: Handlers<typeof modelsApi> = {
     sources: Object.fromEntries(names.map((name) => [name, workspace.secrets.find(name)?.source ?? null])),
     isPersistent: keys.isPersistent,
   }),
-  'secrets.set': ({ name, value }, { keys }) => keys.set(name, value ?? undefined),
+  'secrets.set': ({ name, value }, { workspace, keys }) => keys.set(workspace.dir, name, value ?? undefined),
   'mcp.tools': async ({ server }, { workspace }) =>
     (await import('../tools/mcp-client')).definitionsOfServer(workspace, server),
 }

@@ -82,7 +82,10 @@ export class Session {
   }
 
   async open(dir: string): Promise<OpenProject> {
-    const workspace = new Workspace(dir, { isTrusted: false, storedKey: (name) => this.keys.get(name) })
+    const workspace: Workspace = new Workspace(dir, {
+      isTrusted: false,
+      storedKey: (name) => this.keys.get(workspace.dir, name),
+    })
     workspace.isTrusted = readPreferences().trusted.includes(realpathSync(workspace.dir))
     await this.close()
     const board = new ResultBoard(workspace, (changes) => this.emit({ type: 'results', ...changes }))

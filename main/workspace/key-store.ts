@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { isObject, own, parseJson, withValueAt, type Json, type JsonObject } from '#shared/json'
+import { isObject, parseJson, valueAt, withValueAt, type Json, type JsonObject } from '#shared/json'
 import { readText, writeText } from '../project/files'
 import { profileDir } from './paths'
 
@@ -8,10 +8,13 @@ export interface Cipher {
   decrypt(data: Buffer): string
 }
 
-/** Keys typed into the app, by variable name. Without a cipher from the system they last only until the app closes. */
+/**
+ * Keys typed into the app, by project and variable: two projects may use one name for different services. Without a
+ * cipher from the system they last only until the app closes.
+ */
 export class KeyStore {
   #cipher: () => Cipher | undefined
-  #inMemory = new Map<string, string>()
+  #inMemory = new Map<string, string | undefined>()
 
   constructor(cipher: () => Cipher | undefined) {
     this.#cipher = cipher
@@ -21,17 +24,17 @@ export class KeyStore {
     return this.#cipher() !== undefined
   }
 
-  get(name: string): string | undefined {
-    return this.#inMemory.get(name) ?? this.#unseal(own(this.#read(), name))
+  get(dir: string, name: string): string | undefined {
+    return this.#inMemory.get(join(dir, name)) ?? this.#unseal(valueAt(this.#read(), [dir, name]))
   }
 
   /** Undefined forgets the key. */
-  set(name: string, key: string | undefined): void {
+  set(dir: string, name: string, key: string | undefined): void {
     const stored = this.#read()
     const sealed = key && this.#cipher()?.encrypt(key).toString('base64')
-    if (sealed !== own(stored, name)) writeText(this.#path, JSON.stringify(withValueAt(stored, [name], sealed)))
-    if (key === undefined) this.#inMemory.delete(name)
-    else this.#inMemory.set(name, key)
+    if (sealed !== valueAt(stored, [dir, name]))
+      writeText(this.#path, JSON.stringify(withValueAt(stored, [dir, name], sealed)))
+    this.#inMemory.set(join(dir, name), key)
   }
 
   #unseal(sealed: Json | undefined): string | undefined {
