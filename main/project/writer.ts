@@ -1,27 +1,15 @@
 import { rmSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
-import type { z } from 'zod'
 import { UserError } from '#shared/errors'
-import { caseSchema } from '#shared/format/case'
-import { findMistakes } from '#shared/format/check'
-import { fileOf, targetOf, type Edit } from '#shared/format/edits'
+import { editMistake, fileOf, ITEM_SCHEMAS, targetOf, type Edit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
-import { SETTINGS_FILE, settingsSchema } from '#shared/format/settings'
-import { toolSchema } from '#shared/format/tool'
-import { variantSchema } from '#shared/format/variant'
+import { SETTINGS_FILE } from '#shared/format/settings'
 import { jsonEqual, type Json } from '#shared/json'
 import { readText, writeText } from './files'
 import { ITEM_FILE, SOURCE_FILE, type ProjectFolder } from './folder'
 import { parseItem } from './parse'
 import { SuiteDraft } from './suite-draft'
 import { updateYaml } from './yaml-write'
-
-const SCHEMAS: Record<Exclude<Edit['kind'], 'source'>, z.ZodType<unknown>> = {
-  settings: settingsSchema,
-  tool: toolSchema,
-  variant: variantSchema,
-  case: caseSchema,
-}
 
 /** The new text of each file that a save touches. Undefined removes the file. */
 type Drafts = Map<string, string | undefined>
@@ -79,9 +67,8 @@ export class ProjectWriter {
     const isKnown = edit.kind === 'case' ? this.#folder.files.suites.has(edit.suite) : edit.before !== null
     const idProblem = id !== undefined && (!isKnown || !ITEM_FILE.test(fileOf(edit))) && fileIdProblem(id)
     if (idProblem) throw new UserError(idProblem)
-    if (edit.after === null && edit.kind !== 'settings') return
-    const [mistake] = findMistakes(SCHEMAS[edit.kind], edit.after, `The ${edit.kind}`)
-    if (mistake) throw new UserError(`Cannot save ${fileOf(edit)}: ${mistake.message}`)
+    const mistake = editMistake(edit)
+    if (mistake) throw new UserError(`Cannot save ${fileOf(edit)}: ${mistake}`)
   }
 
   /** Drafts the edit, and returns the item as it stood. */
@@ -94,7 +81,7 @@ export class ProjectWriter {
       drafts.set(path, edit.after ?? undefined)
       return text ?? null
     }
-    const current = text === undefined ? undefined : parseItem(text, SCHEMAS[edit.kind], 'The file')
+    const current = text === undefined ? undefined : parseItem(text, ITEM_SCHEMAS[edit.kind], 'The file')
     const [flaw] = current?.flaws ?? []
     if (flaw) throw new UserError(`${path} has a mistake on line ${flaw.line}, and was left as it is. ${flaw.message}`)
     if (edit.after === null && text !== undefined) this.#deleted.set(path, text)

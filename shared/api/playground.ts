@@ -1,3 +1,18 @@
-export const playgroundApi = {}
+import { z } from 'zod'
+import { messageSchema } from '../format/case'
+import type { Exchange, Transcript } from '../runs/transcript'
+import { returns } from './procedure'
 
-export type PlaygroundEvent = never
+export const playgroundApi = {
+  /** Plays the model's side from the last message on. Meanwhile it sends `chat` events. Null where it was stopped. */
+  'playground.send': returns<{ transcript: Transcript; exchanges: Exchange[] } | null>()(
+    z.object({ model: z.string(), messages: z.array(messageSchema).min(1) }),
+  ),
+  /** A tool's entry in a request to this model, as JSON text. Nothing is sent. */
+  'tool.asSent': returns<string>()(z.object({ id: z.string(), model: z.string() })),
+}
+
+export interface PlaygroundEvent {
+  type: 'chat'
+  transcript: Transcript
+}

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { isObject, own, withValueAt } from '../json'
-import type { Case } from './case'
+import { caseSchema, type Case } from './case'
+import { findMistakes } from './check'
 import { itemId } from './ids'
 import { findCase, type Project } from './project'
-import type { Settings } from './settings'
-import type { Tool } from './tool'
-import type { Variant } from './variant'
+import { settingsSchema, type Settings } from './settings'
+import { toolSchema, type Tool } from './tool'
+import { variantSchema, type Variant } from './variant'
 
 function change<T>(): { before: z.ZodNullable<z.ZodCustom<T>>; after: z.ZodNullable<z.ZodCustom<T>> } {
   return { before: z.custom<T>(isObject).nullable(), after: z.custom<T>(isObject).nullable() }
@@ -41,6 +42,27 @@ export function fileOf(edit: Edit): string {
 /** Equal for two edits of the same item. */
 export function targetOf(edit: Edit): string {
   return edit.kind === 'case' ? `${fileOf(edit)}#${(edit.before ?? edit.after)?.id}` : fileOf(edit)
+}
+
+export const ITEM_SCHEMAS: Record<Exclude<Edit['kind'], 'source'>, z.ZodType<unknown>> = {
+  settings: settingsSchema,
+  tool: toolSchema,
+  variant: variantSchema,
+  case: caseSchema,
+}
+
+/** Why an edit would leave its item invalid. */
+export function editMistake(edit: Edit): string | undefined {
+  if (edit.kind === 'source' || (edit.after === null && edit.kind !== 'settings')) return undefined
+  return findMistakes(ITEM_SCHEMAS[edit.kind], edit.after, `The ${edit.kind}`)[0]?.message
+}
+
+/** `earlier` and `later` as one list, where `later` is a single edit that carries on the last of `earlier`. */
+export function joinEdits(earlier: Edit[], later: Edit[]): Edit[] | undefined {
+  const [last, next] = [earlier.at(-1), later[0]]
+  if (!last || !next || later.length > 1 || last.after === null || next.after === null) return undefined
+  const isContinued = fileOf(last) === fileOf(next) && last.after === next.before
+  return isContinued ? earlier.with(-1, { ...last, after: next.after } as Edit) : undefined
 }
 
 export function invert(edits: Edit[]): Edit[] {

@@ -2,7 +2,8 @@ import type { Case } from '../format/case'
 import type { Project } from '../format/project'
 import { definitionOf, NO_PARAMETERS, withoutBody, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
-import { isObject, mapKeys, mergePatch, own, type JsonObject } from '../json'
+import { mapKeys, mergePatch, own, type JsonObject } from '../json'
+import { renameProperties } from '../schema/form'
 
 /** A tool under one variant. */
 export interface OfferedTool {
@@ -36,13 +37,7 @@ export function overlayTool(tool: Tool, overlay: Overlay = {}): Tool {
 }
 
 export function renameParameters(parameters: JsonObject, names: Record<string, string>): JsonObject {
-  const rename = (key: string): string => own(names, key) ?? key
-  const { properties, required } = parameters
-  return {
-    ...parameters,
-    ...(isObject(properties) && { properties: mapKeys(properties, rename) }),
-    ...(Array.isArray(required) && { required: required.map((key) => rename(String(key))) }),
-  }
+  return renameProperties(parameters, (key) => own(names, key) ?? key)
 }
 
 export function offerTool(id: string, base: Tool, overlay?: Overlay): OfferedTool {

@@ -1,0 +1,27 @@
+import { HumanMessage } from '@langchain/core/messages'
+import { messageOf, UserError } from '#shared/errors'
+import { definitionOf } from '#shared/format/tool'
+import { own, parseJson, valueAt } from '#shared/json'
+import { ModelClient, modelSettingsOf } from '../models/client'
+import { startDialogue } from '../models/dialogue'
+import { liveTool } from '../tools/live-tool'
+import type { Workspace } from '../workspace/workspace'
+
+/** Has LangChain write a real request, which goes nowhere, and takes the tool from it: so it cannot differ from a run's. */
+export async function toolAsSent(workspace: Workspace, id: string, model: string): Promise<string> {
+  const { tools, settings } = workspace.project
+  const tool = own(tools, id)
+  if (!tool) throw new UserError(`There is no tool \`${id}\`.`)
+  const nowhere = { url: '', send: () => Promise.reject(new Error('Not sent.')) }
+  const client = new ModelClient(workspace, 'preview', modelSettingsOf(settings, model), { intercept: () => nowhere })
+  const dialogue = startDialogue('preview', new AbortController().signal)
+  const failure = await client
+    .ask([new HumanMessage('?')], [liveTool(definitionOf(id, tool))], dialogue)
+    .catch(messageOf)
+  const [exchange] = dialogue.exchanges
+  if (!exchange) throw new UserError(String(failure))
+  const sent = valueAt(parseJson(exchange.request), ['tools', 0])
+  if (sent === undefined)
+    throw new UserError(`LangChain leaves this tool out of requests to \`${model}\`. Check the root of its schema.`)
+  return JSON.stringify(sent, null, 2)
+}

@@ -1,0 +1,48 @@
+import { UserError } from '#shared/errors'
+import type { Message } from '#shared/format/case'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { buildArm, today } from '#shared/runs/arm'
+import type { Exchange, Transcript } from '#shared/runs/transcript'
+import { ModelClient, modelSettingsOf } from '../models/client'
+import { startDialogue } from '../models/dialogue'
+import type { Workspace } from '../workspace/workspace'
+import { checkArm } from './preflight'
+import { playTrial } from './trial'
+
+interface Chat {
+  model: string
+  messages: Message[]
+  signal: AbortSignal
+  onProgress: (transcript: Transcript) => void
+}
+
+/** A trial with nothing expected of it, and no place in the history. Null where it was stopped. */
+export async function chat(
+  workspace: Workspace,
+  { model, messages, signal, onProgress }: Chat,
+): Promise<{ transcript: Transcript; exchanges: Exchange[] } | null> {
+  if (model === 'script')
+    throw new UserError('`script` only plays the scripts of cases. Pick another model to chat with.')
+  const { project, bodies } = workspace
+  const settings = modelSettingsOf(project.settings, model)
+  const spec = { testCase: { id: 'playground', messages }, arm: buildArm(project, BASE_VARIANT), model, repeat: 0 }
+  checkArm(project, spec.arm, [spec.testCase], [settings])
+  const client = new ModelClient(workspace, model, settings)
+  const dialogue = startDialogue('playground', signal)
+  try {
+    const now = project.settings.now ?? today()
+    const { transcript } = await playTrial(spec, {
+      project,
+      now,
+      firstTurn: false,
+      client,
+      bodies,
+      dialogue,
+      onProgress,
+    })
+    return { transcript, exchanges: dialogue.exchanges }
+  } catch (error) {
+    if (signal.aborted) return null
+    throw error
+  }
+}

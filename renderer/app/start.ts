@@ -1,0 +1,25 @@
+import { call, onEvent } from '../state/engine'
+import { loadAppState, mayLeave } from '../state/open-project'
+import { save, useSaving } from '../state/saving'
+import { attempt } from '../ui/toast'
+import { listenForShortcuts, runCommand } from './commands'
+import { partsOf } from './feature'
+
+export async function start(): Promise<void> {
+  listenForShortcuts()
+  onEvent('command', ({ id }) => void runCommand(id))
+  onEvent('closing', () =>
+    attempt(async () => {
+      // A field that waits for the focus to leave gives up its text now.
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+      if (await mayLeave()) await call('app.close', {})
+    }),
+  )
+  window.addEventListener('blur', () => void save())
+  if (!window.callsheet)
+    window.addEventListener('beforeunload', (event) => useSaving.getState().isSaved || event.preventDefault())
+  const items = partsOf('commands').flatMap(({ id, title, menu, shortcut }) =>
+    menu ? { id, title, menu, shortcut } : [],
+  )
+  await attempt(() => Promise.all([loadAppState(), call('app.setMenu', { items })]))
+}

@@ -1,0 +1,87 @@
+import type { ReactElement } from 'react'
+import { toolEdit } from '#shared/format/edits'
+import { bodyKindOf, DEFAULT_TOOL_TIMEOUT_MS, withoutBody, type Tool } from '#shared/format/tool'
+import { partsOf, type ToolProps } from '../../app/feature'
+import { edit, editTool } from '../../state/editing'
+import { call } from '../../state/engine'
+import { currentProject, recall, remember } from '../../state/project'
+import { Checkbox, Field, NumberInput } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { Disclosure, PageBody, Section } from '../../ui/page'
+import { Segmented } from '../../ui/tabs'
+import { attempt } from '../../ui/toast'
+import { TryIt } from './try-it'
+
+/** A tool has one body. The one that it leaves is remembered, so that switching back loses nothing. */
+async function switchBody(id: string, tool: Tool, kind: string): Promise<void> {
+  const editor = partsOf('bodyEditors').find((candidate) => candidate.id === kind)
+  const leaving = bodyKindOf(tool)
+  if (leaving) remember(`body:${id}:${leaving}`, tool[leaving])
+  const file = `tools/${id}.ts`
+  const onDisk = kind === 'code' ? await call('project.readFile', { file }) : null
+  const project = currentProject()
+  const remembered = editor && recall<unknown>(`body:${id}:${kind}`)
+  const restored = { ...withoutBody(tool), ...(remembered !== undefined && { [kind]: remembered }) }
+  const withFile = onDisk === null ? project : { ...project, sources: { ...project.sources, [file]: onDisk } }
+  edit(
+    'Change the body',
+    editor && remembered === undefined ? editor.create(withFile, id, restored) : [toolEdit(project, id, restored)],
+  )
+}
+
+export function BodyTab({ id, tool }: ToolProps): ReactElement {
+  const editors = partsOf('bodyEditors')
+  const editor = editors.find((candidate) => candidate.id === bodyKindOf(tool))
+  const options = [
+    { value: 'none', label: 'None' },
+    ...editors.map(({ id: value, title }) => ({ value, label: title })),
+  ]
+  return (
+    <PageBody>
+      <Section
+        title="When it is called"
+        actions={
+          <Segmented
+            label="Kind of body"
+            value={editor?.id ?? 'none'}
+            options={options}
+            onChange={(kind) => void attempt(() => switchBody(id, tool, kind))}
+          />
+        }
+      >
+        <div className="stack" data-reveal="body">
+          {editor ? (
+            <editor.Component id={id} tool={tool} />
+          ) : (
+            <Notice>
+              With no body the tool returns `ok`, which is enough to test its description. Pick a body to test what the
+              model makes of a result.
+            </Notice>
+          )}
+        </div>
+      </Section>
+      <Section title="Try it" hint="Calls the tool alone, with no model.">
+        <TryIt id={id} tool={tool} />
+      </Section>
+      <Disclosure title="Options" startsOpen={tool.timeoutMs !== undefined || tool.returnDirect}>
+        <div className="columns">
+          <Field label="Time limit of a call, in ms">
+            <NumberInput
+              isInteger
+              min={1}
+              placeholder={String(DEFAULT_TOOL_TIMEOUT_MS)}
+              value={tool.timeoutMs}
+              onChange={(value) => editTool(id, ['timeoutMs'], value)}
+            />
+          </Field>
+          <span />
+        </div>
+        <Checkbox
+          label="The result is the final answer, with no further turn"
+          value={tool.returnDirect ?? false}
+          onChange={(isOn) => editTool(id, ['returnDirect'], isOn || undefined)}
+        />
+      </Disclosure>
+    </PageBody>
+  )
+}

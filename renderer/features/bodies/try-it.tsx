@@ -1,0 +1,67 @@
+import { LoaderCircle, Pin, Play } from 'lucide-react'
+import { useState, type FormEvent, type ReactElement } from 'react'
+import { NO_PARAMETERS } from '#shared/format/tool'
+import type { JsonObject } from '#shared/json'
+import { starterArguments } from '#shared/schema/form'
+import { cursorAt } from '#shared/schema/navigate'
+import type { ToolProps } from '../../app/feature'
+import type { Output } from '../../state/engine'
+import { recall, remember } from '../../state/project'
+import { callSaved } from '../../state/saving'
+import { Button } from '../../ui/button'
+import { Badge, formatDuration } from '../../ui/text'
+import { attempt } from '../../ui/toast'
+import { ArgumentForm } from './argument-form'
+import { saveAsFixture } from './save-fixture'
+
+export function TryIt({ id, tool }: ToolProps): ReactElement {
+  const schema = cursorAt(tool.parameters ?? NO_PARAMETERS)
+  const [typed, setTyped] = useState(() => recall<JsonObject>(`try:${id}`))
+  const [outcome, setOutcome] = useState<Output<'tool.try'>>()
+  const [isCalling, setCalling] = useState(false)
+  const args = typed ?? starterArguments(schema)
+  const submit = async (event: FormEvent): Promise<void> => {
+    event.preventDefault()
+    remember(`try:${id}`, typed)
+    setCalling(true)
+    await attempt(async () => setOutcome(await callSaved('tool.try', { id, args })))
+    setCalling(false)
+  }
+  const { call, logs } = outcome ?? {}
+  return (
+    <form className="stack" aria-label="Try it" onSubmit={(event) => void submit(event)}>
+      <ArgumentForm schema={schema} value={args} onChange={setTyped} />
+      <div className="row">
+        <Button type="submit" icon={isCalling ? undefined : Play}>
+          {isCalling && <LoaderCircle className="spin" aria-hidden />}Call
+        </Button>
+        {call && (
+          <Badge tone={call.error === undefined ? 'success' : 'danger'}>
+            {call.issues ? 'Refused' : call.error === undefined ? 'Returned' : 'Failed'}
+          </Badge>
+        )}
+        {call?.durationMs !== undefined && (
+          <>
+            <span className="grow muted small">{formatDuration(call.durationMs)}</span>
+            <Button isSmall variant="ghost" icon={Pin} onClick={() => saveAsFixture(id, call)}>
+              Save as fixture
+            </Button>
+          </>
+        )}
+      </div>
+      {call && (
+        <pre className="code-block try-output" role="status" tabIndex={0}>
+          {call.error ?? (typeof call.result === 'string' ? call.result : JSON.stringify(call.result, null, 2))}
+        </pre>
+      )}
+      {logs && (
+        <>
+          <span className="eyebrow">Console</span>
+          <pre className="code-block try-output muted" tabIndex={0}>
+            {logs}
+          </pre>
+        </>
+      )}
+    </form>
+  )
+}

@@ -1,0 +1,109 @@
+import { Copy, FileCode, FolderInput, PencilLine, Play, Trash2 } from 'lucide-react'
+import type { Case, ExpectedCall } from '#shared/format/case'
+import { caseEdit, newCaseEdit } from '#shared/format/edits'
+import { fileIdProblem } from '#shared/format/ids'
+import { allCases, findCase } from '#shared/format/project'
+import { NO_PARAMETERS } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { exactly } from '#shared/judge/matcher-syntax'
+import { starterArguments } from '#shared/schema/form'
+import { cursorAt, type SchemaCursor } from '#shared/schema/navigate'
+import { uniqueName } from '#shared/text'
+import { edit } from '../../state/editing'
+import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
+import { currentProject } from '../../state/project'
+import { askText } from '../../ui/ask'
+import type { MenuItems } from '../../ui/menu'
+import { runCases } from '../results/run'
+
+const DEFAULT_SUITE = 'main'
+
+function caseIds(): string[] {
+  return allCases(currentProject()).map(({ id }) => id)
+}
+
+export function schemaOfTool(id: string): SchemaCursor {
+  return cursorAt(own(currentProject().tools, id)?.parameters ?? NO_PARAMETERS)
+}
+
+export function starterCall(tool: string): ExpectedCall {
+  return { tool, args: exactly(starterArguments(schemaOfTool(tool))) }
+}
+
+/** Adds a case after the one that is open, or else at the end of the first suite. Its ID is made unique. */
+export function addCase(testCase: Case, beside = currentPage().kind === 'case' ? currentPage().id : undefined): string {
+  const project = currentProject()
+  const neighbour = beside === undefined ? undefined : findCase(project, beside)
+  const suite = neighbour?.suite ?? Object.keys(project.suites)[0] ?? DEFAULT_SUITE
+  const id = uniqueName(testCase.id, caseIds())
+  edit(`Create ${id}`, [newCaseEdit(suite, { ...testCase, id }, neighbour && neighbour.index + 1)], {
+    open: { kind: 'case', id },
+  })
+  return id
+}
+
+export function newCase(
+  tool = currentPage().kind === 'tool' ? currentPage().id : Object.keys(currentProject().tools)[0],
+): void {
+  const id = addCase({ id: 'new-case', input: '', expect: { calls: tool === undefined ? [] : [starterCall(tool)] } })
+  openPage({ kind: 'case', id }, 'request')
+}
+
+export function caseIdProblem(id: string, newId: string): string | undefined {
+  return newId !== id && caseIds().includes(newId) ? 'Another case has that name.' : undefined
+}
+
+export function renameCase(id: string, newId: string): void {
+  const project = currentProject()
+  edit(`Rename ${id}`, [caseEdit(project, id, { ...findCase(project, id)!.testCase, id: newId })], {
+    open: { kind: 'case', id: newId },
+  })
+}
+
+export async function askToRenameCase(id: string): Promise<void> {
+  const newId = await askText({
+    title: `Rename ${id}`,
+    label: 'Name',
+    action: 'Rename',
+    initial: id,
+    check: (text) => caseIdProblem(id, text),
+  })
+  if (newId !== null && newId !== id) renameCase(id, newId)
+}
+
+async function moveCase(id: string): Promise<void> {
+  const { suite: initial, testCase } = findCase(currentProject(), id)!
+  const hint = 'A suite is a file in `cases/`. A new name starts a new one.'
+  const suite = await askText({
+    title: `Move ${id}`,
+    label: 'Suite',
+    action: 'Move',
+    initial,
+    hint,
+    check: fileIdProblem,
+  })
+  if (suite !== null && suite !== initial)
+    edit(`Move ${id}`, [caseEdit(currentProject(), id, null), newCaseEdit(suite, testCase)])
+}
+
+function removeCase(id: string): void {
+  const ids = caseIds()
+  const next = ids[ids.indexOf(id) + 1] ?? ids[ids.indexOf(id) - 1]
+  const page = next === undefined ? firstPage() : { kind: 'case', id: next }
+  const open = isSamePage(currentPage(), { kind: 'case', id }) ? page : undefined
+  edit(`Delete ${id}`, [caseEdit(currentProject(), id, null)], { open, announce: `Deleted \`${id}\`.` })
+}
+
+export function caseMenu(id: string): MenuItems {
+  const found = (): NonNullable<ReturnType<typeof findCase>> => findCase(currentProject(), id)!
+  return () => [
+    { label: 'Run this case', icon: Play, run: () => runCases([id]) },
+    'separator',
+    { label: 'Rename…', icon: PencilLine, shortcut: 'F2', run: () => askToRenameCase(id) },
+    { label: 'Duplicate', icon: Copy, run: () => addCase(found().testCase, id) },
+    { label: 'Move to a suite…', icon: FolderInput, run: () => moveCase(id) },
+    { label: 'Edit as YAML', icon: FileCode, run: () => openPage({ kind: 'file', id: `cases/${found().suite}.yaml` }) },
+    'separator',
+    { label: 'Delete', icon: Trash2, isDanger: true, run: () => removeCase(id) },
+  ]
+}

@@ -1,0 +1,102 @@
+import type { ReactElement } from 'react'
+import { expectedTools } from '#shared/format/case'
+import { defaultsOf } from '#shared/format/settings'
+import { count } from '#shared/text'
+import { useProject } from '../../state/project'
+import { ChipsInput } from '../../ui/collections'
+import { Checkbox, Field, NumberInput, Select, TextArea, TextInput } from '../../ui/fields'
+import { Disclosure } from '../../ui/page'
+import type { CaseProps } from './case-page'
+import { useToolIds } from './tool-select'
+
+const TURNS = [
+  { value: 'undefined', label: 'As the project says' },
+  { value: 'false', label: 'The whole conversation' },
+  { value: 'true', label: 'The first turn only' },
+]
+
+export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
+  const { tags = [], group, tools, system, maxSteps, minPassRate, firstTurn } = testCase
+  const defaults = defaultsOf(useProject((project) => project.settings))
+  const detail = [
+    ...tags,
+    group && `group ${group}`,
+    tools && `offers ${count(tools.length, 'tool')}`,
+    system && 'own prompt',
+  ]
+    .filter(Boolean)
+    .join(' · ')
+  return (
+    <Disclosure title="Options" detail={detail || 'Tags, group, tools offered, prompt'}>
+      <div className="columns">
+        <Field label="Tags">
+          <ChipsInput value={tags} onChange={(next) => set(['tags'], next.length > 0 ? next : undefined)} />
+        </Field>
+        <Field label="Group" hint="Shared by paraphrases of one request">
+          <TextInput value={group ?? ''} onChange={(text) => set(['group'], text || undefined)} />
+        </Field>
+        <Field label="Share of repeats that must pass">
+          <NumberInput
+            min={0}
+            max={1}
+            placeholder="1"
+            value={minPassRate}
+            onChange={(rate) => set(['minPassRate'], rate)}
+          />
+        </Field>
+        {!testCase.call && (
+          <>
+            <Field label="Most turns">
+              <NumberInput
+                isInteger
+                min={1}
+                placeholder={String(defaults.maxSteps)}
+                value={maxSteps}
+                onChange={(steps) => set(['maxSteps'], steps)}
+              />
+            </Field>
+            <Field label="Judge">
+              <Select
+                value={String(firstTurn)}
+                options={TURNS}
+                onChange={(choice) => set(['firstTurn'], choice === 'undefined' ? undefined : choice === 'true')}
+              />
+            </Field>
+          </>
+        )}
+      </div>
+      {!testCase.call && (
+        <>
+          <Field label="System prompt">
+            <TextArea
+              placeholder="The project’s"
+              value={system ?? ''}
+              onChange={(text) => set(['system'], text || undefined)}
+            />
+          </Field>
+          <Checkbox
+            label="Offer every tool"
+            value={tools === undefined}
+            onChange={(isAll) => set(['tools'], isAll ? undefined : expectedTools(testCase))}
+          />
+          {tools && <OfferedTools value={tools} onChange={(next) => set(['tools'], next)} />}
+        </>
+      )}
+    </Disclosure>
+  )
+}
+
+function OfferedTools({ value, onChange }: { value: string[]; onChange: (ids: string[]) => void }): ReactElement {
+  return (
+    <div className="card columns tool-choices" role="group" aria-label="Tools offered">
+      {[...new Set([...useToolIds(), ...value])].map((id) => (
+        <Checkbox
+          key={id}
+          label={<code className="ellipsis">{id}</code>}
+          value={value.includes(id)}
+          onChange={(isOn) => onChange(isOn ? [...value, id] : value.filter((other) => other !== id))}
+        />
+      ))}
+    </div>
+  )
+}

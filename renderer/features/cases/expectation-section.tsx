@@ -1,0 +1,137 @@
+import { Plus, Trash2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { alternativesOf, type Expectation, type ExpectedCall } from '#shared/format/case'
+import { withValueAt } from '#shared/json'
+import { Button } from '../../ui/button'
+import { Checkbox } from '../../ui/fields'
+import { Section } from '../../ui/page'
+import { Segmented } from '../../ui/tabs'
+import { ExpectedEditor, TEXT_SCHEMA } from '../expectations/expected-editor'
+import { starterCall } from './actions'
+import { CallCard, Outcome } from './call-card'
+import type { CaseProps } from './case-page'
+import { useToolIds } from './tool-select'
+
+const MODES = [
+  { value: 'some', label: 'These calls' },
+  { value: 'none', label: 'No call' },
+  { value: 'any', label: 'Any calls' },
+] as const
+
+export function ExpectationSection({ testCase, set }: CaseProps): ReactElement {
+  const alternatives = alternativesOf(testCase)
+  const setAll = (all: Expectation[]): void => set(['expect'], all.length === 1 ? all[0] : all)
+  const Editor = testCase.call ? Outcome : Calls
+  return (
+    <>
+      {alternatives.map((expectation, index) => (
+        <Section
+          key={index}
+          title={index === 0 ? 'Expected' : 'Or else'}
+          actions={
+            alternatives.length > 1 && (
+              <Button isSmall variant="ghost" icon={Trash2} onClick={() => setAll(alternatives.toSpliced(index, 1))}>
+                Remove alternative
+              </Button>
+            )
+          }
+        >
+          <Editor
+            offered={testCase.tools}
+            value={expectation}
+            onChange={(next: Expectation) => setAll(alternatives.with(index, next))}
+          />
+          {index === alternatives.length - 1 && (
+            <div>
+              <Button
+                isSmall
+                variant="ghost"
+                icon={Plus}
+                title="The case passes where any one alternative holds"
+                onClick={() => setAll([...alternatives, testCase.call ? {} : { calls: [] }])}
+              >
+                Add an alternative
+              </Button>
+            </div>
+          )}
+        </Section>
+      ))}
+    </>
+  )
+}
+
+function Calls({
+  offered,
+  value,
+  onChange,
+}: {
+  offered?: string[]
+  value: Expectation
+  onChange: (value: Expectation) => void
+}): ReactElement {
+  const toolIds = useToolIds()
+  const { calls } = value
+  const tool = calls?.at(-1)?.tool ?? offered?.[0] ?? toolIds[0]
+  const mode = calls === undefined ? 'any' : calls.length === 0 ? 'none' : 'some'
+  const isOrdered = calls?.[0]?.step !== undefined
+  const setCalls = (next: ExpectedCall[] | undefined): void =>
+    onChange(withValueAt(next?.length ? value : withValueAt(value, ['extraCalls'], undefined), ['calls'], next))
+  const add = (): void => {
+    if (tool === undefined) return
+    const step = isOrdered ? Math.max(...calls.map((call) => call.step!)) + 1 : undefined
+    setCalls([...(calls ?? []), withValueAt(starterCall(tool), ['step'], step)])
+  }
+  return (
+    <>
+      <div className="row wrap">
+        <Segmented
+          label="Calls expected"
+          value={mode}
+          options={tool === undefined ? MODES.slice(1) : MODES}
+          onChange={(next) => (next === 'some' ? add() : setCalls(next === 'none' ? [] : undefined))}
+        />
+        <span className="muted small">
+          {{ some: '', none: 'The model must answer without a tool.', any: 'Only the answer is judged.' }[mode]}
+        </span>
+      </div>
+      {calls?.map((call, index) => (
+        <CallCard
+          key={index}
+          number={index + 1}
+          value={call}
+          onChange={(next) => setCalls(withValueAt(calls, [index], next))}
+        />
+      ))}
+      {calls && (mode === 'some' || value.extraCalls) && (
+        <div className="row wrap small">
+          <Button isSmall icon={Plus} onClick={add}>
+            Add call
+          </Button>
+          <span className="grow" />
+          <Checkbox
+            label="In order"
+            title="A higher step must come in a later turn"
+            value={isOrdered}
+            onChange={(isOn) =>
+              setCalls(calls.map((call, index) => withValueAt(call, ['step'], isOn ? index + 1 : undefined)))
+            }
+          />
+          <Checkbox
+            label="Allow other calls"
+            value={value.extraCalls ?? false}
+            onChange={(isOn) => onChange(withValueAt(value, ['extraCalls'], isOn || undefined))}
+          />
+        </div>
+      )}
+      <div className="card call-card">
+        <ExpectedEditor
+          label="Final answer"
+          unset="is not checked"
+          schema={TEXT_SCHEMA}
+          value={value.answer}
+          onChange={(answer) => onChange(withValueAt(value, ['answer'], answer))}
+        />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,77 @@
+import type { ReactElement } from 'react'
+import { expectedTools, messagesOf, requestOf, type Case } from '#shared/format/case'
+import { starterArguments } from '#shared/schema/form'
+import { TextArea } from '../../ui/fields'
+import { Section } from '../../ui/page'
+import { Segmented } from '../../ui/tabs'
+import { toast } from '../../ui/toast'
+import { undo } from '../../state/editing'
+import { ArgumentForm } from '../bodies/argument-form'
+import { schemaOfTool } from './actions'
+import type { CaseProps } from './case-page'
+import { Conversation } from './conversation'
+import { ToolSelect, useToolIds } from './tool-select'
+
+type Form = 'input' | 'messages' | 'call'
+
+const FORMS = [
+  { value: 'input', label: 'Request' },
+  { value: 'messages', label: 'Conversation' },
+  { value: 'call', label: 'Tool alone' },
+] as const
+
+function starter(tool: string): NonNullable<Case['call']> {
+  return { tool, args: starterArguments(schemaOfTool(tool)) }
+}
+
+/** A case that calls a tool alone expects other things than one with a model, so that part starts afresh. */
+function withForm(testCase: Case, form: Form, tool: string): Case {
+  const { id, input: _input, messages: _messages, call, expect, ...rest } = testCase
+  if (form === 'call') return { id, call: starter(expectedTools(testCase)[0] ?? tool), ...rest }
+  const request =
+    form === 'input'
+      ? { input: requestOf(testCase) }
+      : { messages: call ? [{ role: 'user' as const, content: '' }] : messagesOf(testCase) }
+  return { id, ...request, ...(call ? { expect: { calls: [{ tool: call.tool }] } } : expect && { expect }), ...rest }
+}
+
+export function RequestSection({ testCase, set }: CaseProps): ReactElement {
+  const { call, messages, input = '' } = testCase
+  const [firstTool] = useToolIds()
+  const form = call ? 'call' : messages ? 'messages' : 'input'
+  const changeForm = (next: Form): void => {
+    set([], withForm(testCase, next, firstTool ?? ''))
+    const isLossy = next === 'call' || form === 'call' || (messages?.length ?? 0) > 1
+    if (isLossy) toast('Parts of the case did not carry over.', { action: { label: 'Undo', run: () => undo() } })
+  }
+  const forms = firstTool === undefined ? FORMS.slice(0, 2) : FORMS
+  return (
+    <Section
+      title={call ? 'The call' : 'The user says'}
+      actions={<Segmented label="Form of the case" value={form} options={forms} onChange={changeForm} />}
+    >
+      <div className="stack" data-reveal="request">
+        {form === 'input' && (
+          <TextArea
+            className="request"
+            aria-label="Request"
+            placeholder="What would a user ask?"
+            value={input}
+            onChange={(text) => set(['input'], text)}
+          />
+        )}
+        {messages && <Conversation value={messages} onChange={(next) => set(['messages'], next)} />}
+        {call && (
+          <>
+            <ToolSelect aria-label="Tool to call" value={call.tool} onChange={(tool) => set(['call'], starter(tool))} />
+            <ArgumentForm
+              schema={schemaOfTool(call.tool)}
+              value={call.args ?? {}}
+              onChange={(args) => set(['call', 'args'], args)}
+            />
+          </>
+        )}
+      </div>
+    </Section>
+  )
+}

@@ -1,0 +1,174 @@
+import './expected-editor.css'
+import { Plus, X } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { own, withValueAt, type Json, type JsonObject } from '#shared/json'
+import { starterValue } from '#shared/schema/form'
+import { childOf, cursorAt, propertiesOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
+import { askText } from '../../ui/ask'
+import { Button, IconButton } from '../../ui/button'
+import { Select } from '../../ui/fields'
+import { conditionsOf, convert, kindOf, KINDS, type Kind } from './kinds'
+import { Operand } from './operand'
+
+const UNSET = 'unset'
+export const ANY_SCHEMA = cursorAt({})
+export const TEXT_SCHEMA = cursorAt({ type: 'string' })
+
+interface Props {
+  /** The value's name. It leads the row, unless the row is one of a list. */
+  label: string
+  isListed?: boolean
+  schema: SchemaCursor
+  value: Json | undefined
+  onChange: (expected: Json | undefined) => void
+  /** What it means to expect nothing here. Without it, something must be expected. */
+  unset?: string
+  /** The same for the keys of an object. */
+  unlisted?: string
+  onRemove?: () => void
+}
+
+/** Edits a plain value or a matcher, at any depth, with inputs that suit the schema. */
+export function ExpectedEditor(props: Props): ReactElement {
+  const { label, isListed, schema, value, onChange, unset, onRemove } = props
+  const kind = value === undefined ? UNSET : kindOf(value)
+  const kinds = Object.entries(KINDS).map(([name, title]) => ({ value: name, label: title }))
+  const choose = (next: string): void => onChange(next === UNSET ? undefined : convert(value, next as Kind, schema))
+  return (
+    <div className="expected" data-unset={value === undefined || undefined}>
+      <div className="expected-row">
+        {!isListed && (
+          <span className="expected-label ellipsis" title={label}>
+            {label}
+          </span>
+        )}
+        <Select
+          className="expected-kind"
+          aria-label={`Rule for ${label}`}
+          value={kind}
+          options={unset ? [{ value: UNSET, label: unset }, ...kinds] : kinds}
+          onChange={choose}
+        />
+        <div className="expected-operand">
+          {value !== undefined && <Operand label={label} schema={schema} value={value} onChange={onChange} />}
+        </div>
+        {onRemove && <IconButton icon={X} label={`Remove ${label}`} onClick={onRemove} />}
+      </div>
+      {value !== undefined && (
+        <div className="expected-parts">
+          <Parts {...props} value={value} />
+        </div>
+      )}
+    </div>
+  )
+}
+
+/** The expectations inside this one. */
+function Parts({ label, schema, value, onChange, unlisted = 'not listed' }: Props & { value: Json }): ReactNode {
+  const kind = kindOf(value)
+  const matcher = value as JsonObject
+  const shared = { label, unlisted }
+  switch (kind) {
+    case 'keys':
+      return <Keys unlisted={unlisted} schema={schema} value={matcher} onChange={onChange} />
+    case 'items':
+      return <List {...shared} schema={childOf(schema, 0)} value={value as Json[]} onChange={onChange} />
+    case '$unordered':
+    case '$oneOf':
+    case '$allOf': {
+      const conditions = [...conditionsOf(matcher).values()]
+      const items = conditions.length > 1 ? conditions : (matcher[kind] as Json[])
+      return (
+        <List
+          {...shared}
+          schema={kind === '$unordered' ? childOf(schema, 0) : schema}
+          value={items}
+          onChange={(next) => onChange({ [kind]: next })}
+        />
+      )
+    }
+    case '$contains':
+    case '$not':
+    case '$optional': {
+      if (kind === '$contains' && typeOf(schema) !== 'array' && typeof matcher[kind] !== 'object') return null
+      const inner = kind === '$contains' ? childOf(schema, 0) : schema
+      return (
+        <ExpectedEditor
+          isListed
+          label={`${label}, inside`}
+          unlisted={unlisted}
+          schema={inner}
+          value={matcher[kind]}
+          onChange={(next) => onChange({ [kind]: next! })}
+        />
+      )
+    }
+    default:
+      return null
+  }
+}
+
+interface GroupProps<Value> {
+  schema: SchemaCursor
+  unlisted: string
+  value: Value
+  onChange: (value: Value) => void
+}
+
+function Keys({ schema, unlisted, value, onChange }: GroupProps<JsonObject>): ReactElement {
+  const known = propertiesOf(schema).map(([key]) => key)
+  const add = async (): Promise<void> => {
+    const check = (key: string): string | undefined =>
+      key.startsWith('$') ? 'For keys that start with `$`, choose “is literally”.' : undefined
+    const key = await askText({ title: 'Add a key', label: 'Key', action: 'Add', check })
+    if (key !== null) onChange({ [key]: '', ...value })
+  }
+  return (
+    <>
+      {[...new Set([...known, ...Object.keys(value)])].map((key) => (
+        <ExpectedEditor
+          key={key}
+          label={key}
+          unset={unlisted}
+          unlisted={unlisted}
+          schema={childOf(schema, key)}
+          value={own(value, key)}
+          onChange={(next) => onChange(withValueAt(value, [key], next))}
+        />
+      ))}
+      {known.length === 0 && (
+        <Button isSmall variant="ghost" icon={Plus} onClick={add}>
+          Add key
+        </Button>
+      )}
+    </>
+  )
+}
+
+function List({ label, schema, unlisted, value, onChange }: GroupProps<Json[]> & { label: string }): ReactElement {
+  return (
+    <>
+      {value.map((item, index) => (
+        <ExpectedEditor
+          key={index}
+          isListed
+          label={`${label} ${index + 1}`}
+          unlisted={unlisted}
+          schema={schema}
+          value={item}
+          onChange={(next) => onChange(value.with(index, next!))}
+          onRemove={() => onChange(value.toSpliced(index, 1))}
+        />
+      ))}
+      <Button
+        isSmall
+        variant="ghost"
+        icon={Plus}
+        aria-label={`Add to ${label}`}
+        onClick={() => onChange([...value, starterValue(schema)])}
+      >
+        Add
+      </Button>
+    </>
+  )
+}

@@ -1,0 +1,91 @@
+import { isObject, type Json, type JsonObject } from '#shared/json'
+import { isMatcher } from '#shared/judge/matcher-syntax'
+import { starterValue } from '#shared/schema/form'
+import type { SchemaCursor } from '#shared/schema/navigate'
+
+/** What an expectation can say of a value, in the order offered. Each reads on from the value's name. */
+export const KINDS = {
+  value: 'is',
+  keys: 'has the keys',
+  items: 'has the items',
+  $text: 'is, in any case',
+  $loose: 'is roughly',
+  $contains: 'contains',
+  $regex: 'matches',
+  $near: 'is near',
+  range: 'is in the range',
+  $oneOf: 'is one of',
+  $allOf: 'meets all of',
+  $not: 'is not',
+  $unordered: 'has, in any order',
+  $any: 'is anything',
+  $absent: 'is left out',
+  $optional: 'is left out, or',
+  $literal: 'is literally',
+}
+
+export type Kind = keyof typeof KINDS
+
+const PARTNERS: Record<string, string> = { $flags: '$regex', $within: '$near', $min: 'range', $max: 'range' }
+
+/** A matcher that holds several conditions, split into one for each. */
+export function conditionsOf(matcher: JsonObject): Map<Kind, JsonObject> {
+  const conditions = new Map<Kind, JsonObject>()
+  for (const [key, operand] of Object.entries(matcher)) {
+    const kind = (PARTNERS[key] ?? key) as Kind
+    conditions.set(kind, { ...conditions.get(kind), [key]: operand })
+  }
+  return conditions
+}
+
+export function kindOf(expected: Json): Kind {
+  if (Array.isArray(expected)) return 'items'
+  if (!isObject(expected)) return 'value'
+  const [first = 'keys', ...others] = isMatcher(expected) ? conditionsOf(expected).keys() : []
+  return others.length > 0 ? '$allOf' : first
+}
+
+/** The first plain value inside an expectation, which carries over when its kind changes. */
+function heart(expected: Json | undefined): Json | undefined {
+  if (!isObject(expected) || !isMatcher(expected)) return expected
+  const [key, operand] = Object.entries(expected)[0]!
+  if (key === '$any' || key === '$absent') return undefined
+  return key === '$literal' ? undefined : heart(key === '$oneOf' || key === '$allOf' ? [operand].flat()[0] : operand)
+}
+
+export function convert(previous: Json | undefined, kind: Kind, schema: SchemaCursor): Json {
+  const value = heart(previous) ?? starterValue(schema)
+  const scalar = typeof value === 'object' ? '' : value
+  const number = typeof value === 'number' ? value : 0
+  switch (kind) {
+    case 'value':
+      return scalar
+    case 'keys':
+      return isObject(value) && previous !== undefined ? value : {}
+    case 'items':
+    case '$unordered': {
+      const items = Array.isArray(value) ? value : []
+      return kind === 'items' ? items : { $unordered: items }
+    }
+    case '$text':
+    case '$loose':
+    case '$contains':
+      return { [kind]: String(scalar) }
+    case '$regex':
+      return { $regex: String(scalar).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') }
+    case '$near':
+      return { $near: number, $within: 0.01 }
+    case 'range':
+      return { $min: number }
+    case '$oneOf':
+    case '$allOf':
+      return { [kind]: [previous ?? value] }
+    case '$not':
+    case '$optional':
+    case '$literal':
+      return { [kind]: value }
+    case '$any':
+    case '$absent':
+      return { [kind]: true }
+  }
+}

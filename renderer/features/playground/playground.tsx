@@ -1,0 +1,151 @@
+import './playground.css'
+import {
+  ArrowUp,
+  Braces,
+  Eraser,
+  LoaderCircle,
+  MessageSquarePlus,
+  MessagesSquare,
+  RotateCcw,
+  Square,
+} from 'lucide-react'
+import { useEffect, useRef, useState, type ReactElement } from 'react'
+import { modelLabel } from '#shared/format/settings'
+import { caseOfChat } from '#shared/runs/chat'
+import { runCommand } from '../../app/commands'
+import { useIsBusy } from '../../state/app'
+import { useModels } from '../../state/results'
+import { Button, IconButton } from '../../ui/button'
+import { TextArea } from '../../ui/fields'
+import { Empty, MockNotice, Notice } from '../../ui/notice'
+import { formatShortcut } from '../../ui/text'
+import { toast } from '../../ui/toast'
+import { addCase } from '../cases/actions'
+import { Exchanges } from '../results/exchanges'
+import { ModelPicker } from '../results/model-picker'
+import { TranscriptView } from '../results/transcript-view'
+import { replay, say, setTurns, useChat, type Turn } from './chat'
+
+export function Playground(): ReactElement {
+  const turns = useChat((state) => state.turns)
+  const isWaiting = useChat((state) => state.isWaiting)
+  const [model] = useModels()
+  const log = useRef<HTMLDivElement>(null)
+  useEffect(() => log.current?.scrollTo({ top: log.current.scrollHeight }), [turns])
+  const clear = (): void => {
+    setTurns([])
+    toast('The chat was cleared.', { action: { label: 'Undo', run: () => setTurns(turns) } })
+  }
+  return (
+    <>
+      <div className="results-head stack">
+        <div className="row">
+          <ModelPicker isSingle />
+          <Button icon={Eraser} disabled={turns.length === 0 || isWaiting} onClick={clear}>
+            Clear
+          </Button>
+        </div>
+        {model === 'mock' && <MockNotice />}
+      </div>
+      <div ref={log} className="chat stack loose" role="log" aria-label="Chat" tabIndex={0}>
+        {turns.length === 0 && (
+          <Empty
+            icon={MessagesSquare}
+            title="Talk to the model with your tools"
+            hint="Calls, results and timings show inline. Edit a description and replay the turn, or keep any turn as a case."
+          />
+        )}
+        {turns.map((_, index) => (
+          <ChatTurn
+            key={index}
+            turns={turns.slice(0, index + 1)}
+            isLast={index === turns.length - 1}
+            isWaiting={isWaiting}
+          />
+        ))}
+      </div>
+      <Composer isWaiting={isWaiting} />
+    </>
+  )
+}
+
+/** Shows the last of `turns`. The others are the conversation before it. */
+function ChatTurn({ turns, isLast, isWaiting }: { turns: Turn[]; isLast: boolean; isWaiting: boolean }): ReactElement {
+  const { input, model, transcript, exchanges, failure } = turns.at(-1)!
+  const [showsRaw, setShowsRaw] = useState(false)
+  const isBusy = useIsBusy()
+  return (
+    <div className="stack tight">
+      <p className="user-text">{input}</p>
+      {transcript && <TranscriptView transcript={transcript} />}
+      {failure && <Notice tone="warning">{failure}</Notice>}
+      {isLast && isWaiting ? (
+        <p className="row muted small">
+          <LoaderCircle className="spin" aria-hidden />
+          Waiting for {modelLabel(model)}
+        </p>
+      ) : (
+        <div className="row tight turn-actions">
+          <Button isSmall variant="ghost" icon={MessageSquarePlus} onClick={() => addCase(caseOfChat(turns))}>
+            Save as case
+          </Button>
+          {isLast && (
+            <Button
+              isSmall
+              variant="ghost"
+              icon={RotateCcw}
+              disabled={isBusy}
+              title={formatShortcut('Mod+Enter')}
+              onClick={replay}
+            >
+              Replay
+            </Button>
+          )}
+          {exchanges && (
+            <Button
+              isSmall
+              variant="ghost"
+              icon={Braces}
+              aria-pressed={showsRaw}
+              onClick={() => setShowsRaw(!showsRaw)}
+            >
+              Raw
+            </Button>
+          )}
+          <span className="grow muted small ellipsis trial-figures">{modelLabel(model)}</span>
+        </div>
+      )}
+      {showsRaw && exchanges && <Exchanges exchanges={exchanges} />}
+    </div>
+  )
+}
+
+function Composer({ isWaiting }: { isWaiting: boolean }): ReactElement {
+  const input = useChat((state) => state.input)
+  const canSend = !useIsBusy() && !isWaiting && input.trim() !== ''
+  const send = (): void => {
+    if (!canSend) return
+    useChat.setState({ input: '' })
+    void say(input.trim())
+  }
+  return (
+    <div className="composer row">
+      <TextArea
+        aria-label="Message"
+        placeholder="Ask something"
+        value={input}
+        onChange={(text) => useChat.setState({ input: text })}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+          event.preventDefault()
+          send()
+        }}
+      />
+      {isWaiting ? (
+        <IconButton variant="default" icon={Square} label="Stop" onClick={() => runCommand('run.stop')} />
+      ) : (
+        <IconButton variant="primary" icon={ArrowUp} label="Send" disabled={!canSend} onClick={send} />
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,70 @@
+import { ArrowUpDown, Equal, EqualNot, Minus, Plus, type LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { diffLines, type DiffLine } from '#shared/judge/diff-lines'
+import type { Verdict } from '#shared/judge/verdict'
+import { clip } from '#shared/text'
+import type { Tone } from '../../ui/text'
+
+const LONGEST_VALUE = 400
+
+const STATES: Record<DiffLine['state'], { icon: LucideIcon; tone: Tone; title: string }> = {
+  same: { icon: Equal, tone: 'neutral', title: 'Same' },
+  changed: { icon: EqualNot, tone: 'warning', title: 'Changed' },
+  missing: { icon: Minus, tone: 'danger', title: 'Missing' },
+  extra: { icon: Plus, tone: 'accent', title: 'Extra' },
+  'out-of-order': { icon: ArrowUpDown, tone: 'warning', title: 'Out of order' },
+}
+
+/** Expected beside actual, call by call and key by key. `answer` is shown where the case does not check it. */
+export function DiffTable({ verdict, answer }: { verdict: Verdict; answer?: string | null }): ReactNode {
+  if (verdict.status === 'error' || verdict.status === 'skipped') return null
+  const lines = diffLines(verdict)
+  const same = { state: 'same', isTolerated: false } as const
+  if (verdict.calls.length === 0) lines.unshift({ ...same, kind: 'call', label: '' })
+  if (answer && !verdict.answer)
+    lines.push({ ...same, kind: 'answer', label: 'answer', actual: JSON.stringify(answer) })
+  return (
+    <table className="diff">
+      <thead>
+        <tr>
+          <th>
+            <span className="visually-hidden">State</span>
+          </th>
+          <th className="eyebrow">Expected</th>
+          <th className="eyebrow">Actual</th>
+        </tr>
+      </thead>
+      <tbody>
+        {lines.map((line, index) => (
+          <Line key={index} line={line} />
+        ))}
+      </tbody>
+    </table>
+  )
+}
+
+function Line({ line }: { line: DiffLine }): ReactElement {
+  const { kind, state, isTolerated, label, expected, actual, note } = line
+  const { icon: Icon, tone, title } = STATES[state]
+  const side = (value: string | undefined, absent: string): ReactNode =>
+    value === undefined ? (
+      <span className="diff-absent">{kind === 'call' ? 'no call' : absent}</span>
+    ) : (
+      <>
+        {label && <span className="diff-key">{label} </span>}
+        <span className="diff-value">{clip(value, LONGEST_VALUE)}</span>
+      </>
+    )
+  return (
+    <tr data-kind={kind} data-state={state} data-tone={isTolerated ? 'neutral' : tone}>
+      <td title={title}>
+        <Icon role="img" aria-hidden={false} aria-label={title} />
+      </td>
+      <td>{side(expected, state === 'same' ? 'not checked' : '')}</td>
+      <td>
+        {side(actual, '')}
+        {note && <span className="diff-note"> {note}</span>}
+      </td>
+    </tr>
+  )
+}

@@ -1,0 +1,101 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { ChevronRight } from 'lucide-react'
+import { memo, useCallback, useEffect, useRef, type ReactElement } from 'react'
+import type { CaseResult } from '#shared/api/runs'
+import { requestOf, type Case } from '#shared/format/case'
+import { CAUSES } from '#shared/judge/causes'
+import { useNavigation } from '../../state/navigation'
+import { StatusIcon } from '../../ui/status'
+import { Badge } from '../../ui/text'
+import { CaseDetail } from './case-detail'
+import { useRun } from './run'
+
+const ROW_HEIGHT = 33
+
+export interface ResultRow {
+  testCase: Case
+  /** One for each model. */
+  results: (CaseResult | undefined)[]
+}
+
+export function ResultList({ rows, models }: { rows: ResultRow[]; models: string[] }): ReactElement {
+  const chosen = useRun((state) => state.expanded)
+  const openCase = useNavigation(({ page }) => (page.kind === 'case' ? page.id : undefined))
+  const firstFailure = rows.find(({ results }) => results.some((result) => result?.cause || result?.status === 'error'))
+    ?.testCase.id
+  const expanded = chosen === undefined ? firstFailure : chosen
+  const index = rows.findIndex((row) => row.testCase.id === expanded)
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((at: number) => rows[at]!.testCase.id, [rows]),
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 4,
+  })
+  useEffect(() => {
+    if (openCase !== undefined) useRun.setState({ expanded: openCase })
+  }, [openCase])
+  const revealed = useRef<string>(undefined)
+  useEffect(() => {
+    if (index < 0 || revealed.current === expanded) return
+    revealed.current = expanded ?? undefined
+    // A row that was just clicked stays under the pointer.
+    if (!scroller.current?.matches(':hover')) list.scrollToIndex(Math.max(0, index - 1), { align: 'start' })
+  }, [expanded, index, list])
+
+  return (
+    <div ref={scroller} className="result-list">
+      <div role="list" aria-label="Results" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ key, index: at, start }) => (
+          <div
+            key={key}
+            ref={list.measureElement}
+            role="listitem"
+            className="result"
+            data-index={at}
+            style={{ top: start }}
+          >
+            <Head {...rows[at]!} isExpanded={at === index} />
+            {at === index && <CaseDetail {...rows[at]!} models={models} />}
+          </div>
+        ))}
+      </div>
+    </div>
+  )
+}
+
+const Head = memo(
+  function Head({ testCase, results, isExpanded }: ResultRow & { isExpanded: boolean }): ReactElement {
+    const cause = results.find((result) => result?.cause)?.cause
+    const summary = results.length === 1 ? results[0]?.summary : undefined
+    return (
+      <button
+        type="button"
+        className="result-head"
+        aria-expanded={isExpanded}
+        onClick={() => useRun.setState({ expanded: isExpanded ? null : testCase.id })}
+      >
+        {results.map((result, index) => (
+          <StatusIcon key={index} status={result?.status} isStale={result?.isStale} />
+        ))}
+        <span className="result-id ellipsis">{testCase.id}</span>
+        <span className="grow muted small ellipsis">
+          {isExpanded ? '' : testCase.call ? `${testCase.call.tool} alone` : requestOf(testCase)}
+        </span>
+        {summary && summary.trials > 1 && (
+          <span className="muted small">
+            {summary.passed}/{summary.passed + summary.failed}
+          </span>
+        )}
+        {cause && <Badge tone="danger">{CAUSES[cause].title}</Badge>}
+        <ChevronRight aria-hidden />
+      </button>
+    )
+  },
+  (old, next) =>
+    old.testCase === next.testCase &&
+    old.isExpanded === next.isExpanded &&
+    old.results.length === next.results.length &&
+    old.results.every((result, index) => result === next.results[index]),
+)

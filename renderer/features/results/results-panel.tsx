@@ -1,0 +1,127 @@
+import './results.css'
+import { MessageSquareText, Play, Plus } from 'lucide-react'
+import { useMemo, useState, type ReactElement } from 'react'
+import type { CaseResult } from '#shared/api/runs'
+import { allCases } from '#shared/format/project'
+import { modelLabel } from '#shared/format/settings'
+import { summarize } from '#shared/runs/trial'
+import { count } from '#shared/text'
+import { runCommand } from '../../app/commands'
+import { useProject } from '../../state/project'
+import { useModels, useResults } from '../../state/results'
+import { Button } from '../../ui/button'
+import { Empty, MockNotice, Notice } from '../../ui/notice'
+import { SummaryBar } from '../../ui/status'
+import { Segmented } from '../../ui/tabs'
+import { Badge, formatShortcut } from '../../ui/text'
+import { ResultList, type ResultRow } from './result-list'
+import { useRun } from './run'
+import { RunBar } from './run-bar'
+
+const FILTERS = [
+  { value: 'all', label: 'All' },
+  { value: 'failed', label: 'Failed' },
+] as const
+
+export function ResultsPanel(): ReactElement {
+  const suites = useProject((project) => project.suites)
+  const byModel = useResults((state) => state.byModel)
+  const failure = useRun((state) => state.failure)
+  const models = useModels()
+  const [filter, setFilter] = useState<'all' | 'failed'>('all')
+  const cases = useMemo(() => allCases({ suites }), [suites])
+  const rows = useMemo(
+    () =>
+      cases
+        .map((testCase): ResultRow => ({
+          testCase,
+          results: models.map((model) => byModel.get(model)?.get(testCase.id)),
+        }))
+        .filter(({ results }) => results.some(Boolean)),
+    [cases, models, byModel],
+  )
+  const shown = useMemo(
+    () =>
+      filter === 'all'
+        ? rows
+        : rows.filter(({ results }) =>
+            results.some((result) => result?.status === 'fail' || result?.status === 'error'),
+          ),
+    [rows, filter],
+  )
+  return (
+    <>
+      <div className="results-head stack">
+        <RunBar />
+        {models.includes('mock') && <MockNotice />}
+        {failure && <Notice tone="warning">{failure}</Notice>}
+        {rows.length > 0 &&
+          models.map((model, index) => (
+            <Score
+              key={model}
+              model={models.length > 1 ? model : undefined}
+              results={rows.flatMap((row) => row.results[index] ?? [])}
+            >
+              {index === 0 && <Segmented label="Cases shown" value={filter} options={FILTERS} onChange={setFilter} />}
+            </Score>
+          ))}
+      </div>
+      {shown.length > 0 && <ResultList rows={shown} models={models} />}
+      {shown.length === 0 && rows.length > 0 && <p className="muted results-none">No case failed.</p>}
+      {rows.length === 0 && cases.length > 0 && (
+        <Empty
+          icon={Play}
+          title="Nothing has run on this model yet"
+          hint={`Run the ${count(cases.length, 'case')} to see the expected calls beside the actual ones. ${formatShortcut('Mod+Enter')} runs from anywhere.`}
+        />
+      )}
+      {cases.length === 0 && (
+        <Empty
+          icon={MessageSquareText}
+          title="No cases yet"
+          hint="A case is a request and the calls that it should get. Write one, or chat in the playground and keep a turn."
+        >
+          <Button icon={Plus} onClick={() => runCommand('case.new')}>
+            New case
+          </Button>
+        </Empty>
+      )}
+    </>
+  )
+}
+
+function Score({
+  model,
+  results,
+  children,
+}: {
+  model?: string
+  results: CaseResult[]
+  children?: ReactElement | false
+}): ReactElement {
+  const summary = summarize(results)
+  const stale = results.filter((result) => result.isStale).length
+  const judged = summary.passed + summary.failed
+  return (
+    <div className="stack tight">
+      <div className="row">
+        {model && <span className="muted ellipsis">{modelLabel(model)}</span>}
+        <strong className="score">
+          {judged > 0
+            ? `${summary.passed.toLocaleString('en-US')} of ${judged.toLocaleString('en-US')} passed`
+            : 'Nothing judged'}
+        </strong>
+        {summary.errored > 0 && <Badge tone="warning">{count(summary.errored, 'error')}</Badge>}
+        {summary.skipped > 0 && <Badge>{summary.skipped} skipped</Badge>}
+        {stale > 0 && (
+          <Badge tone="warning" title="From before an edit">
+            {stale} stale
+          </Badge>
+        )}
+        <span className="grow" />
+        {children}
+      </div>
+      <SummaryBar summary={summary} />
+    </div>
+  )
+}

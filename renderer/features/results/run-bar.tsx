@@ -1,0 +1,88 @@
+import { ChevronDown, Play, SlidersHorizontal, Square } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { allCases } from '#shared/format/project'
+import { defaultsOf } from '#shared/format/settings'
+import { menuActions, runCommand } from '../../app/commands'
+import { partsOf } from '../../app/feature'
+import { renderParts } from '../../app/slot'
+import { useIsBusy } from '../../state/app'
+import { useProject } from '../../state/project'
+import { Button, IconButton } from '../../ui/button'
+import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { Menu, Popover } from '../../ui/menu'
+import { formatShortcut } from '../../ui/text'
+import { ModelPicker } from './model-picker'
+import { runCases, useRun } from './run'
+
+export function RunBar(): ReactElement {
+  const isBusy = useIsBusy()
+  const options = useRun((state) => state.options)
+  const isAdjusted = Object.values(options).some((value) => value !== undefined)
+  return (
+    <div className="row">
+      <ModelPicker />
+      <Popover
+        label="Run options"
+        trigger={<IconButton icon={SlidersHorizontal} label="Run options" data-adjusted={isAdjusted || undefined} />}
+      >
+        <RunOptions />
+      </Popover>
+      {isBusy ? (
+        <Button className="stop-button" icon={Square} onClick={() => runCommand('run.stop')}>
+          Stop
+        </Button>
+      ) : (
+        <div className="split-button">
+          <Button variant="primary" icon={Play} title={formatShortcut('Mod+Shift+Enter')} onClick={() => runCases()}>
+            {options.tags ? 'Run tag' : 'Run all'}
+          </Button>
+          <Menu items={() => menuActions('run.here', 'run.failed', 'run.all')}>
+            <IconButton variant="primary" icon={ChevronDown} label="More ways to run" />
+          </Menu>
+        </div>
+      )}
+    </div>
+  )
+}
+
+function RunOptions(): ReactElement {
+  const options = useRun((state) => state.options)
+  const project = useProject((current) => current)
+  const tags = [...new Set(allCases(project).flatMap((testCase) => testCase.tags ?? []))].sort()
+  const set = (change: typeof options): void => useRun.setState({ options: { ...options, ...change } })
+  return (
+    <>
+      <Field label="Repeats of each case">
+        <NumberInput
+          isInteger
+          min={1}
+          placeholder={String(defaultsOf(project.settings).repeats)}
+          value={options.repeats}
+          onChange={(repeats) => set({ repeats })}
+        />
+      </Field>
+      <Field label="Only cases tagged">
+        <Select
+          value={options.tags?.[0] ?? ''}
+          options={[{ value: '', label: 'Any tag, or none' }, ...tags]}
+          onChange={(tag) => set({ tags: tag ? [tag] : undefined })}
+        />
+      </Field>
+      <Field label="Most requests">
+        <NumberInput
+          isInteger
+          min={1}
+          placeholder="No cap"
+          value={options.maxRequests}
+          onChange={(maxRequests) => set({ maxRequests })}
+        />
+      </Field>
+      <Checkbox
+        label="First turn only, with no tool run"
+        value={options.firstTurn ?? false}
+        onChange={(isOn) => set({ firstTurn: isOn || undefined })}
+      />
+      {renderParts(partsOf('runActions'), {})}
+    </>
+  )
+}

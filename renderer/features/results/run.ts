@@ -1,0 +1,52 @@
+import { create } from 'zustand'
+import { messageOf } from '#shared/errors'
+import type { RunRequest } from '#shared/runs/options'
+import { useApp } from '../../state/app'
+import { confirmRun } from '../../state/confirm-run'
+import { showPanel } from '../../state/navigation'
+import { onProjectSwitch } from '../../state/project'
+import { currentModels, useResults } from '../../state/results'
+import { callSaved } from '../../state/saving'
+
+interface RunState {
+  options: Pick<RunRequest, 'repeats' | 'firstTurn' | 'tags' | 'maxRequests'>
+  /** Why the last run did not start, or ended early. */
+  failure: string | null
+  /** The case whose diff shows. Undefined follows the first failure; null shows none. */
+  expanded: string | null | undefined
+}
+
+const FRESH: RunState = { options: {}, failure: null, expanded: undefined }
+
+export const useRun = create<RunState>(() => FRESH)
+onProjectSwitch(() => useRun.setState(FRESH))
+
+export function canRun(): boolean {
+  return useApp.getState().job === null
+}
+
+/** The models and options that the panel is set to. */
+export function currentRequest(): RunRequest {
+  return { ...useRun.getState().options, models: currentModels() }
+}
+
+/** Runs these cases, or all that the tag filter lets through. */
+export async function runCases(cases?: string[]): Promise<void> {
+  const request = { ...currentRequest(), ...(cases && { cases, tags: undefined }) }
+  showPanel('results')
+  useRun.setState({ failure: null, ...(cases?.length === 1 && { expanded: cases[0] }) })
+  try {
+    if (!(await confirmRun(request))) return
+    const { stopReason } = await callSaved('run.start', request)
+    useRun.setState({ failure: stopReason })
+  } catch (error) {
+    useRun.setState({ failure: messageOf(error) })
+  }
+}
+
+export function failedCases(): string[] {
+  const results = currentModels().flatMap((model) => [...(useResults.getState().byModel.get(model)?.values() ?? [])])
+  return [
+    ...new Set(results.flatMap((result) => (result.status === 'fail' || result.status === 'error' ? result.case : []))),
+  ]
+}

@@ -1,0 +1,78 @@
+import './trial.css'
+import { CornerDownRight, Pin, Wrench } from 'lucide-react'
+import { Fragment, type ReactElement } from 'react'
+import { asText } from '#shared/json'
+import type { ToolCall, Transcript } from '#shared/runs/transcript'
+import { clip, count, listNames } from '#shared/text'
+import { openPage } from '../../state/navigation'
+import { IconButton } from '../../ui/button'
+import { Notice } from '../../ui/notice'
+import { formatDuration, Prose } from '../../ui/text'
+import { saveAsFixture } from '../bodies/save-fixture'
+
+const LONGEST_TEXT = 4000
+
+/** The model's turns, with each call's arguments, result and time. */
+export function TranscriptView({ transcript, caseId }: { transcript: Transcript; caseId?: string }): ReactElement {
+  const { turns, routing, ending, reason } = transcript
+  return (
+    <div className="stack tight transcript">
+      {routing && (
+        <p className="muted small">
+          <Prose text={`It first picked ${listNames(routing.categories) || 'no category'}.`} />
+        </p>
+      )}
+      {turns.map(({ text, calls, durationMs, usage }, index) => (
+        <Fragment key={index}>
+          <p className="turn-figures muted">
+            Turn {index + 1} · {formatDuration(durationMs)}
+            {usage && ` · ${count(usage.input + usage.output, 'token')}`}
+          </p>
+          {text && <p className="model-text">{clip(text, LONGEST_TEXT)}</p>}
+          {calls.map((call) => (
+            <Call key={call.id} call={call} caseId={caseId} />
+          ))}
+        </Fragment>
+      ))}
+      {ending === 'endpoint-error' && <Notice tone="warning">{reason}</Notice>}
+      {ending === 'max-steps' && <Notice>It was still calling tools in its last allowed turn.</Notice>}
+      {ending === 'truncated' && <Notice>The reply hit its token limit.</Notice>}
+    </div>
+  )
+}
+
+function Call({ call, caseId }: { call: ToolCall; caseId?: string }): ReactElement {
+  const { name, tool, args, malformed, result, error, durationMs } = call
+  const outcome = error ?? (result === undefined ? undefined : asText(result))
+  return (
+    <div className="made-call">
+      <div className="row tight">
+        <Wrench aria-hidden />
+        <button
+          type="button"
+          className="mono ellipsis"
+          title="Open the tool"
+          disabled={tool === null}
+          onClick={() => openPage({ kind: 'tool', id: tool! })}
+        >
+          {name}
+        </button>
+        <span className="grow" />
+        {durationMs !== undefined && <span className="muted small">{formatDuration(durationMs)}</span>}
+        {durationMs !== undefined && tool !== null && (
+          <IconButton isSmall icon={Pin} label="Save as fixture" onClick={() => saveAsFixture(tool, call, caseId)} />
+        )}
+      </div>
+      <pre>{clip(malformed ?? JSON.stringify(args), LONGEST_TEXT)}</pre>
+      {outcome !== undefined && (
+        <div className="made-outcome" data-tone={error === undefined ? 'neutral' : 'danger'}>
+          <CornerDownRight aria-hidden />
+          <pre>
+            {error !== undefined && <strong>Error: </strong>}
+            {clip(outcome, LONGEST_TEXT)}
+          </pre>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,46 @@
+import { useState, type ReactElement } from 'react'
+import { messageOf } from '#shared/errors'
+import { toFileId } from '#shared/format/ids'
+import { choosePath, useApp } from '../../state/app'
+import { call } from '../../state/engine'
+import { switchProject } from '../../state/open-project'
+import { Button } from '../../ui/button'
+import { Dialog } from '../../ui/dialog'
+import { Field, TextInput } from '../../ui/fields'
+
+export function NewProjectDialog({ close }: { close: () => void }): ReactElement {
+  const { projectsDir, host } = useApp()
+  const [name, setName] = useState('My tools')
+  const [chosenDir, setDir] = useState<string | null>(null)
+  const [error, setError] = useState<string>()
+  const dir = chosenDir ?? [projectsDir, toFileId(name.trim())].join(projectsDir.includes('\\') ? '\\' : '/')
+  const create = (): Promise<void> =>
+    switchProject(() => call('project.create', { dir, name: name.trim() })).then(close, (failure: unknown) =>
+      setError(messageOf(failure)),
+    )
+  const browse = async (): Promise<void> =>
+    setDir((await choosePath({ mode: 'folder', title: 'Choose a folder for the project' })) ?? chosenDir)
+  const footer = (
+    <>
+      <Button variant="ghost" onClick={() => close()}>
+        Cancel
+      </Button>
+      <Button variant="primary" type="submit" disabled={!name.trim() || !dir}>
+        Create
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title="New project" footer={footer} onClose={close} onSubmit={create}>
+      <Field label="Name">
+        <TextInput value={name} onChange={setName} />
+      </Field>
+      <Field label="Folder" hint="A project is plain YAML files, fit for git." error={error}>
+        <div className="row">
+          <TextInput value={dir} onChange={setDir} />
+          {host === 'desktop' && <Button onClick={browse}>Browse…</Button>}
+        </div>
+      </Field>
+    </Dialog>
+  )
+}

@@ -1,0 +1,63 @@
+import { Fragment, useState, type ReactElement } from 'react'
+import { partsOf, type ToolProps } from '../../app/feature'
+import { choosePart, renderParts } from '../../app/slot'
+import { CodeEditor } from '../../monaco/code-editor'
+import { editTool } from '../../state/editing'
+import { Field, TextInput } from '../../ui/fields'
+import { Disclosure, PageBody, Section } from '../../ui/page'
+import { Segmented } from '../../ui/tabs'
+import { TryIt } from '../bodies/try-it'
+import { WhatTheModelSees } from './what-the-model-sees'
+
+export function DefinitionTab({ id, tool }: ToolProps): ReactElement {
+  const [view, setView] = useState<string>()
+  const { options, chosen } = choosePart(partsOf('parameterViews'), view)
+  return (
+    <PageBody>
+      <div key={id} className="columns" data-reveal="name">
+        <Field label="Name">
+          <TextInput className="mono" value={tool.name ?? id} onChange={(name) => editTool(id, ['name'], name)} />
+        </Field>
+        <Field label="Category">
+          <TextInput
+            placeholder="Optional, for routing"
+            value={tool.category ?? ''}
+            onChange={(text) => editTool(id, ['category'], text || undefined)}
+          />
+        </Field>
+      </div>
+      <Section title="Description" reveal="description">
+        <CodeEditor
+          label="Description"
+          language="plaintext"
+          path={`tools/${id}.description`}
+          placeholder="What it does, when to use it and when not, and what it returns"
+          value={tool.description ?? ''}
+          onChange={(text) => editTool(id, ['description'], text)}
+        >
+          {(mounted) => (
+            <Fragment key={mounted.model.id}>
+              {renderParts(partsOf('descriptionAddons'), { id, tool, ...mounted })}
+            </Fragment>
+          )}
+        </CodeEditor>
+        <div key={id} className="row wrap tool-actions">
+          {renderParts(partsOf('toolActions'), { id, tool })}
+        </div>
+      </Section>
+      <Section
+        title="Parameters"
+        reveal="parameters"
+        actions={<Segmented label="View of the parameters" value={chosen.id} options={options} onChange={setView} />}
+      >
+        <chosen.Component key={id} id={id} tool={tool} />
+      </Section>
+      <Disclosure title="What the model sees">
+        <WhatTheModelSees id={id} tool={tool} />
+      </Disclosure>
+      <Disclosure title="Try it" detail="Call the tool alone">
+        <TryIt key={id} id={id} tool={tool} />
+      </Disclosure>
+    </PageBody>
+  )
+}

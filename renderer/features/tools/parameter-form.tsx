@@ -1,0 +1,202 @@
+import './parameter-form.css'
+import { Plus, SlidersHorizontal, Trash2 } from 'lucide-react'
+import { useState, type ReactElement, type ReactNode } from 'react'
+import { renameArgument } from '#shared/format/refactor'
+import { NO_PARAMETERS } from '#shared/format/tool'
+import { isObject, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
+import {
+  FORM_KEYWORDS,
+  hiddenKeywords,
+  renameProperties,
+  withoutProperty,
+  withRequired,
+  withType,
+  writtenType,
+} from '#shared/schema/form'
+import { listNames, uniqueName } from '#shared/text'
+import { partsOf, type ToolProps } from '../../app/feature'
+import { renderParts } from '../../app/slot'
+import { setDraft, useDraft } from '../../state/drafts'
+import { edit, editTool } from '../../state/editing'
+import { currentPage, openPage } from '../../state/navigation'
+import { currentProject } from '../../state/project'
+import { Button, IconButton } from '../../ui/button'
+import { KeyInput } from '../../ui/collections'
+import { Checkbox, Select, TextArea } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { Prose } from '../../ui/text'
+import { Constraints, ConstraintSummary } from './constraints'
+import { schemaPath } from './schema-view'
+
+/** One schema within a tool's parameters. */
+interface Place extends ToolProps {
+  path: Path
+  /** The argument that it describes, as in `filters.tags`. */
+  keys: string[]
+}
+
+function schemaAt({ tool, path }: Place): JsonObject {
+  const node = valueAt(tool.parameters ?? NO_PARAMETERS, path)
+  return isObject(node) ? node : {}
+}
+
+function setSchema({ id, tool, path }: Place, node: JsonObject): void {
+  editTool(id, ['parameters'], withValueAt(tool.parameters ?? NO_PARAMETERS, path, node))
+}
+
+export function ParameterForm({ id, tool }: ToolProps): ReactElement {
+  const hasDraft = useDraft(schemaPath(id)) !== undefined
+  const root = { id, tool, path: [], keys: [] }
+  return (
+    <>
+      {hasDraft && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button isSmall onClick={() => setDraft(schemaPath(id), undefined)}>
+              Discard it
+            </Button>
+          }
+        >
+          The JSON Schema view holds an unfinished edit. Finish it there, or discard it, to use the form.
+        </Notice>
+      )}
+      <fieldset className="stack tight" disabled={hasDraft}>
+        <Properties {...root} />
+        <Hidden node={schemaAt(root)} />
+      </fieldset>
+    </>
+  )
+}
+
+function Properties(place: Place): ReactElement {
+  const node = schemaAt(place)
+  const keys = Object.keys(isObject(node.properties) ? node.properties : {})
+  const add = (): void => {
+    const key = uniqueName('parameter', keys, '_')
+    setSchema(place, withRequired(withValueAt(node, ['properties', key], { type: 'string' }), key, true))
+    openPage(currentPage(), `parameter-name:${[...place.keys, key].join('.')}`)
+  }
+  return (
+    <div className="stack tight">
+      {keys.length > 0 && (
+        <div className="parameters">
+          {keys.map((key, index) => (
+            <Property key={index} parent={place} name={key} siblings={keys} />
+          ))}
+        </div>
+      )}
+      {keys.length === 0 && place.keys.length === 0 && <p className="muted">This tool takes no arguments.</p>}
+      <Button isSmall variant="ghost" icon={Plus} onClick={add}>
+        {place.keys.length > 0 ? `Add a key to ${place.keys.at(-1)}` : 'Add parameter'}
+      </Button>
+    </div>
+  )
+}
+
+function Property({ parent, name, siblings }: { parent: Place; name: string; siblings: string[] }): ReactElement {
+  const [isOpen, setOpen] = useState(false)
+  const { id, tool } = parent
+  const place = { id, tool, path: [...parent.path, 'properties', name], keys: [...parent.keys, name] }
+  const [node, parentNode, label] = [schemaAt(place), schemaAt(parent), place.keys.join('.')]
+  const rename = (newName: string): void => {
+    const renamed = renameProperties(parentNode, (key) => (key === name ? newName : key))
+    if (parent.path.length > 0) return setSchema(parent, renamed)
+    edit(`Rename ${name}`, renameArgument(currentProject(), id, { ...tool, parameters: renamed }, name, newName))
+  }
+  return (
+    <div className="parameter" data-reveal={`parameter:${label}`}>
+      <div className="row top">
+        <div className="grow" data-reveal={`parameter-name:${label}`}>
+          <KeyInput aria-label={`Name of ${label}`} value={name} taken={siblings} onChange={rename} />
+        </div>
+        <TypeSelect place={place} label={`Type of ${label}`} />
+        <Checkbox
+          label="Required"
+          aria-label={`Required: ${label}`}
+          value={Array.isArray(parentNode.required) && parentNode.required.includes(name)}
+          onChange={(isRequired) => setSchema(parent, withRequired(parentNode, name, isRequired))}
+        />
+        <div className="row tight">
+          <IconButton
+            icon={SlidersHorizontal}
+            label={`Default and limits of ${label}`}
+            aria-expanded={isOpen}
+            data-state={isOpen ? 'open' : undefined}
+            onClick={() => setOpen(!isOpen)}
+          />
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${label}`}
+            onClick={() => setSchema(parent, withoutProperty(parentNode, name))}
+          />
+        </div>
+      </div>
+      <TextArea
+        aria-label={`Description of ${label}`}
+        placeholder="What it means, and its format, unit or range"
+        value={typeof node.description === 'string' ? node.description : ''}
+        onChange={(text) => setSchema(place, withValueAt(node, ['description'], text || undefined))}
+      />
+      <Details place={place} isOpen={isOpen} onOpen={() => setOpen(true)} />
+    </div>
+  )
+}
+
+/** All that follows a schema's type and description: its limits, and the schemas inside it. */
+function Details({ place, isOpen, onOpen }: { place: Place; isOpen: boolean; onOpen: () => void }): ReactElement {
+  const node = schemaAt(place)
+  const type = writtenType(node)
+  const items = { ...place, path: [...place.path, 'items'] }
+  return (
+    <>
+      {isOpen ? (
+        <Constraints node={node} onChange={(next) => setSchema(place, next)} />
+      ) : (
+        <ConstraintSummary node={node} onClick={onOpen} />
+      )}
+      <Hidden node={node} />
+      {renderParts(partsOf('parameterAddons'), { id: place.id, tool: place.tool, path: place.path })}
+      {type === 'object' && (
+        <div className="nested">
+          <Properties {...place} />
+        </div>
+      )}
+      {type === 'array' && (node.items === undefined || isObject(node.items)) && (
+        <div className="nested stack tight">
+          <div className="row">
+            <span className="muted small">Each item is</span>
+            <TypeSelect place={items} label={`Type of the items of ${place.keys.join('.')}`} />
+          </div>
+          <Details place={items} isOpen={isOpen} onOpen={onOpen} />
+        </div>
+      )}
+    </>
+  )
+}
+
+function TypeSelect({ place, label }: { place: Place; label: string }): ReactElement {
+  const node = schemaAt(place)
+  const unnamed = ['$ref', 'oneOf', 'anyOf', 'allOf'].find((keyword) => keyword in node) ?? 'any'
+  const shown = node.type === undefined ? (writtenType(node) ?? unnamed) : [node.type].flat().map(String).join(' or ')
+  return (
+    <Select
+      className="type-select"
+      aria-label={label}
+      value={shown}
+      options={[...FORM_KEYWORDS.keys()]}
+      onChange={(type) => setSchema(place, withType(node, type))}
+    />
+  )
+}
+
+function Hidden({ node }: { node: JsonObject }): ReactNode {
+  const keywords = hiddenKeywords(node)
+  return (
+    keywords.length > 0 && (
+      <p className="muted small">
+        <Prose text={`Also has ${listNames(keywords)}, kept as written in the JSON Schema.`} />
+      </p>
+    )
+  )
+}

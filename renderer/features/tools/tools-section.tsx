@@ -1,0 +1,43 @@
+import { Import, Plus, Wrench } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { bodyKindOf } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { runCommand } from '../../app/commands'
+import { useProject } from '../../state/project'
+import { IconButton } from '../../ui/button'
+import { SidebarRow, SidebarSection } from '../../ui/sidebar'
+import { newTool, toolMenu } from './actions'
+
+export function ToolsSection(): ReactElement {
+  const ids = useProject(useShallow((project) => Object.keys(project.tools).sort()))
+  const actions = (
+    <>
+      <IconButton isSmall icon={Import} label="Import tools or cases" onClick={() => runCommand('import.open')} />
+      <IconButton isSmall icon={Plus} label="New tool" onClick={newTool} />
+    </>
+  )
+  return (
+    <SidebarSection
+      title="Tools"
+      actions={actions}
+      items={ids}
+      pageOf={(id) => ({ kind: 'tool', id })}
+      renderRow={(id) => <ToolRow id={id} />}
+      empty="Add one, or import yours."
+    />
+  )
+}
+
+function ToolRow({ id }: { id: string }): ReactElement {
+  const kind = useProject((project) => bodyKindOf(own(project.tools, id) ?? {}))
+  return (
+    <SidebarRow
+      page={{ kind: 'tool', id }}
+      icon={<Wrench aria-hidden />}
+      label={id}
+      detail={kind === 'fixtures' ? undefined : kind}
+      menu={toolMenu(id)}
+    />
+  )
+}

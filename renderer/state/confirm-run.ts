@@ -1,0 +1,14 @@
+import { estimateRun, describeEstimate } from '#shared/runs/estimate'
+import type { RunRequest } from '#shared/runs/options'
+import { ask } from '../ui/ask'
+import { currentProject } from './project'
+
+const MANY_REQUESTS = 100
+
+/** Before a large run, says what it will take. `times` counts the arms that `request.variants` does not list. */
+export async function confirmRun(request: RunRequest, times = 1): Promise<boolean> {
+  const estimate = estimateRun(currentProject(), request, times)
+  if (estimate.requests < MANY_REQUESTS) return true
+  const choices = [{ value: 'run', label: 'Run', variant: 'primary' as const }]
+  return (await ask({ title: 'Start a large run?', message: describeEstimate(estimate), choices })) === 'run'
+}

@@ -1,0 +1,53 @@
+import type { OpenProject } from '#shared/api/project'
+import { ask } from '../ui/ask'
+import { choosePath, useApp } from './app'
+import { call } from './engine'
+import { NO_PROJECT, useProjectStore } from './project'
+import { recoverUnsaved, save, useSaving } from './saving'
+
+function show(open: OpenProject | null): void {
+  useProjectStore.setState(open ?? NO_PROJECT)
+  document.title = open ? `${projectName()} – Callsheet` : 'Callsheet'
+  if (open) recoverUnsaved()
+}
+
+export function projectName({ dir, project } = useProjectStore.getState()): string {
+  return project.settings.name || (dir?.split(/[/\\]/).at(-1) ?? '')
+}
+
+export async function loadAppState(): Promise<void> {
+  const { open, ...state } = await call('app.state', {})
+  show(open)
+  useApp.setState({ ...state, isReady: true })
+}
+
+/** False where edits cannot be saved and the user would rather stay. */
+export async function mayLeave(): Promise<boolean> {
+  if (await save()) return true
+  const choice = await ask({
+    title: 'Your latest edits are not saved',
+    message: `${useSaving.getState().error} Callsheet will try them again when you next open this project.`,
+    choices: [{ value: 'leave', label: 'Leave anyway', variant: 'danger' }],
+  })
+  return choice === 'leave'
+}
+
+export async function switchProject(open: () => Promise<OpenProject>): Promise<void> {
+  if (await mayLeave()) show(await open())
+}
+
+export async function openFolder(): Promise<void> {
+  const dir = await choosePath({ mode: 'folder', title: 'Open a project' })
+  if (dir) await switchProject(() => call('project.open', { dir }))
+}
+
+export async function closeProject(): Promise<void> {
+  if (!(await mayLeave())) return
+  await call('project.close', {})
+  await loadAppState()
+}
+
+export async function setTrust(isTrusted: boolean): Promise<void> {
+  await call('project.trust', { isTrusted })
+  useProjectStore.setState({ isTrusted })
+}

@@ -1,0 +1,51 @@
+import { create } from 'zustand'
+import type { Project } from '#shared/format/project'
+
+interface ProjectStore {
+  /** Null on the welcome screen. */
+  dir: string | null
+  /** The files, with the edits that are not saved yet applied. */
+  project: Project
+  isTrusted: boolean
+}
+
+export const NO_PROJECT: ProjectStore = {
+  dir: null,
+  project: { settings: { version: 1 }, tools: {}, suites: {}, variants: {}, sources: {}, problems: [] },
+  isTrusted: false,
+}
+
+export const useProjectStore = create<ProjectStore>(() => NO_PROJECT)
+
+/** Select the least that is needed, and no new object: the project changes with every keystroke. */
+export function useProject<T>(select: (project: Project) => T): T {
+  return useProjectStore((state) => select(state.project))
+}
+
+export function currentProject(): Project {
+  return useProjectStore.getState().project
+}
+
+/** The key under which the window keeps something about the open project in local storage. */
+export function storageKey(name: string): string {
+  return `${name}:${useProjectStore.getState().dir}`
+}
+
+export function recall<T>(name: string): T | undefined {
+  return (JSON.parse(localStorage.getItem(storageKey(name)) ?? 'null') as T | null) ?? undefined
+}
+
+export function remember(name: string, value: unknown): void {
+  try {
+    if (value === undefined) localStorage.removeItem(storageKey(name))
+    else localStorage.setItem(storageKey(name), JSON.stringify(value))
+  } catch {
+    // A value past the storage's quota must not block the edit that it would have backed up.
+    localStorage.removeItem(storageKey(name))
+  }
+}
+
+/** Calls `reset` whenever another project is opened, or none. */
+export function onProjectSwitch(reset: () => void): void {
+  useProjectStore.subscribe((state, previous) => state.dir === previous.dir || reset())
+}

@@ -1,0 +1,107 @@
+import { create } from 'zustand'
+import type { Method } from '#shared/api/contract'
+import { messageOf, UserError } from '#shared/errors'
+import { applyEdit, fileOf, joinEdits, type Edit } from '#shared/format/edits'
+import type { Project } from '#shared/format/project'
+import { reuseEqualParts } from '#shared/format/reuse'
+import { jsonEqual } from '#shared/json'
+import { listNames } from '#shared/text'
+import { ask } from '../ui/ask'
+import { call, onEvent, type Input, type Output } from './engine'
+import { currentProject, recall, remember, useProjectStore } from './project'
+
+const PAUSE_MS = 300
+
+export const useSaving = create<{ isSaved: boolean; error: string | null }>(() => ({ isSaved: true, error: null }))
+
+let sending: Edit[] = []
+let waiting: Edit[] = []
+let timer: number | undefined
+let queue: Promise<unknown> = Promise.resolve()
+
+/** Unsaved edits are kept in local storage too, from which a window that crashed takes them up again. */
+function noteUnsaved(): void {
+  const unsaved = [...sending, ...waiting]
+  remember('unsaved', unsaved.length > 0 ? unsaved : undefined)
+  useSaving.setState({ isSaved: unsaved.length === 0 })
+}
+
+function showFiles(files: Project): void {
+  const project = [...sending, ...waiting].reduce(applyEdit, files)
+  useProjectStore.setState({ project: reuseEqualParts(currentProject(), project) })
+}
+
+onEvent('project', ({ project }) => showFiles(project))
+
+/** Shows edits at once, and saves them when typing pauses. */
+export function applyAndSave(edits: Edit[]): void {
+  useProjectStore.setState({ project: edits.reduce(applyEdit, currentProject()) })
+  waiting = joinEdits(waiting, edits) ?? [...waiting, ...edits]
+  noteUnsaved()
+  clearTimeout(timer)
+  timer = setTimeout(() => void save(), PAUSE_MS)
+}
+
+export function recoverUnsaved(): void {
+  waiting = []
+  useSaving.setState({ isSaved: true, error: null })
+  const edits = recall<Edit[]>('unsaved')
+  if (edits) applyAndSave(edits)
+}
+
+export async function discardUnsaved(): Promise<void> {
+  waiting = []
+  noteUnsaved()
+  useSaving.setState({ error: null })
+  showFiles(await call('project.read', {}))
+}
+
+/** Resolves to false where the edits could not be saved. They are kept, and the window says why. */
+export function save(): Promise<boolean> {
+  clearTimeout(timer)
+  const saved = queue.then(async () => {
+    if (waiting.length === 0) return true
+    ;[sending, waiting] = [waiting, []]
+    try {
+      await send()
+      useSaving.setState({ error: null })
+      return true
+    } catch (error) {
+      waiting = [...sending, ...waiting]
+      useSaving.setState({ error: messageOf(error) })
+      return false
+    } finally {
+      sending = []
+      noteUnsaved()
+    }
+  })
+  queue = saved
+  return saved
+}
+
+async function send(overwrite = false): Promise<void> {
+  const { clashes, problems } = await call('project.save', { edits: sending, overwrite })
+  if (!jsonEqual(problems, currentProject().problems))
+    useProjectStore.setState({ project: { ...currentProject(), problems } })
+  if (clashes.length === 0) return
+  const choice = await ask({
+    title: 'Changed outside Callsheet',
+    message: `${listNames(clashes)} changed on disk while you were editing the same thing here. Which version should stay?`,
+    choices: [
+      { value: 'theirs', label: 'Use the file’s version' },
+      { value: 'mine', label: 'Keep my edit', variant: 'primary' },
+    ],
+  })
+  if (choice === 'mine') return send(true)
+  if (choice === null) throw new UserError(`${listNames(clashes)} changed on disk while you were editing.`)
+  const isKept = (edit: Edit): boolean => !clashes.includes(fileOf(edit))
+  ;[sending, waiting] = [sending.filter(isKept), waiting.filter(isKept)]
+  showFiles(await call('project.read', {}))
+  return send()
+}
+
+/** Saves the latest keystrokes, and then asks the engine. */
+export async function callSaved<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
+  if (!(await save())) throw new UserError(`Your edits are not saved. ${useSaving.getState().error}`)
+  return call(method, input)
+}

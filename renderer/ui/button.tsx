@@ -1,0 +1,39 @@
+import './button.css'
+import type { LucideIcon } from 'lucide-react'
+import type { ComponentProps, MouseEvent, ReactElement } from 'react'
+import { attempt } from './toast'
+
+export type ButtonVariant = 'default' | 'primary' | 'ghost' | 'danger' | 'link'
+
+export interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {
+  variant?: ButtonVariant
+  isSmall?: boolean
+  icon?: LucideIcon
+  /** What it throws, or rejects with, is shown in a toast. */
+  onClick?: (event: MouseEvent<HTMLButtonElement>) => unknown
+}
+
+export function Button(props: ButtonProps): ReactElement {
+  const { variant = 'default', isSmall, icon: Icon, className = '', children, onClick, ...rest } = props
+  return (
+    <button
+      type="button"
+      className={`button ${className}`}
+      data-variant={variant}
+      data-small={isSmall || undefined}
+      onClick={(event) => void attempt(() => onClick?.(event))}
+      {...rest}
+    >
+      {Icon && <Icon aria-hidden />}
+      {children}
+    </button>
+  )
+}
+
+export function IconButton({
+  label,
+  className = '',
+  ...rest
+}: ButtonProps & { icon: LucideIcon; label: string }): ReactElement {
+  return <Button variant="ghost" className={`icon-button ${className}`} aria-label={label} title={label} {...rest} />
+}

@@ -1,0 +1,52 @@
+import './overlays.css'
+import { X } from 'lucide-react'
+import { Dialog as Radix } from 'radix-ui'
+import { useState, type ReactElement, type ReactNode } from 'react'
+import { IconButton } from './button'
+import { attempt } from './toast'
+
+interface DialogProps {
+  title: string
+  size?: 'small' | 'medium' | 'large'
+  onClose: () => void
+  /** Called on Enter, and by a button of type `submit`. */
+  onSubmit?: () => unknown
+  footer?: ReactNode
+  children: ReactNode
+}
+
+/** Open for as long as it is rendered. The focus starts in its first field, and returns to where it was. */
+export function Dialog({ title, size = 'small', onClose, onSubmit, footer, children }: DialogProps): ReactElement {
+  const [opener] = useState(document.activeElement)
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="dialog-overlay">
+          <Radix.Content
+            asChild
+            aria-describedby={undefined}
+            onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
+            onCloseAutoFocus={() =>
+              document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
+            }
+          >
+            <div className="floating dialog" data-size={size}>
+              <form
+                onSubmit={(event) => {
+                  event.preventDefault()
+                  event.stopPropagation()
+                  void attempt(() => onSubmit?.())
+                }}
+              >
+                <Radix.Title className="dialog-title ellipsis">{title}</Radix.Title>
+                <div className="dialog-body stack">{children}</div>
+                {footer && <div className="dialog-footer row">{footer}</div>}
+                <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
+              </form>
+            </div>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}

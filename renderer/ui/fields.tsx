@@ -1,0 +1,199 @@
+import './fields.css'
+import { ChevronDown } from 'lucide-react'
+import {
+  createContext,
+  use,
+  useId,
+  useState,
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
+import { Prose } from './text'
+
+const FieldId = createContext<string | undefined>(undefined)
+
+/** A label and a hint for the one control inside it. Controls outside a field need an `aria-label`. */
+export function Field(props: { label: string; hint?: string; error?: string; children: ReactNode }): ReactElement {
+  const { label, hint, error, children } = props
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <FieldId value={id}>{children}</FieldId>
+      {error ? (
+        <FieldError message={error} />
+      ) : (
+        hint && (
+          <p className="muted small">
+            <Prose text={hint} />
+          </p>
+        )
+      )}
+    </div>
+  )
+}
+
+export function FieldError({ message }: { message: string }): ReactElement {
+  return (
+    <p className="field-error" role="alert">
+      <Prose text={message} />
+    </p>
+  )
+}
+
+type Control<Tag extends 'input' | 'textarea' | 'select', Value> = Omit<ComponentProps<Tag>, 'value' | 'onChange'> & {
+  value: Value
+  onChange: (value: Value) => void
+}
+
+/** The ID that ties a control to its field's label, unless it has a label of its own. */
+export function useFieldId(ownLabel: string | undefined): string | undefined {
+  const id = use(FieldId)
+  return ownLabel === undefined ? id : undefined
+}
+
+export function TextInput({ onChange, className = '', ...rest }: Control<'input', string>): ReactElement {
+  const id = useFieldId(rest['aria-label'])
+  return (
+    <input
+      id={id}
+      className={`input ${className}`}
+      spellCheck={false}
+      autoComplete="off"
+      onChange={({ target }) => onChange(target.value)}
+      {...rest}
+    />
+  )
+}
+
+/** Grows with its text. */
+export function TextArea({ onChange, className = '', ...rest }: Control<'textarea', string>): ReactElement {
+  const id = useFieldId(rest['aria-label'])
+  return (
+    <textarea
+      id={id}
+      rows={1}
+      className={`input ${className}`}
+      spellCheck={false}
+      onChange={({ target }) => onChange(target.value)}
+      {...rest}
+    />
+  )
+}
+
+export type Parsed<T> = { value: T } | { error: string }
+
+/** What the inputs of this kit have in common. */
+export interface InputProps<T> {
+  value: T
+  onChange: (value: T) => void
+  className?: string
+  placeholder?: string
+  disabled?: boolean
+  'aria-label'?: string
+}
+
+interface ParsedInputProps<T> extends InputProps<T> {
+  format: (value: T) => string
+  parse: (text: string) => Parsed<T>
+  /** Waits for Enter or for the focus to leave, as a rename should. */
+  isDeferred?: boolean
+  /** Wraps and grows. Shift+Enter breaks the line. */
+  isMultiline?: boolean
+}
+
+/** Text that stands for a value. What does not parse stays in the box, with the reason, and is not passed on. */
+export function ParsedInput<T>(props: ParsedInputProps<T>): ReactElement {
+  const { value, onChange, format, parse, isDeferred, isMultiline, ...rest } = props
+  const shown = format(value)
+  const [typed, setTyped] = useState<{ text: string; over: string; error?: string }>()
+  const draft = typed?.over === shown ? typed : undefined
+  const take = (text: string, isFinal: boolean): void => {
+    const parsed = parse(text)
+    if ('error' in parsed) return setTyped({ text, over: shown, error: parsed.error })
+    const isHeld = isDeferred && !isFinal
+    setTyped(isFinal ? undefined : { text, over: isHeld ? shown : format(parsed.value) })
+    if (!isHeld && format(parsed.value) !== shown) onChange(parsed.value)
+  }
+  const onKeyDown = (event: KeyboardEvent<HTMLInputElement | HTMLTextAreaElement>): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    if (draft) take(draft.text, true)
+    if (!isMultiline) return
+    event.preventDefault()
+    event.currentTarget.form?.requestSubmit()
+  }
+  const Box = isMultiline ? TextArea : TextInput
+  return (
+    <div className="parsed-input">
+      <Box
+        {...rest}
+        value={draft?.text ?? shown}
+        aria-invalid={draft?.error !== undefined}
+        onChange={(text) => take(text, false)}
+        onBlur={() => draft && take(draft.text, true)}
+        onKeyDown={onKeyDown}
+      />
+      {draft?.error && <FieldError message={draft.error} />}
+    </div>
+  )
+}
+
+interface NumberInputProps extends InputProps<number | undefined> {
+  min?: number
+  max?: number
+  isInteger?: boolean
+}
+
+/** An empty box is undefined. */
+export function NumberInput({ min = -Infinity, max = Infinity, isInteger, ...rest }: NumberInputProps): ReactElement {
+  const parse = (text: string): Parsed<number | undefined> => {
+    if (text.trim() === '') return { value: undefined }
+    const value = Number(text.normalize('NFKC'))
+    if (!Number.isFinite(value)) return { error: 'Must be a number.' }
+    if (isInteger && !Number.isSafeInteger(value)) return { error: 'Must be a whole number.' }
+    if (value < min) return { error: `Must be at least ${min}.` }
+    return value > max ? { error: `Must be at most ${max}.` } : { value }
+  }
+  return <ParsedInput format={(value) => String(value ?? '')} parse={parse} {...rest} />
+}
+
+export interface Option<Value extends string> {
+  value: Value
+  label: string
+}
+
+export function Select<Value extends string>(
+  props: Control<'select', Value> & { options: readonly (Option<Value> | Value)[] },
+): ReactElement {
+  const { options, onChange, className = '', ...rest } = props
+  const id = useFieldId(rest['aria-label'])
+  const listed = options.map((option) => (typeof option === 'string' ? { value: option, label: option } : option))
+  // A value that is not on offer, such as a deleted tool, must not pass for the first option.
+  const all = listed.some(({ value }) => value === rest.value)
+    ? listed
+    : [{ value: rest.value, label: rest.value }, ...listed]
+  return (
+    <span className={`select ${className}`}>
+      <select id={id} className="input" onChange={({ target }) => onChange(target.value as Value)} {...rest}>
+        {all.map(({ value, label }) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown aria-hidden />
+    </span>
+  )
+}
+
+export function Checkbox(props: Omit<Control<'input', boolean>, 'children'> & { label: ReactNode }): ReactElement {
+  const { label, value, onChange, title, ...rest } = props
+  return (
+    <label className="checkbox" title={title}>
+      <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} {...rest} />
+      {label}
+    </label>
+  )
+}

@@ -1,0 +1,111 @@
+import './sidebar.css'
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { ChevronRight } from 'lucide-react'
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
+import { isSamePage, openPage, useNavigation, type Page } from '../state/navigation'
+import { ContextMenu, type MenuItems } from './menu'
+
+const ROW_HEIGHT = 26
+
+interface SectionProps<T> {
+  title: string
+  /** Small icon buttons beside the title. */
+  actions?: ReactNode
+  items: readonly T[]
+  /** The figure beside the title, where it is not the number of items. */
+  total?: number
+  /** Returns a `SidebarRow`. Only the rows in view are drawn. */
+  renderRow: (item: T) => ReactNode
+  /** The page that an item opens, so that the open one is kept in view. */
+  pageOf: (item: T) => Page | undefined
+  empty: string
+}
+
+export function SidebarSection<T>({
+  title,
+  actions,
+  items,
+  total = items.length,
+  renderRow,
+  pageOf,
+  empty,
+}: SectionProps<T>): ReactElement {
+  const [isOpen, setOpen] = useState(true)
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useVirtualizer({
+    count: isOpen ? items.length : 0,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 6,
+  })
+  const page = useNavigation((state) => state.page)
+  const current = items.findIndex((item) => isSamePage(pageOf(item) ?? { kind: '' }, page))
+  useEffect(() => {
+    if (current >= 0) list.scrollToIndex(current)
+  }, [current, list])
+
+  return (
+    <section className="sidebar-section" aria-label={title}>
+      <div className="sidebar-head">
+        <button
+          type="button"
+          className="disclosure eyebrow grow"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <ChevronRight aria-hidden />
+          {title}
+          {total > 0 && <span>{total.toLocaleString('en-US')}</span>}
+        </button>
+        {actions}
+      </div>
+      <div ref={scroller} className="sidebar-list" onKeyDown={moveFocus}>
+        {isOpen && items.length === 0 && <p className="muted small">{empty}</p>}
+        <div style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start }) => (
+            <div key={index} className="sidebar-slot" style={{ top: start }}>
+              {renderRow(items[index]!)}
+            </div>
+          ))}
+        </div>
+      </div>
+    </section>
+  )
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('.sidebar-row')]
+  const index = rows.indexOf(event.target as HTMLElement)
+  if (!step || index < 0) return
+  event.preventDefault()
+  rows[index + step]?.focus()
+  rows[index + step]?.click()
+}
+
+interface RowProps {
+  page: Page
+  icon: ReactNode
+  label: string
+  /** Dim text or a badge at the right. */
+  detail?: ReactNode
+  menu?: MenuItems
+}
+
+export function SidebarRow({ page, icon, label, detail, menu }: RowProps): ReactElement {
+  const isCurrent = useNavigation((state) => isSamePage(state.page, page))
+  const row = (
+    <button
+      type="button"
+      className="sidebar-row"
+      aria-current={isCurrent ? 'page' : undefined}
+      title={label}
+      onClick={() => openPage(page)}
+    >
+      {icon}
+      <span className="sidebar-label ellipsis">{label}</span>
+      {detail && <span className="muted small ellipsis">{detail}</span>}
+    </button>
+  )
+  return menu ? <ContextMenu items={menu}>{row}</ContextMenu> : row
+}

@@ -1,0 +1,48 @@
+import './display.css'
+import type { ReactElement, ReactNode } from 'react'
+
+export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning'
+
+export const IS_MAC = navigator.userAgent.includes('Mac')
+
+/** A sentence from the engine, with its `code spans` drawn as code. All else stays text. */
+export function Prose({ text }: { text: string }): ReactElement {
+  const parts = text.split(/`([^`]+)`/)
+  return (
+    <span className="prose">{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>
+  )
+}
+
+export function Badge({
+  tone = 'neutral',
+  title,
+  children,
+}: {
+  tone?: Tone
+  title?: string
+  children: ReactNode
+}): ReactElement {
+  return (
+    <span className="badge" data-tone={tone} title={title}>
+      {children}
+    </span>
+  )
+}
+
+export function formatShortcut(shortcut: string): string {
+  if (!IS_MAC) return shortcut.replace('Mod', 'Ctrl')
+  return shortcut
+    .replace('Mod', '⌘')
+    .replace('Shift', '⇧')
+    .replace('Alt', '⌥')
+    .replace('Enter', '↩')
+    .replaceAll('+', '')
+}
+
+export function Shortcut({ keys }: { keys: string }): ReactElement {
+  return <kbd>{formatShortcut(keys)}</kbd>
+}
+
+export function formatDuration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`
+}

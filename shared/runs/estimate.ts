@@ -1,0 +1,76 @@
+import { alternativesOf, messagesOf, type Case } from '../format/case'
+import type { Project } from '../format/project'
+import { defaultsOf } from '../format/settings'
+import { own } from '../json'
+import { count } from '../text'
+import { buildArm, toolsFor, type OfferedTool } from './arm'
+import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
+
+const BYTES_PER_TOKEN = 4
+const REPLY_TOKENS = 80
+
+/** What a run would ask of real endpoints. The mock and scripts cost nothing, and are left out. */
+export interface Estimate {
+  /** Where the model does as the cases expect. */
+  requests: number
+  /** Where every conversation runs to `maxSteps`. */
+  mostRequests: number
+  /** Of the models that have a price. Undefined where none has. */
+  cost?: number
+  /** The request's own cap. */
+  cap?: number
+}
+
+const encoder = new TextEncoder()
+const roughTokens = (value: unknown): number => encoder.encode(JSON.stringify(value)).length / BYTES_PER_TOKEN
+
+/** One turn for each step of calls, and one for the answer. */
+function expectedTurns(testCase: Case): number {
+  return new Set(alternativesOf(testCase)[0]?.calls?.map((call) => call.step)).size + 1
+}
+
+export function estimateRun(project: Project, request: RunRequest, times = 1): Estimate {
+  const { models, variants, repeats } = resolveOptions(project, request)
+  const endpoints = models.flatMap((id) => own(project.settings.models, id) ?? [])
+  if (endpoints.length === 0) return { requests: 0, mostRequests: 0 }
+  const cases = selectCases(project, request).filter((testCase) => !testCase.call)
+  const total = { requests: 0, mostRequests: 0, tokens: 0 }
+  for (const name of variants) {
+    const arm = buildArm(project, name, own(project.variants, name))
+    const sizes = new Map(arm.tools.map(({ id, definition }) => [id, roughTokens(definition)]))
+    const sizeOf = (tools: OfferedTool[]): number => tools.reduce((sum, { id }) => sum + sizes.get(id)!, 0)
+    const sizeOfAll = sizeOf(arm.tools)
+    for (const testCase of cases) {
+      const most = isFirstTurn(project, request, testCase)
+        ? 1
+        : (testCase.maxSteps ?? defaultsOf(project.settings).maxSteps)
+      const routing = arm.routing ? 1 : 0
+      const turns = Math.min(most, expectedTurns(testCase))
+      const prompt = roughTokens([testCase.system ?? arm.system, messagesOf(testCase)])
+      total.requests += turns + routing
+      total.mostRequests += most + routing
+      total.tokens += turns * (prompt + (testCase.tools ? sizeOf(toolsFor(arm, testCase)) : sizeOfAll))
+    }
+  }
+  const rounds = repeats * times
+  const costs = endpoints.flatMap(({ price }) =>
+    price ? (rounds * (total.tokens * price.input + total.requests * REPLY_TOKENS * price.output)) / 1e6 : [],
+  )
+  return {
+    requests: total.requests * rounds * endpoints.length,
+    mostRequests: total.mostRequests * rounds * endpoints.length,
+    cost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined,
+    cap: request.maxRequests,
+  }
+}
+
+export function describeEstimate({ requests, mostRequests, cost, cap }: Estimate): string {
+  const amount =
+    mostRequests > requests
+      ? `about ${count(requests, 'request')}, and at most ${mostRequests.toLocaleString('en-US')}`
+      : count(requests, 'request')
+  const price =
+    cost === undefined ? '' : ` That costs roughly $${cost.toFixed(cost < 0.1 ? 3 : 2)} at the prices that you set.`
+  const limit = cap === undefined ? '' : ` It stops after ${count(cap, 'request')}.`
+  return `It takes ${amount}.${price}${limit}`
+}

@@ -1,0 +1,125 @@
+import AxeBuilder from '@axe-core/playwright'
+import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test'
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT } from './cli'
+import { tempDir } from './project'
+import { findElectron } from './runtimes.js'
+
+export { expect }
+
+interface LaunchOptions {
+  /** A project to open. It is trusted unless `isTrusted` is false. */
+  dir?: string
+  isTrusted?: boolean
+  /** The profile of an earlier launch, to restart the app. */
+  home?: string
+  env?: Record<string, string>
+}
+
+/** `launch` starts the real, built app at 1280x720. A test fails where its page throws or logs an error. */
+export const test = base.extend<{ launch: (options?: LaunchOptions) => ReturnType<typeof launchApp> }>({
+  async launch({}, use, info) {
+    const launched: Awaited<ReturnType<typeof launchApp>>[] = []
+    await use(async (options) => launched[launched.push(await launchApp(options)) - 1]!)
+    for (const { app, page } of launched.filter((one) => !one.page.isClosed())) {
+      if (info.status !== 'passed') await page.screenshot({ path: info.outputPath('failure.png') }).catch(() => {})
+      await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.destroy()).catch(() => {})
+      await app.close()
+    }
+    expect(launched.flatMap(({ errors }) => errors)).toEqual([])
+  },
+})
+
+export async function launchApp({ dir, isTrusted = true, home, env }: LaunchOptions = {}) {
+  const profile = home ?? tempDir()
+  if (dir && isTrusted && !home)
+    writeFileSync(join(profile, 'preferences.json'), JSON.stringify({ trusted: [realpathSync(dir)] }))
+  const app = await _electron.launch({
+    executablePath: findElectron(),
+    args: [ROOT, ...(dir ? [`--project=${dir}`] : []), ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    env: { ...process.env, CALLSHEET_HOME: profile, ...env },
+  })
+  const page = await app.firstWindow()
+  const errors: string[] = []
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message))
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+  page.setDefaultTimeout(20_000)
+  await app.evaluate(({ BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows()
+    window.setAutoHideMenuBar(true)
+    window.setMenuBarVisibility(false)
+    window.setContentSize(1280, 720)
+  })
+  await page.locator('main').waitFor({ timeout: 60_000 })
+  return { app, page, home: profile, errors }
+}
+
+/** Closes the window as its close button does, and waits for the app to end. */
+export async function quit(app: ElectronApplication) {
+  const closed = app.waitForEvent('close')
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()).catch(() => {})
+  await closed
+}
+
+/** Makes the system's next file dialogs answer with this path. */
+export function answerDialogs(app: ElectronApplication, path: string) {
+  return app.evaluate(({ dialog }, filePath) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] })
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+  }, path)
+}
+
+/** The Monaco editor with this label. */
+export function editor(page: Page, label: string) {
+  return page.locator('.monaco-editor').filter({ has: page.getByRole('textbox', { name: label, exact: true }) })
+}
+
+/** Replaces an editor's text as a paste does, so that no bracket or indent is added. */
+export async function fillEditor(page: Page, label: string, text: string) {
+  const input = page.getByRole('textbox', { name: label, exact: true })
+  await input.focus()
+  await page.keyboard.press('ControlOrMeta+A')
+  await input.evaluate((element, pasted) => {
+    const clipboardData = new DataTransfer()
+    clipboardData.setData('text/plain', pasted)
+    element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }))
+  }, text)
+}
+
+export function openInSidebar(page: Page, label: string) {
+  return page.getByRole('navigation').getByTitle(label, { exact: true }).click()
+}
+
+export async function runCommand(page: Page, title: string) {
+  await page.keyboard.press('ControlOrMeta+Shift+P')
+  await page.getByRole('combobox', { name: 'Command palette' }).fill(`>${title}`)
+  await page.getByRole('option', { name: title }).first().click()
+}
+
+export function saved(page: Page) {
+  return expect(page.locator('.save-state')).toHaveText('Saved')
+}
+
+/** axe must find nothing serious on this screen, in either theme. With SCREENSHOTS set to a folder, both are saved there. */
+export async function expectAccessible(page: Page, name: string) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
+    await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()))
+    const { violations } = await new AxeBuilder({ page })
+      .setLegacyMode()
+      .options({ resultTypes: ['violations'] })
+      .analyze()
+    if (process.env.SCREENSHOTS) {
+      mkdirSync(process.env.SCREENSHOTS, { recursive: true })
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) })
+    }
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)}\n${failureSummary}`),
+      )
+    expect.soft(serious, `${name}, ${colorScheme}`).toEqual([])
+  }
+}

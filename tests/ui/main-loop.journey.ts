@@ -1,0 +1,52 @@
+import { join } from 'node:path'
+import { editor, expect, expectAccessible, fillEditor, openInSidebar, quit, test } from '../support/app'
+import { read } from '../support/project'
+
+const REWORDED = 'Forecast for tomorrow in one city: whether it will rain.'
+
+test('open an example, read a failing diff, reword, pass, and find the edit after a restart', async ({ launch }) => {
+  const { app, page, home } = await launch()
+  await expectAccessible(page, 'welcome')
+  await page.getByRole('button', { name: /Weather desk/ }).click()
+  await page.getByRole('button', { name: 'Run all' }).click()
+
+  const panel = page.getByRole('complementary')
+  await expect(panel).toContainText('9 of 10 passed')
+  await expect(panel).toContainText('It says nothing about a real model')
+  await expect(panel.locator('.finding')).toContainText('Choice of tool')
+  await expect(panel.getByRole('row', { name: /Missing get_outlook/ })).toBeVisible()
+
+  await panel.getByRole('button', { name: 'Edit the description' }).click()
+  await expect(page.getByRole('textbox', { name: 'Description', exact: true })).toBeFocused()
+  await expect(editor(page, 'Description')).toContainText('Gets data.')
+  await expectAccessible(page, 'failing-diff')
+
+  await fillEditor(page, 'Description', REWORDED)
+  await expect(panel).toContainText('stale')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(panel).toContainText('10 of 10 passed')
+  await expect(panel).not.toContainText('stale')
+  await panel.getByRole('radio', { name: 'Transcript' }).click()
+  await expect(panel).toContainText('80% chance of rain')
+  await page.getByRole('tab', { name: 'Body' }).click()
+  await expectAccessible(page, 'fixtures')
+  await panel.getByRole('radio', { name: 'Raw' }).click()
+  await expect(panel).toContainText(REWORDED)
+
+  await openInSidebar(page, 'warmer')
+  await expectAccessible(page, 'case')
+
+  // Quitting right after a keystroke keeps it.
+  await openInSidebar(page, 'get_outlook')
+  await editor(page, 'Description').click()
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.type(' Not today.')
+  await quit(app)
+  const file = read(join(home, 'projects/weather-calculator'), 'tools/get_outlook.yaml')
+  expect(file).toContain(`${REWORDED} Not today.`)
+  expect(file).toContain('# This description is vague on purpose')
+
+  const restarted = await launch({ home })
+  await expect(editor(restarted.page, 'Description')).toContainText('Not today.')
+  await expect(restarted.page.getByRole('complementary')).toContainText('10 of 10 passed')
+})
