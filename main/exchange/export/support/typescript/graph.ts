@@ -18,7 +18,8 @@ export interface AgentOptions {
 }
 
 type State = typeof MessagesAnnotation.State
-export type Agent = CompiledStateGraph<State, typeof MessagesAnnotation.Update, string>
+type Spec = typeof MessagesAnnotation.spec
+export type Agent = CompiledStateGraph<State, typeof MessagesAnnotation.Update, string, Spec, Spec, Spec>
 
 export function fillNow(text: string, now = new Date().toLocaleDateString('sv-SE')): string {
   return text.replace(/\{\{\s*now\s*\}\}/g, () => now)

@@ -1,0 +1,30 @@
+"""A body that answers from a table."""
+
+import time
+from typing import Any, TypedDict
+
+from langchain_core.tools import ToolException
+
+from .match import matches
+from .values import as_text, clip
+
+
+class Fixture(TypedDict, total=False):
+    when: Any
+    result: Any
+    error: str
+    delayMs: float
+
+
+def play_fixtures(fixtures: list[Fixture], args: dict[str, Any], timeout_ms: int = 10_000) -> str:
+    """Answers with the first fixture that fits the arguments."""
+    fixture = next((item for item in fixtures if matches(item.get("when", {}), args)), None)
+    if fixture is None:
+        raise ToolException(f"No fixture fits the arguments {clip(as_text(args), 200)}.")
+    delay_ms = fixture.get("delayMs", 0)
+    time.sleep(min(delay_ms, timeout_ms) / 1000)
+    if delay_ms > timeout_ms:
+        raise ToolException(f"The tool did not finish within {timeout_ms:,} ms.")
+    if "error" in fixture:
+        raise ToolException(fixture["error"])
+    return as_text(fixture.get("result"))

@@ -1,0 +1,53 @@
+"""The `format` values that arguments are checked against. Any other passes."""
+
+import calendar
+import ipaddress
+import re
+from collections.abc import Callable
+
+_LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+_HOSTNAME = rf"(?=.{{1,253}}\Z){_LABEL}(?:\.{_LABEL})*"
+_ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d\d?)"
+_URI_TEXT = r"(?:[\w.~!$&'()*+,;=:@/?-]|%[0-9a-f]{2})*"
+_CLOCK = r"T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)"
+_CALENDAR = r"(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)"
+
+
+def _fitting(pattern: str, flags: int = re.IGNORECASE) -> Callable[[str], bool]:
+    return lambda text: re.fullmatch(pattern, text, flags | re.ASCII) is not None
+
+
+def _is_date(text: str) -> bool:
+    if not _fitting(r"\d{4}-(0[1-9]|1[0-2])-\d\d")(text):
+        return False
+    year, month, day = map(int, text.split("-"))
+    return 1 <= day <= calendar.monthrange(year, month)[1]
+
+
+_is_time = _fitting(r"([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)")
+
+
+def _is_date_time(text: str) -> bool:
+    return _is_date(text[:10]) and _fitting(r"[T\s]")(text[10:11]) and _is_time(text[11:])
+
+
+def _is_ipv6(text: str) -> bool:
+    try:
+        return ipaddress.IPv6Address(text).scope_id is None
+    except ValueError:
+        return False
+
+
+FORMATS: dict[str, Callable[[str], bool]] = {
+    "date": _is_date,
+    "time": _is_time,
+    "date-time": _is_date_time,
+    "duration": _fitting(rf"P(?:\d+W|{_CALENDAR}(?:{_CLOCK})?|{_CLOCK})", 0),
+    "email": _fitting(rf'(?=.{{1,64}}@)(?:{_ATOM}(?:\.{_ATOM})*|"[ -~]*")@{_HOSTNAME}'),
+    "hostname": _fitting(_HOSTNAME),
+    "ipv4": _fitting(rf"{_OCTET}(?:\.{_OCTET}){{3}}"),
+    "ipv6": _is_ipv6,
+    "uri": _fitting(rf"[a-z][a-z0-9+.-]*:(?://\[[0-9a-f:.]+\])?{_URI_TEXT}(?:#{_URI_TEXT})?"),
+    "uuid": _fitting(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+}
