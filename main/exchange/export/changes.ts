@@ -8,11 +8,16 @@ export function changesBetween(tested: Json | undefined, exported: Json | undefi
     const changes = [...new Set([...before, ...after])].flatMap((key) =>
       changesBetween(own(tested, key), own(exported, key), [...path, key]),
     )
-    const isReordered = changes.length === 0 && path.at(-1) === 'properties' && !jsonEqual(before, after)
+    const isReordered = changes.length === 0 && isPropertyMap(path) && !jsonEqual(before, after)
     return isReordered ? [{ path, tested: before, exported: after }] : changes
   }
   if (Array.isArray(tested) && Array.isArray(exported) && tested.length === exported.length && tested.some(isObject)) {
     return tested.flatMap((item, index) => changesBetween(item, exported[index], [...path, index]))
   }
   return jsonEqual(tested, exported) ? [] : [{ path, tested, exported }]
+}
+
+/** A property may itself be named `properties`. */
+function isPropertyMap(path: Path): boolean {
+  return path.at(-1) === 'properties' && !isPropertyMap(path.slice(0, -1))
 }

@@ -19,7 +19,7 @@ export interface AgentOptions {
 
 type State = typeof MessagesAnnotation.State
 type Spec = typeof MessagesAnnotation.spec
-export type Agent = CompiledStateGraph<State, typeof MessagesAnnotation.Update, string, Spec, Spec, Spec>
+export type Agent = CompiledStateGraph<State, typeof MessagesAnnotation.Update, string, Spec, Spec>
 
 export function fillNow(text: string, now = new Date().toLocaleDateString('sv-SE')): string {
   return text.replace(/\{\{\s*now\s*\}\}/g, () => now)
