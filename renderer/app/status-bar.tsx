@@ -42,10 +42,10 @@ function SaveState(): ReactElement {
 function JobState(): ReactNode {
   const job = useApp((state) => state.job)
   if (!job) return null
-  const { done = 0, planned = 0, tokens = 0, notice } = job.progress ?? {}
+  const { done = 0, planned = 0, tokens = 0, stage, notice } = job.progress ?? {}
   return (
     <>
-      <span className="status-item ellipsis">{notice}</span>
+      <span className="status-item ellipsis">{notice ?? stage}</span>
       {tokens > 0 && <span className="status-item">{count(tokens, 'token')}</span>}
       <span className="status-item">
         <LoaderCircle className="spin" aria-hidden />

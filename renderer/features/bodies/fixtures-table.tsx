@@ -57,7 +57,7 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
           <tr>
             <th>When</th>
             <th>Then</th>
-            <th>Delay, ms</th>
+            <th>Delay</th>
             <td />
           </tr>
         </thead>
@@ -119,7 +119,7 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
                   <NumberInput
                     aria-label={`Delay of ${name}`}
                     min={0}
-                    placeholder="0"
+                    placeholder="0 ms"
                     value={fixture.delayMs}
                     onChange={(delay) => set(index, 'delayMs', delay)}
                   />

@@ -53,14 +53,16 @@ export function CallCard({ number, value: call, onChange }: Props): ReactElement
         schema={schemaOfTool(call.tool)}
         value={call.args}
         onChange={(args) => set('args', args)}
+        trailing={
+          call.args !== undefined && (
+            <Checkbox
+              label="Allow other keys"
+              value={call.extraArgs ?? false}
+              onChange={(isOn) => set('extraArgs', isOn || undefined)}
+            />
+          )
+        }
       />
-      {call.args !== undefined && (
-        <Checkbox
-          label="Allow keys that are not listed"
-          value={call.extraArgs ?? false}
-          onChange={(isOn) => set('extraArgs', isOn || undefined)}
-        />
-      )}
       <Outcome value={call} onChange={onChange} />
     </div>
   )
@@ -76,7 +78,7 @@ export function Outcome<T extends { result?: Json; error?: Json }>({
 }): ReactElement {
   const { result, error } = value
   return (
-    <>
+    <div className="outcomes">
       {(error === undefined || result !== undefined) && (
         <ExpectedEditor
           label="Result"
@@ -95,6 +97,6 @@ export function Outcome<T extends { result?: Json; error?: Json }>({
           onChange={(next) => onChange(withValueAt(value, ['error'], next))}
         />
       )}
-    </>
+    </div>
   )
 }

@@ -26,11 +26,13 @@ interface Props {
   /** The same for the keys of an object. */
   unlisted?: string
   onRemove?: () => void
+  /** Shown at the end of the row. */
+  trailing?: ReactNode
 }
 
 /** Edits a plain value or a matcher, at any depth, with inputs that suit the schema. */
 export function ExpectedEditor(props: Props): ReactElement {
-  const { label, isListed, schema, value, onChange, unset, onRemove } = props
+  const { label, isListed, schema, value, onChange, unset, onRemove, trailing } = props
   const kind = value === undefined ? UNSET : kindOf(value)
   const kinds = Object.entries(KINDS).map(([name, title]) => ({ value: name, label: title }))
   const choose = (next: string): void => onChange(next === UNSET ? undefined : convert(value, next as Kind, schema))
@@ -52,6 +54,7 @@ export function ExpectedEditor(props: Props): ReactElement {
         <div className="expected-operand">
           {value !== undefined && <Operand label={label} schema={schema} value={value} onChange={onChange} />}
         </div>
+        {trailing}
         {onRemove && <IconButton icon={X} label={`Remove ${label}`} onClick={onRemove} />}
       </div>
       {value !== undefined && (

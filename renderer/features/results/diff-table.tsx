@@ -6,6 +6,8 @@ import { clip } from '#shared/text'
 import type { Tone } from '../../ui/text'
 
 const LONGEST_VALUE = 400
+/** What the case does not check is there for context. The transcript has it whole. */
+const LONGEST_UNCHECKED = 44
 
 const STATES: Record<DiffLine['state'], { icon: LucideIcon; tone: Tone; title: string }> = {
   same: { icon: Equal, tone: 'neutral', title: 'Same' },
@@ -46,13 +48,14 @@ export function DiffTable({ verdict, answer }: { verdict: Verdict; answer?: stri
 function Line({ line }: { line: DiffLine }): ReactElement {
   const { kind, state, isTolerated, label, expected, actual, note } = line
   const { icon: Icon, tone, title } = STATES[state]
+  const isChecked = expected !== undefined || state !== 'same'
   const side = (value: string | undefined, absent: string): ReactNode =>
     value === undefined ? (
       <span className="diff-absent">{kind === 'call' ? 'no call' : absent}</span>
     ) : (
       <>
         {label && <span className="diff-key">{label} </span>}
-        <span className="diff-value">{clip(value, LONGEST_VALUE)}</span>
+        <span className="diff-value">{clip(value, isChecked ? LONGEST_VALUE : LONGEST_UNCHECKED)}</span>
       </>
     )
   return (
