@@ -32,6 +32,8 @@ export class Conversation implements CallRunner {
   isOver = false
   tools: OfferedTool[]
   #setup: ConversationSetup
+  /** What a call threw, which `ToolNode` would pass to the model as the tool's error. */
+  #fault: unknown
 
   constructor(setup: ConversationSetup) {
     this.#setup = setup
@@ -46,7 +48,7 @@ export class Conversation implements CallRunner {
     return this.#setup.routing === 'category' && this.tools.length > 0
   }
 
-  /** Runs to the end. An endpoint's failure ends the transcript; only Stop rejects. */
+  /** Runs to the end. An endpoint's failure ends the transcript; Stop and a runaway pattern reject. */
   async complete(): Promise<Transcript> {
     const { messages, firstTurn } = this.#setup
     try {
@@ -90,13 +92,18 @@ export class Conversation implements CallRunner {
 
   async run(callId: string): Promise<ToolCall> {
     const call = this.lastCalls.find(({ id }) => id === callId)!
-    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.dialogue.signal)
+    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.dialogue.signal).catch(
+      (error: unknown) => {
+        throw (this.#fault = error)
+      },
+    )
     this.#setup.onProgress?.(this.transcript)
     return call
   }
 
   afterTools(): void {
     this.#setup.dialogue.signal.throwIfAborted()
+    if (this.#fault) throw this.#fault
     const direct = this.lastCalls.findLast((call) => this.#returnsDirect(call))
     if (direct) this.#end('answer', asText(direct.result ?? null))
     else if (this.transcript.turns.length >= this.#setup.maxSteps) this.#end('max-steps')

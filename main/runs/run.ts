@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { messageOf } from '#shared/errors'
 import type { Case } from '#shared/format/case'
 import { allCases, type Project } from '#shared/format/project'
 import type { Variant } from '#shared/format/variant'
@@ -24,7 +25,7 @@ import type { Workspace } from '../workspace/workspace'
 import { fingerprinter } from './fingerprint'
 import { checkArm, toolsInUse, variantNamed } from './preflight'
 import { playTrial, type TrialSpec } from './trial'
-import { verdictOf } from './verdict'
+import { judgeTrial } from './verdict'
 
 /** How the window or the terminal follows a run, and stops it. */
 export interface RunControl {
@@ -159,7 +160,7 @@ export class Run {
         } catch (error) {
           // A trial that was cut short leaves no trace, so that resuming runs it whole.
           if (error instanceof CapReached || this.signal.aborted) return
-          this.halt(`The run failed: ${String(error)}`)
+          this.halt(`The run failed: ${messageOf(error)}`)
           throw error
         }
       }
@@ -222,7 +223,7 @@ export class Run {
     const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context))
     this.signal.throwIfAborted()
 
-    const { status, cause, causes, message } = verdictOf(testCase, arm, { transcript, firstTurn })
+    const { status, cause, causes, message } = judgeTrial(testCase, arm, { transcript, firstTurn })
     const requests = dialogue.exchanges.length
     const fingerprint = this.#fingerprint(spec)
     const trial: Trial = { ...key, status, cause, causes, message, transcript, firstTurn, requests, fingerprint }

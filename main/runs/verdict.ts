@@ -6,14 +6,21 @@ import { toolsFor, type Arm } from '#shared/runs/arm'
 import type { Trial } from '#shared/runs/trial'
 import { withPatternDeadline } from '../workspace/deadline'
 
-/** Judges a trial, with a guard against patterns that never finish. Such a trial is an error, not the model's failure. */
-export function verdictOf(
-  testCase: Case,
-  arm: Arm,
-  { transcript, firstTurn }: Pick<Trial, 'transcript' | 'firstTurn'>,
-): Verdict {
+type Judged = Pick<Trial, 'transcript' | 'firstTurn'>
+
+/** Judges a trial, and throws where a pattern of the case never finishes. */
+export function judgeTrial(testCase: Case, arm: Arm, { transcript, firstTurn }: Judged): Verdict {
   try {
     return withPatternDeadline(testCase.expect, () => judge(testCase, transcript, toolsFor(arm, testCase), firstTurn))
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`In the case \`${testCase.id}\`: ${error.message}`) : error
+  }
+}
+
+/** For showing stored trials: one that cannot be judged is an error, not the model's failure. */
+export function verdictOf(testCase: Case, arm: Arm, trial: Judged): Verdict {
+  try {
+    return judgeTrial(testCase, arm, trial)
   } catch (error) {
     if (error instanceof UserError) return unjudged('error', error.message)
     throw error

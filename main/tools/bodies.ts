@@ -7,7 +7,7 @@ import { LIMITS, megabytes } from '#shared/limits'
 import type { OfferedTool } from '#shared/runs/arm'
 import { fillDefaults } from '#shared/schema/navigate'
 import { quote } from '#shared/text'
-import { withPatternDeadline } from '../workspace/deadline'
+import { RunawayPattern, withPatternDeadline } from '../workspace/deadline'
 import type { Workspace } from '../workspace/workspace'
 
 /** `logs` is for the developer: a code body's console, or an http body's request and reply. */
@@ -48,7 +48,7 @@ export function timeoutMessage(timeoutMs: number): string {
 /** All that a trial needs of `Bodies`, so that a recording can stand in. */
 export type BodyCaller = Pick<Bodies, 'call'>
 
-/** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop rejects. */
+/** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop and a runaway pattern reject. */
 export class Bodies {
   #workspace: Workspace
   #live = new Map<LiveKind, Promise<LiveBody>>()
@@ -66,6 +66,7 @@ export class Bodies {
       )
     } catch (error) {
       signal.throwIfAborted()
+      if (error instanceof RunawayPattern) throw new RunawayPattern(`In the fixtures of \`${id}\`: ${error.message}`)
       return this.#checked({ error: messageOf(error) })
     }
   }

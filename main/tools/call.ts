@@ -3,7 +3,7 @@ import type { JsonObject } from '#shared/json'
 import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/arm'
 import type { ToolCall } from '#shared/runs/transcript'
 import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
-import { withPatternDeadline } from '../workspace/deadline'
+import { RunawayPattern, withPatternDeadline } from '../workspace/deadline'
 import type { BodyCaller } from './bodies'
 
 export interface RequestedCall {
@@ -49,6 +49,8 @@ function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
         message,
       }))
   } catch (error) {
+    if (error instanceof RunawayPattern)
+      throw new RunawayPattern(`In the schema of \`${offered.id}\`: ${error.message}`)
     return [{ path: [], message: `The schema could not be applied. ${messageOf(error)}` }]
   }
 }
