@@ -1,3 +1,6 @@
+import { UserError } from './errors'
+import { count } from './text'
+
 const MEGABYTE = 1024 * 1024
 
 export const LIMITS = {
@@ -8,6 +11,12 @@ export const LIMITS = {
   resultBytes: 16 * MEGABYTE,
   replyBytes: 16 * MEGABYTE,
 } as const
+
+/** `opening` starts the sentence, as in "The project has". */
+export function refuseOverLimit(opening: string, amount: number, noun: 'tool' | 'case'): void {
+  const limit = LIMITS[`${noun}s`]
+  if (amount > limit) throw new UserError(`${opening} ${count(amount, noun)}, over the limit of ${count(limit, noun)}.`)
+}
 
 export function megabytes(bytes: number): string {
   return `${bytes / MEGABYTE} MB`

@@ -16,11 +16,13 @@ export interface ParsedFiles {
   variants: Map<string, ItemFile<Variant>>
   suites: Map<string, SuitePiece[]>
   sources: Map<string, string>
+  /** What is wrong with the files' names and folders. */
+  misplaced: Problem[]
 }
 
 /** Joins the files into a project, and finds the mistakes that lie between them. */
 export function assemble(files: ParsedFiles): Project {
-  const problems: Problem[] = []
+  const problems = [...files.misplaced]
   const report = (file: string, { text }: { text: string }, path: Path, message: string): number =>
     problems.push({ file, line: lineOf(text, path), message })
   const collect = <T>(folder: string, items: Map<string, ItemFile<T>>): Record<string, T> =>

@@ -1,20 +1,18 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
-import type { Project } from '#shared/format/project'
+import { allCases, type Project } from '#shared/format/project'
 import { FORMAT_VERSION, SETTINGS_FILE, settingsSchema } from '#shared/format/settings'
 import { parseCodeReference, toolSchema } from '#shared/format/tool'
 import { variantSchema } from '#shared/format/variant'
-import { valueAt } from '#shared/json'
-import { LIMITS } from '#shared/limits'
-import { count } from '#shared/text'
+import { jsonEqual, valueAt } from '#shared/json'
+import { refuseOverLimit } from '#shared/limits'
 import { assemble, type ParsedFiles } from './assemble'
 import { readText } from './files'
+import { ITEM_FILE, listItemFiles } from './listing'
 import { parseItem, parseSuite } from './parse'
 import { parseYaml } from './yaml-read'
 
-export const ITEM_FOLDERS = ['tools', 'cases', 'variants']
-export const ITEM_FILE = /^(tools|cases|variants)\/([^/\\.][^/\\]*)\.yaml$/
 /** Only code is read as a source, so that a stranger's `code: ../.env` cannot pull a secret into the window. */
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/
 
@@ -27,6 +25,7 @@ export class ProjectFolder {
     variants: new Map(),
     suites: new Map(),
     sources: new Map(),
+    misplaced: [],
   }
   project: Project
   /** Set while nothing may be written: the project is gone, or a newer Callsheet has taken it over. */
@@ -40,33 +39,35 @@ export class ProjectFolder {
     }
     this.#read(SETTINGS_FILE)
     if (this.closedBecause) throw new UserError(this.closedBecause)
-    const paths = this.#list()
-    refuseOverLimit(paths.filter((path) => path.startsWith('tools/')).length, LIMITS.tools, 'tool')
+    const { paths } = this.#list()
+    const inFolder = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`))
+    refuseOverLimit('The project has', inFolder('tools').length, 'tool')
+    const listed = inFolder('cases').reduce((sum, path) => sum + countCasesIn(join(this.dir, path)), 0)
+    refuseOverLimit('The project has', listed, 'case')
     for (const path of paths) this.#read(path)
-    refuseOverLimit(
-      [...this.files.suites.values()].flat().reduce((sum, piece) => sum + piece.cases.length, 0),
-      LIMITS.cases,
-      'case',
-    )
     this.#readSources(new Set())
     this.project = assemble(this.files)
+    refuseOverLimit('The project has', allCases(this.project).length, 'case')
   }
 
   /** Reads these files again, or all of them, and says whether any had changed. */
   refresh(paths?: string[]): boolean {
-    const stale = new Set(paths ?? [...this.#texts.keys(), ...this.#list(), ...this.files.sources.keys()])
+    const listing = this.#list()
+    const stale = new Set(paths ?? [...this.#texts.keys(), ...listing.paths, ...this.files.sources.keys()])
     const changes = [...stale]
       .filter((path) => path === SETTINGS_FILE || ITEM_FILE.test(path))
       .map((path) => this.#read(path))
-    const hasChanged = this.#readSources(stale) || changes.includes(true)
+    const hasChanged = this.#readSources(stale) || changes.includes(true) || listing.hasChanged
     if (hasChanged) this.project = assemble(this.files)
     return hasChanged
   }
 
-  #list(): string[] {
-    return ITEM_FOLDERS.filter((folder) => existsSync(join(this.dir, folder)))
-      .flatMap((folder) => readdirSync(join(this.dir, folder)).map((name) => `${folder}/${name}`))
-      .filter((path) => ITEM_FILE.test(path))
+  /** `hasChanged` is about the problems with files' names. */
+  #list(): { paths: string[]; hasChanged: boolean } {
+    const { paths, problems } = listItemFiles(this.dir)
+    const hasChanged = !jsonEqual(problems, this.files.misplaced)
+    this.files.misplaced = problems
+    return { paths, hasChanged }
   }
 
   #read(path: string): boolean {
@@ -121,7 +122,11 @@ function newerVersionIn(settingsText: string): string | undefined {
   return `This project has format version ${version}, and this Callsheet reads up to ${FORMAT_VERSION}. Update Callsheet to open it.`
 }
 
-function refuseOverLimit(amount: number, limit: number, noun: string): void {
-  if (amount > limit)
-    throw new UserError(`The project has ${count(amount, noun)}, over the limit of ${count(limit, noun)}.`)
+/** Without parsing, so that a project far past the limit is refused at once. It misses cases in flow style. */
+function countCasesIn(path: string): number {
+  try {
+    return readText(path)?.match(/^-\s/gm)?.length ?? 0
+  } catch {
+    return 0
+  }
 }

@@ -1,9 +1,14 @@
 import type { z } from 'zod'
+import { UserError } from '#shared/errors'
 import { caseSchema, type Case } from '#shared/format/case'
 import { findMistakes } from '#shared/format/check'
 import type { Problem } from '#shared/format/project'
-import { isObject, type Json } from '#shared/json'
+import { asText, isObject, type Json } from '#shared/json'
+import { clip } from '#shared/text'
 import { lineAt, lineOf, parseYaml, splitSuite } from './yaml-read'
+
+/** Each costs a search for its line, and nobody reads more of one file or case. */
+const MOST_FLAWS = 100
 
 type Flaw = Omit<Problem, 'file'>
 
@@ -26,7 +31,9 @@ export function parseItem<T>(text: string, schema: z.ZodType<T>, subject: string
   const parsed = parseYaml(text)
   if ('error' in parsed) return { text, flaws: [{ line: parsed.line, message: parsed.error }] }
   const value = parsed.value ?? {}
-  const flaws = findMistakes(schema, value, subject).map(({ path, message }) => ({ line: lineOf(text, path), message }))
+  const flaws = findMistakes(schema, value, subject)
+    .slice(0, MOST_FLAWS)
+    .map(({ path, message }) => ({ line: lineOf(text, path), message }))
   // The value as written, not zod's copy, whose keys come in the schema's order.
   return flaws.length > 0 ? { text, flaws } : { text, value: value as T, flaws }
 }
@@ -53,12 +60,17 @@ export function parsePiece(text: string): SuitePiece {
     const mistakes = findMistakes(
       caseSchema,
       item,
-      isObject(item) && item.id ? `The case \`${String(item.id)}\`` : 'A case',
+      isObject(item) && item.id ? `The case \`${clip(asText(item.id), 80)}\`` : 'A case',
     )
     if (mistakes.length === 0) piece.cases.push(item as Case)
-    for (const { path, message } of mistakes) piece.flaws.push({ line: lineOf(text, [index, ...path]), message })
+    for (const { path, message } of mistakes.slice(0, Math.max(0, MOST_FLAWS - piece.flaws.length)))
+      piece.flaws.push({ line: lineOf(text, [index, ...path]), message })
   }
   return piece
+}
+
+export function leftAsItIs(path: string, { line, message }: Flaw): UserError {
+  return new UserError(`${path} has a mistake on line ${line}, and was left as it is. ${message}`)
 }
 
 export function lineCount(piece: SuitePiece): number {

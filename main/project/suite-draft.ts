@@ -1,30 +1,44 @@
+import { UserError } from '#shared/errors'
 import type { Case } from '#shared/format/case'
-import type { Json } from '#shared/json'
-import { parsePiece, type SuitePiece } from './parse'
+import { jsonEqual, type Json } from '#shared/json'
+import { leftAsItIs, parsePiece, parseSuite, type SuitePiece } from './parse'
 import { updateYaml } from './yaml-write'
+
+/** What stands above the first case and apart from it, by a blank line or `---`, belongs to the file. */
+const HEADING = /^(?:(?:[#%].*)?\r?\n){0,200}(?:---\r?\n|(?<=\n)\r?\n)/
 
 /** A suite's text while cases are changed in it. Pieces that are not edited stay as they are, byte for byte. */
 export class SuiteDraft {
-  #pieces: SuitePiece[]
+  #path: string
+  #heading: string
+  #pieces: SuitePiece[] = []
   #pieceOf = new Map<string, SuitePiece>()
   #newline: string
 
-  constructor(pieces: SuitePiece[] = []) {
-    this.#pieces = pieces.filter((piece) => piece.text !== '')
-    this.#newline = pieces[0]?.text.includes('\r\n') ? '\r\n' : '\n'
-    for (const piece of this.#pieces.toReversed()) this.#index(piece)
+  /** Refuses a file in which no case can be told apart, as with a git conflict or another encoding. */
+  constructor(path: string, [first = parsePiece(''), ...rest]: SuitePiece[] = []) {
+    if (!first.items && rest.length === 0) throw leftAsItIs(path, first.flaws[0]!)
+    this.#path = path
+    this.#heading = HEADING.exec(first.text)?.[0] ?? ''
+    this.#newline = first.text.includes('\r\n') ? '\r\n' : '\n'
+    this.#pieces = rest
+    for (const piece of rest.toReversed()) this.#index(piece)
+    this.#put(0, 0, first.text.slice(this.#heading.length))
   }
 
-  get text(): string {
+  /** The file's text, once it is known to read back as the cases that were drafted. */
+  finish(): string {
     const last = this.#pieces.length - 1
-    return this.#pieces
-      .map(({ text }, index) => (text.endsWith('\n') || index === last ? text : text + this.#newline))
-      .join('')
-  }
-
-  /** False where no case can be told apart, as in a file with a git conflict. */
-  get isEditable(): boolean {
-    return this.#pieces.length !== 1 || this.#pieces[0]!.items !== undefined
+    const texts = this.#pieces.map(({ text }, index) =>
+      text.endsWith('\n') || index === last ? text : text + this.#newline,
+    )
+    const text = this.#heading + texts.join('')
+    const casesOf = (pieces: SuitePiece[]): Case[] => pieces.flatMap(({ cases }) => cases)
+    if (!jsonEqual(casesOf(parseSuite(text, this.#pieces)), casesOf(this.#pieces)))
+      throw new UserError(
+        `${this.#path} would not read back as edited, and was left as it is. Mend its mistakes first.`,
+      )
+    return text
   }
 
   find(id: string): Case | undefined {
@@ -45,28 +59,24 @@ export class SuiteDraft {
       ...(after ? [after as Json] : []),
     )
     this.#pieceOf.delete(id)
-    // What stands above the first case, apart from it, is the file's own heading.
-    const heading = piece === this.#pieces[0] ? (/^(?:#.*\r?\n)+\r?\n/.exec(piece.text)?.[0] ?? '') : ''
-    this.#put(this.#pieces.indexOf(piece), 1, items.length > 0 ? updateYaml(piece.text, items) : heading)
+    this.#put(this.#pieces.indexOf(piece), 1, items.length > 0 ? updateYaml(piece.text, items) : '')
   }
 
   /** `template` is the text that the case had before it was deleted. */
   insert(testCase: Case, index: number | undefined, template = ''): void {
     const [only] = this.#pieces
+    // A list in flow style, an indented one, or one that anchors tie together cannot take a piece beside it.
     if (
       this.#pieces.length === 1 &&
-      only &&
-      (only.items!.length > 1 || (/^(\[|\s+-\s)/m.test(only.text) && !/^-\s/m.test(only.text)))
+      only?.items &&
+      (only.items.length > 1 || (/^ *[^#\s]/m.test(only.text) && !/^-\s/m.test(only.text)))
     ) {
-      this.#put(0, 1, updateYaml(only.text, only.items!.toSpliced(index ?? Infinity, 0, testCase as Json)))
+      this.#put(0, 1, updateYaml(only.text, only.items.toSpliced(index ?? Infinity, 0, testCase as Json)))
       return
     }
     const next = index === undefined ? undefined : this.#pieces.filter((piece) => piece.cases.length > 0)[index]
     const at = next ? this.#pieces.indexOf(next) : this.#pieces.length
-    const heading = this.#pieces[0]?.items?.length === 0 ? this.#pieces[0].text : ''
-    const text = updateYaml(template.startsWith(heading) ? template.slice(heading.length) : template, [
-      testCase as Json,
-    ])
+    const text = updateYaml(template, [testCase as Json])
     this.#put(at, 0, text.replace(/\r?\n/g, this.#newline))
   }
 

@@ -1,7 +1,8 @@
 import { watch } from 'chokidar'
 import { relative, resolve, sep } from 'node:path'
 import { SETTINGS_FILE } from '#shared/format/settings'
-import { ITEM_FOLDERS, type ProjectFolder } from './folder'
+import type { ProjectFolder } from './folder'
+import { ITEM_FOLDERS } from './listing'
 
 /** Long enough for an editor's or git's burst of writes to end. */
 const SETTLE_MS = 80

@@ -1,13 +1,15 @@
-import { rmSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { UserError } from '#shared/errors'
 import { editMistake, fileOf, ITEM_SCHEMAS, targetOf, type Edit } from '#shared/format/edits'
-import { fileIdProblem } from '#shared/format/ids'
+import { fileIdProblem, foldName } from '#shared/format/ids'
+import { allCases } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings'
 import { jsonEqual, type Json } from '#shared/json'
-import { readText, writeText } from './files'
-import { ITEM_FILE, SOURCE_FILE, type ProjectFolder } from './folder'
-import { parseItem } from './parse'
+import { refuseOverLimit } from '#shared/limits'
+import { readText, writeTogether } from './files'
+import { SOURCE_FILE, type ProjectFolder } from './folder'
+import { ITEM_FILE } from './listing'
+import { leftAsItIs, parseItem } from './parse'
 import { SuiteDraft } from './suite-draft'
 import { updateYaml } from './yaml-write'
 
@@ -44,16 +46,10 @@ export class ProjectWriter {
     }
     if (clashes.size > 0 && !overwrite) return [...clashes]
 
-    for (const [path, suite] of suites) drafts.set(path, suite.text === '' ? undefined : suite.text)
+    for (const [path, suite] of suites) drafts.set(path, suite.finish() || undefined)
     this.#refuseCaseCollisions(drafts)
-    // Removals come last, so that a crash in a rename leaves two copies and never none. A rename that changes only
-    // letter case is the exception: on some disks both names are one file.
-    const written = new Set([...drafts].flatMap(([path, text]) => (text === undefined ? [] : [path.toLowerCase()])))
-    const removals = [...drafts.keys()].filter((path) => drafts.get(path) === undefined)
-    const remove = (path: string): void => rmSync(resolve(dir, path), { force: true })
-    removals.filter((path) => written.has(path.toLowerCase())).forEach(remove)
-    for (const [path, text] of drafts) if (text !== undefined) writeText(resolve(dir, path), text, path)
-    removals.filter((path) => !written.has(path.toLowerCase())).forEach(remove)
+    this.#refuseOverLimits(edits)
+    writeTogether(dir, drafts)
     this.#folder.refresh(paths)
     return []
   }
@@ -83,7 +79,7 @@ export class ProjectWriter {
     }
     const current = text === undefined ? undefined : parseItem(text, ITEM_SCHEMAS[edit.kind], 'The file')
     const [flaw] = current?.flaws ?? []
-    if (flaw) throw new UserError(`${path} has a mistake on line ${flaw.line}, and was left as it is. ${flaw.message}`)
+    if (flaw) throw leftAsItIs(path, flaw)
     if (edit.after === null && text !== undefined) this.#deleted.set(path, text)
     const inherited = edit.kind !== 'settings' && edit.from ? textOf(fileOf({ ...edit, id: edit.from })) : undefined
     const template = text ?? inherited ?? this.#deleted.get(path) ?? ''
@@ -93,14 +89,26 @@ export class ProjectWriter {
 
   #draftCase(edit: Extract<Edit, { kind: 'case' }>, suites: Map<string, SuiteDraft>): unknown {
     const path = fileOf(edit)
-    const suite = suites.get(path) ?? new SuiteDraft(this.#folder.files.suites.get(edit.suite))
+    const suite = suites.get(path) ?? new SuiteDraft(path, this.#folder.files.suites.get(edit.suite))
     suites.set(path, suite)
-    if (!suite.isEditable) throw new UserError(`${path} cannot be read, and was left as it is. Mend it first.`)
     const current = suite.find((edit.before ?? edit.after)?.id ?? '')
     if (current && !edit.after) this.#deleted.set(targetOf(edit), suite.textOf(current.id) ?? '')
     if (current) suite.replace(current.id, edit.after)
     else if (edit.after) suite.insert(edit.after, edit.index, this.#deleted.get(targetOf(edit)))
     return current ?? null
+  }
+
+  /** A project past a limit would not open again. */
+  #refuseOverLimits(edits: Edit[]): void {
+    const { files, project } = this.#folder
+    for (const [kind, amount] of [
+      ['tool', files.tools.size],
+      ['case', allCases(project).length],
+    ] as const) {
+      const ofKind = edits.filter((edit) => edit.kind === kind)
+      const growth = ofKind.filter(({ after }) => after).length - ofKind.filter(({ before }) => before).length
+      if (growth > 0) refuseOverLimit('The project would have', amount + growth, kind)
+    }
   }
 
   #refuseCaseCollisions(drafts: Drafts): void {
@@ -112,16 +120,16 @@ export class ProjectWriter {
     const taken = new Map(
       existing
         .filter((path) => !drafts.has(path) || drafts.get(path) !== undefined)
-        .map((path) => [path.toLowerCase(), path]),
+        .map((path) => [foldName(path), path]),
     )
     for (const [path, text] of drafts) {
       if (text === undefined || known.has(path)) continue
-      const other = taken.get(path.toLowerCase())
+      const other = taken.get(foldName(path))
       if (other)
         throw new UserError(
           `${path} and ${other} differ only in letter case, and would be one file on Windows and macOS.`,
         )
-      taken.set(path.toLowerCase(), path)
+      taken.set(foldName(path), path)
     }
   }
 }

@@ -1,11 +1,33 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
+import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type YAMLError } from 'yaml'
 import { messageOf } from '#shared/errors'
 import type { Json, Path } from '#shared/json'
+import { LIMITS } from '#shared/limits'
+import { checkPlainData, YamlFlaw } from './yaml-check'
 
 export type Parsed = { value: Json } | { line: number; error: string }
 
 const CONFLICT_MARKER = /^<{7}( |\r?$)/m
-const MOST_ALIASES = 10_000
+const TOO_DEEP = `This is nested deeper than the limit of ${LIMITS.nesting} levels.`
+/** Causes that are hard to see, and that the parser reports only by their effect. */
+const HIDDEN_CAUSES: [RegExp, string][] = [
+  [/^[ -]*[\w$]+：/m, 'A key is followed by a full-width colon: type `: ` instead'],
+  [/(^ *|[:-])[\u00a0\u3000]/m, 'A no-break or full-width space stands where YAML needs a plain one'],
+  [/^ *\t/m, 'Indent with spaces, not tabs'],
+  [/^```/m, 'Remove the Markdown fence'],
+  [/\r(?!\n)/, 'Save the file with LF or CRLF line ends, not CR alone'],
+]
+
+/** One set of options for reading and writing, under which tags and `%YAML 1.1` give no dates, sets or bytes. */
+export function toDocument(text: string): Document {
+  return parseDocument(text, {
+    schema: 'core',
+    resolveKnownTags: false,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  })
+}
 
 export function lineAt(text: string, offset: number): number {
   let line = 1
@@ -24,18 +46,37 @@ export function parseYaml(text: string): Parsed {
   const conflict = conflictIn(text)
   if (conflict) return conflict
   try {
-    const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: 'error' })
+    const document = toDocument(text)
     const [error] = document.errors
-    if (error) return { line: lineAt(text, error.pos[0]), error: `This is not valid YAML: ${error.message}.` }
-    return { value: document.toJS({ maxAliasCount: MOST_ALIASES }) as Json }
+    if (error) return explain(error, text)
+    checkPlainData(document)
+    return { value: document.toJS({ maxAliasCount: -1 }) as Json }
   } catch (error) {
-    return { line: 1, error: `This YAML cannot be read: ${messageOf(error)}.` }
+    if (error instanceof YamlFlaw) return { line: lineAt(text, error.offset), error: error.message }
+    return { line: 1, error: error instanceof RangeError ? TOO_DEEP : `This YAML cannot be read: ${messageOf(error)}.` }
   }
 }
 
+function explain({ code, message, pos: [offset] }: YAMLError, text: string): Parsed {
+  const line = lineAt(text, offset)
+  if (code === 'RESOURCE_EXHAUSTION') return { line, error: TOO_DEEP }
+  if (code === 'MULTIPLE_DOCS') return { line, error: 'A file holds one YAML document: remove this `---`.' }
+  const near = text
+    .split('\n', line + 1)
+    .slice(Math.max(0, line - 2))
+    .join('\n')
+  const cause = HIDDEN_CAUSES.find(([pattern]) => pattern.test(near))?.[1]
+  const advice = code === 'BLOCK_AS_IMPLICIT_KEY' ? '. Text that holds `: ` needs quotes' : ''
+  return { line, error: `This is not valid YAML. ${cause ?? message + advice}.` }
+}
+
+/** A file's mistakes are placed one after the other, and must not cost a parse each. */
+let lastPlaced: { text: string; document: Document } | undefined
+
 /** The line of the key or item at `path`, or of the nearest thing above it that is written. */
 export function lineOf(text: string, path: Path): number {
-  let node: unknown = parseDocument(text).contents
+  if (lastPlaced?.text !== text) lastPlaced = { text, document: toDocument(text) }
+  let node: unknown = lastPlaced.document.contents
   let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0
   for (const key of path) {
     const pair = isMap(node)
@@ -55,7 +96,7 @@ export function lineOf(text: string, path: Path): number {
  * suite that defines any stays whole.
  */
 export function splitSuite(text: string): string[] {
-  if (/[:,[-]\s+&[\w-]+\s/.test(text) || conflictIn(text)) return [text]
+  if (/([:,-]\s+|[[{]\s*)&[^\s&]/.test(text) || conflictIn(text)) return [text]
   const starts = Array.from(text.matchAll(/(?:^#.*\r?\n){0,50}^-(?=\s)/gm), (match) => match.index)
   return [0, ...starts.slice(1)].map((start, index) => text.slice(start, starts[index + 1]))
 }

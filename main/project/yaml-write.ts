@@ -1,19 +1,7 @@
 import { diffArrays } from 'diff'
-import {
-  Document,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Pair,
-  parseDocument,
-  visit,
-  type Node,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml'
+import { Document, isMap, isNode, isScalar, isSeq, Pair, visit, type Node, type YAMLMap, type YAMLSeq } from 'yaml'
 import { isObject, own, type Json, type JsonObject } from '#shared/json'
-import { parseYaml } from './yaml-read'
+import { parseYaml, toDocument } from './yaml-read'
 
 /** Collections this short go on one line, once they are two levels deep or hold plain values only. */
 const INLINE_LENGTH = 64
@@ -27,9 +15,10 @@ export function updateYaml(original: string, value: Json): string {
   }
   const candidates = function* (): Generator<string> {
     for (const expandAliases of [false, true]) {
-      const { before, after } = rewrite(text, value, expandAliases)
-      yield carryOver(text, before, after)
-      yield after
+      const printed = rewrite(text, value, expandAliases)
+      if (!printed) continue
+      yield carryOver(text, printed.before, printed.after)
+      yield printed.after
     }
   }
   for (const candidate of candidates()) {
@@ -43,9 +32,9 @@ function isSame(left: Json | undefined, right: Json | undefined): boolean {
   return JSON.stringify(left) === JSON.stringify(right)
 }
 
-/** How the library prints the document, before and after the change. */
-function rewrite(text: string, value: Json, expandAliases: boolean): { before: string; after: string } {
-  const document: Document = parseDocument(text, { merge: true, logLevel: 'error' })
+/** How the library prints the document, before and after the change. Undefined where an alias lost its anchor. */
+function rewrite(text: string, value: Json, expandAliases: boolean): { before: string; after: string } | undefined {
+  const document = toDocument(text)
   const style = {
     lineWidth: 0,
     indent: /:\n( {4})\S/.test(text) && !/^ {2}\w/m.test(text) ? 4 : 2,
@@ -58,21 +47,24 @@ function rewrite(text: string, value: Json, expandAliases: boolean): { before: s
     visit(document, { Alias: (_, alias) => createNode(document, alias.resolve(document)?.toJS(document) as Json, 2) })
   }
   document.contents = updateNode(document, document.contents, current, value, 0)
-  return { before, after: print() }
+  try {
+    return { before, after: print() }
+  } catch {
+    return undefined
+  }
 }
 
 // The library pads `[ a ]` and `{ a: 1 }` alike, where people pad only the second.
 function tightenLists(printed: string, original: string): string {
   if (/: \[ \S/.test(original)) return printed
   const spaces: number[] = []
-  visit(parseDocument(printed), {
+  visit(toDocument(printed), {
     Seq: (_, { flow, range, items }) => {
       if (flow && range && items.length > 0 && printed[range[0] + 1] === ' ') spaces.push(range[0] + 1, range[1] - 2)
     },
   })
-  return spaces
-    .sort((left, right) => right - left)
-    .reduce((text, at) => text.slice(0, at) + text.slice(at + 1), printed)
+  spaces.sort((left, right) => left - right)
+  return [-1, ...spaces].map((at, index) => printed.slice(at + 1, spaces[index])).join('')
 }
 
 function createNode(document: Document, value: Json, depth: number): Node {

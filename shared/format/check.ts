@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { formatPath, isDeeperThan, valueAt, type Json, type Path } from '../json'
+import { formatPath, isDeeperThan, parseJson, valueAt, type Json, type Path } from '../json'
 import { LIMITS } from '../limits'
 import { listNames, quote, suggest } from '../text'
 
@@ -7,6 +7,8 @@ export interface Mistake {
   path: Path
   message: string
 }
+
+const PROTO_STAND_IN = '__proto__\u2060'
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -22,6 +24,15 @@ const TYPE_NAMES: Record<string, string> = {
 export function findMistakes(schema: z.ZodType, value: unknown, subject: string): Mistake[] {
   if (isDeeperThan(value, LIMITS.nesting)) {
     return [{ path: [], message: `${subject} is nested deeper than the limit of ${LIMITS.nesting} levels.` }]
+  }
+  // zod passes over a key named `__proto__` in a record, so the value is checked under another name.
+  const text = JSON.stringify(value) ?? ''
+  if (text.includes('"__proto__":')) {
+    const renamed: unknown = JSON.parse(text.replaceAll('"__proto__":', `"${PROTO_STAND_IN}":`))
+    return findMistakes(schema, renamed, subject).map(({ path, message }) => ({
+      path: path.map((key) => (key === PROTO_STAND_IN ? '__proto__' : key)),
+      message: message.replaceAll(PROTO_STAND_IN, '__proto__'),
+    }))
   }
   if (schema.safeParse(value).success) return []
   const knownKeys = new Map<string, string[]>()
@@ -53,12 +64,17 @@ function isWrongTypeAtRoot(issue: z.core.$ZodIssue): boolean {
   return issue.code === 'invalid_type' && issue.path.length === 0
 }
 
+function adviceOn(input: unknown, expected: string): string {
+  if (expected === 'string') return typeof input === 'object' ? '' : ': put it in quotes'
+  return typeof input === 'string' && typeof parseJson(input) === expected ? ': take the quotes away' : ''
+}
+
 function complaint(issue: z.core.$ZodRawIssue): string | undefined {
   const found = quote(issue.input as Json, 40)
   switch (issue.code) {
     case 'invalid_type': {
-      const needsQuotes = issue.expected === 'string' && typeof issue.input !== 'object'
-      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${found}${needsQuotes ? ': put it in quotes' : ''}`
+      if (issue.input === null && issue.path?.length) return 'has no value: give it one, or remove it'
+      return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}, not ${found}${adviceOn(issue.input, issue.expected)}`
     }
     case 'invalid_value':
       return `must be ${issue.values.length > 1 ? 'one of ' : ''}${listNames(issue.values.map(String))}, not ${found}`

@@ -1,16 +1,24 @@
 import { z } from 'zod'
 
-const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
+const RESERVED_ON_WINDOWS = /^(?=(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$))/i
 const NOT_IN_A_FILE_NAME = /[^\p{L}\p{N}\p{M}_. -]+/gu
+/** In UTF-16 units, of which none takes more than three of the 255 bytes that a file's name may have. */
 const LONGEST_ID = 80
 
 /** The nearest text that names a file on every system. Tools, suites and variants are stored under their IDs. */
 export function toFileId(text: string): string {
-  const id = Array.from(text.replace(NOT_IN_A_FILE_NAME, '_'))
+  const id = text
+    .replace(NOT_IN_A_FILE_NAME, '_')
+    .replace(/^[. ]+/, '')
+    .replace(RESERVED_ON_WINDOWS, '_')
     .slice(0, LONGEST_ID)
-    .join('')
-    .replace(/^[. ]+|[. ]+$/g, '')
-  return id === '' || RESERVED_ON_WINDOWS.test(id) ? `_${id}` : id
+    .replace(/[. \p{Surrogate}]+$/u, '')
+  return id.replace(RESERVED_ON_WINDOWS, '_') || '_'
+}
+
+/** Equal for two names that some disk takes for one file. */
+export function foldName(name: string): string {
+  return name.normalize('NFC').toLowerCase()
 }
 
 export function fileIdProblem(id: string): string | undefined {

@@ -1,3 +1,5 @@
+import { foldName } from '../format/ids'
+
 /** The nearest name that every provider takes. */
 export function toToolName(text: string): string {
   const name = (text.normalize('NFKC').match(/[\w-]+/g) ?? []).join('_')
@@ -16,11 +18,6 @@ export function nameClaimer(taken: Iterable<string> = [], separator = '-'): (nam
     claimed.add(foldName(candidate))
     return candidate
   }
-}
-
-/** Equal for two names that some disk takes for one file. */
-export function foldName(name: string): string {
-  return name.normalize('NFC').toLowerCase()
 }
 
 /** Leaves room for the number that tells two IDs apart, within the longest that a file's name may be. */

@@ -1,15 +1,14 @@
-import { UserError } from '../errors'
 import { requestOf, type Case } from '../format/case'
 import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
-import { toFileId } from '../format/ids'
+import { foldName, toFileId } from '../format/ids'
 import { allCases, type Project } from '../format/project'
 import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { jsonEqual, own, withValueAt } from '../json'
-import { LIMITS } from '../limits'
+import { refuseOverLimit } from '../limits'
 import { count, listNames } from '../text'
 import type { Found } from './found'
-import { foldName, nameClaimer, shortened } from './names'
+import { nameClaimer, shortened } from './names'
 
 export const RESOLUTIONS = ['skip', 'replace', 'keep-both'] as const
 export type Resolution = (typeof RESOLUTIONS)[number]
@@ -60,8 +59,8 @@ export function planImport(project: Project, found: Found, choices: Choices): Pl
   pinOfferedTools(project, tools, replaced, plan)
 
   const newCases = plan.items.filter(({ kind, outcome }) => kind === 'case' && outcome === 'add').length
-  refuseOverLimit(Object.keys(tools).length, LIMITS.tools, 'tool')
-  refuseOverLimit(allCases(project).length + newCases, LIMITS.cases, 'case')
+  refuseOverLimit('The project would have', Object.keys(tools).length, 'tool')
+  refuseOverLimit('The project would have', allCases(project).length + newCases, 'case')
   return plan
 }
 
@@ -197,9 +196,4 @@ function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Se
   )
   if (edits.length > 0)
     plan.notes.push(`The tools offered so far are now listed in ${count(edits.length, 'case')} of yours.`)
-}
-
-function refuseOverLimit(amount: number, limit: number, noun: string): void {
-  if (amount > limit)
-    throw new UserError(`The project would have ${count(amount, noun)}, over the limit of ${count(limit, noun)}.`)
 }

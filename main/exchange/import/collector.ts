@@ -5,9 +5,9 @@ import { toFileId } from '#shared/format/ids'
 import { toolSchema, type Tool } from '#shared/format/tool'
 import type { BadItem, Found, ImportFormat } from '#shared/import/found'
 import { nameClaimer, shortened } from '#shared/import/names'
-import { LIMITS } from '#shared/limits'
+import { refuseOverLimit } from '#shared/limits'
 import { schemaProblems } from '#shared/schema/problems'
-import { count, quote } from '#shared/text'
+import { quote } from '#shared/text'
 
 /** Gathers what an importer finds. Each item is checked against the format, and a bad one spoils only itself. */
 export class Collector {
@@ -31,8 +31,8 @@ export class Collector {
       if (!(error instanceof UserError)) throw error
       this.#bad.push({ where, message: error.message })
     }
-    if (this.#tools.size > LIMITS.tools) throw overLimit(LIMITS.tools, 'tool')
-    if (this.#cases.length > LIMITS.cases) throw overLimit(LIMITS.cases, 'case')
+    refuseOverLimit('The source holds at least', this.#tools.size, 'tool')
+    refuseOverLimit('The source holds at least', this.#cases.length, 'case')
   }
 
   /** Returns the tool's ID. A tool that comes again is kept once. */
@@ -73,8 +73,4 @@ export class Collector {
 
 function refuseMistakes([mistake]: { message: string }[]): void {
   if (mistake) throw new UserError(mistake.message)
-}
-
-function overLimit(limit: number, noun: string): UserError {
-  return new UserError(`The source holds more than the limit of ${count(limit, noun)}.`)
 }

@@ -106,5 +106,5 @@ test('pasted code is not run', () => {
 
 test('more tools than the limit are refused', () => {
   const text = JSON.stringify(Array.from({ length: 5001 }, (_, index) => ({ name: `t${index}`, description })))
-  expect(() => readDocument(text)).toThrow('limit of 5,000 tools')
+  expect(() => readDocument(text)).toThrow('over the limit of 5,000 tools')
 })

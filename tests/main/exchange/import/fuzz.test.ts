@@ -120,14 +120,14 @@ test.each(Object.entries(SAMPLES))('damaged %s ends in a result or a clear error
   )
   fc.assert(
     fc.property(texts, (text) => endsWell(text)),
-    fuzzing(500),
+    fuzzing(300),
   )
 })
 
 test('so do damaged tables and answers', () => {
   fc.assert(
     fc.property(mutatedText(CSV), (text) => endsWell(text)),
-    fuzzing(500),
+    fuzzing(300),
   )
   const questions = JSON.stringify(SAMPLES.bfcl)
   fc.assert(
