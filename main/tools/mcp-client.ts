@@ -4,10 +4,11 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js'
 import { fetch } from 'undici'
+import { z } from 'zod'
 import { messageOf, UserError } from '#shared/errors'
 import type { McpServer } from '#shared/format/settings'
 import type { Definition } from '#shared/format/tool'
-import { mapValues, type JsonObject } from '#shared/json'
+import { isObject, mapValues, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { version } from '../../package.json'
 import { dispatcherFor } from '../workspace/network'
@@ -89,13 +90,16 @@ export async function definitionsOfServer(workspace: Workspace, server: McpServe
   }
 }
 
+// The SDK's own schema reorders a definition's keys, and refuses the whole list for one bad tool.
+const pageSchema = z.object({ tools: z.array(z.custom<McpTool>(isObject)), nextCursor: z.string().optional() })
+
 /** All pages of a server's list. */
 export async function listMcpTools(client: Client): Promise<McpTool[]> {
   const tools: McpTool[] = []
   const cursors = new Set<string | undefined>()
   for (let cursor: string | undefined; !cursors.has(cursor);) {
     cursors.add(cursor)
-    const page = await client.listTools({ cursor })
+    const page = await client.request({ method: 'tools/list', params: { cursor } }, pageSchema)
     tools.push(...page.tools)
     if (Math.max(tools.length, cursors.size) > LIMITS.tools)
       throw new UserError(`The server lists more than the limit of ${LIMITS.tools} tools.`)

@@ -29,8 +29,10 @@ export async function readMcpServer(workspace: Workspace, settings: McpServer, s
         known.map(([name]) => name),
       )
     const collector = new Collector()
-    for (const tool of listed)
-      collector.attempt(tool.name, () => addDefinition(collector, tool as Json, { mcp: { server, tool: tool.name } }))
+    for (const [index, tool] of listed.entries())
+      collector.attempt(`tool ${index + 1}`, () =>
+        addDefinition(collector, tool as Json, { mcp: { server, tool: tool.name } }),
+      )
     return { ...collector.finish('mcp-server'), server: { name: server, settings } }
   } finally {
     signal.removeEventListener('abort', stop)

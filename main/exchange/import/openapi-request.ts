@@ -22,6 +22,9 @@ type AddArgument = (name: string, schema: Json, isRequired: boolean) => string
 /** OpenAPI says to ignore parameters with these names. */
 const RESERVED_HEADERS = /^(accept|content-type|authorization)$/i
 
+const JSON_TYPE = /^[\w-]+\/([\w.-]+\+)?json\b|^\*\/\*$/
+const FORM_TYPE = /^application\/x-www-form-urlencoded\b/
+
 /** A document's text with no placeholder left in it, so that it cannot ask for a secret. */
 export function inert(text: string): string {
   return text.replace(/\{(?=\{)/g, '{ ')
@@ -52,7 +55,10 @@ export function requestOf(
   for (const parameter of new Map(declared.map((value) => [JSON.stringify([value.in, value.name]), value])).values()) {
     const name = textIn(parameter.name)
     if (!name) throw new UserError('One of its parameters has no name.')
-    const schema = described(parameter.schema ?? valueAt(jsonMedia(parameter)?.[1], ['schema']), parameter.description)
+    const schema = described(
+      parameter.schema ?? valueAt(mediaOf(parameter, JSON_TYPE)?.[1], ['schema']),
+      parameter.description,
+    )
     const isRequired = parameter.required === true
     if (parameter.in === 'path') inPath.set(name, add(name, schema, true))
     else if (parameter.in === 'query') addQuery(request, add, document, parameter, name, schema)
@@ -79,10 +85,8 @@ function described(schema: Json | undefined, description: Json | undefined): Jso
   return { ...(isObject(schema) ? schema : {}), ...(textIn(description) && { description: description! }) }
 }
 
-function jsonMedia({ content }: JsonObject): [type: string, media: Json] | undefined {
-  return Object.entries(isObject(content) ? content : {}).find(([type]) =>
-    /^[\w-]+\/([\w.-]+\+)?json\b|^\*\/\*$/.test(type),
-  )
+function mediaOf({ content }: JsonObject, wanted: RegExp): [type: string, media: Json] | undefined {
+  return Object.entries(isObject(content) ? content : {}).find(([type]) => wanted.test(type))
 }
 
 /** An HTTP body repeats the key for each item of a list, and sends an object as JSON. Other styles are spelled out. */
@@ -121,8 +125,11 @@ function addQuery(
 function addBody(request: OperationRequest, add: AddArgument, document: JsonObject, requestBody: JsonObject): void {
   const types = Object.keys(isObject(requestBody.content) ? requestBody.content : {})
   if (types.length === 0) return
-  const [type, media] = jsonMedia(requestBody) ?? []
-  if (!type) throw new UserError(`Its request body is ${listNames(types)}, and an HTTP body sends only JSON.`)
+  const [type, media] = mediaOf(requestBody, JSON_TYPE) ?? mediaOf(requestBody, FORM_TYPE) ?? []
+  if (!type)
+    throw new UserError(
+      `Its request body is ${listNames(types)}, and an HTTP body sends only JSON or a URL-encoded form.`,
+    )
   if (type !== 'application/json' && type !== '*/*') request.headers.set('Content-Type', inert(type))
   const written = valueAt(media, ['schema'])
   const schema = resolved(document, written)

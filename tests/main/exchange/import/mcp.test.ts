@@ -37,7 +37,7 @@ test('the tools of two real servers import and run', async () => {
   expect((await runProject(dir)).trials.map(({ status }) => status)).toEqual(['pass', 'pass', 'pass', 'pass'])
 })
 
-test('every page of a list comes in, the token stays out of the project, and a second import adds nothing', async () => {
+test('every page of a list comes in but for a bad tool, the token stays out of the project, and a second import adds nothing', async () => {
   const server = await startServer(({ body }, response) => {
     if (body?.id === undefined) return response.writeHead(body ? 202 : 405).end()
     const page = Number(body.params?.cursor ?? 1)
@@ -46,14 +46,17 @@ test('every page of a list comes in, the token stays out of the project, and a s
       body.method === 'initialize'
         ? { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'paged', version: '1' } }
         : {
-            tools: [{ name: `t${page}`, inputSchema: { type: 'object' } }],
+            tools: [{ name: `t${page}`, inputSchema: page === 2 ? 'broken' : { properties: {}, type: 'object' } }],
             nextCursor: page < 3 ? `${page + 1}` : undefined,
           }
     return { jsonrpc: '2.0', id: body.id, result }
   })
   const dir = tempProject({ '.env': 'TOKEN=sesame-12345\n' })
   const source = { kind: 'mcp' as const, server: parseServer(`${server.url}/mcp`, ['TOKEN']) }
-  expect(Object.keys((await importInto(dir, source)).project.tools)).toEqual(['t1', 't2', 't3'])
+  const { project, found } = await importInto(dir, source)
+  expect(Object.keys(project.tools)).toEqual(['t1', 't3'])
+  expect(Object.keys(project.tools.t1!.parameters!)).toEqual(['properties', 'type'])
+  expect(found.bad).toMatchObject([{ where: 'tool 2', message: expect.stringContaining('`t2`') }])
   expect(server.requests[0]!.headers.authorization).toBe('Bearer sesame-12345')
   expect(read(dir, 'callsheet.yaml')).toContain('Bearer {{env.TOKEN}}')
   expect((await importInto(dir, source)).plan.edits).toEqual([])

@@ -104,6 +104,16 @@ test('the chosen operations call the API as its document says', async () => {
   ])
 })
 
+test('a form goes out as a form', async () => {
+  const server = await startServer(() => ({}))
+  const schema = { type: 'object', properties: { q: { type: 'string' } } }
+  const post = { requestBody: { content: { 'application/x-www-form-urlencoded': { schema } } } }
+  const dir = tempProject({ 'cases/s.yaml': [{ id: 'a', call: { tool: 'post_find', args: { q: 'a&b' } } }] })
+  await importInto(dir, { kind: 'text', text: JSON.stringify(api({ '/find': { post } })) }, { baseUrl: server.url })
+  await runProject(dir)
+  expect(server.requests).toMatchObject([{ text: 'q=a%26b' }])
+})
+
 test('recursive and much-shared schemas stay small and sound', () => {
   const levels = Array.from({ length: 40 }, (_, level) => [
     `L${level}`,
