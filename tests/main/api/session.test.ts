@@ -1,0 +1,108 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { dispatch } from '#main/api/dispatch'
+import { Session } from '#main/api/session'
+import { caseEdit, newCaseEdit, toolEdit } from '#shared/format/edits'
+import { caseOfChat, messagesUpTo } from '#shared/runs/chat'
+import { describeEstimate, estimateRun } from '#shared/runs/estimate'
+import { tempDir, tempProject, weatherTool } from '../../support/project'
+import { chatReply, startModel, startServer } from '../../support/server'
+
+const asking = (city) => ({
+  id: 'ask',
+  input: 'Weather in Beijing?',
+  expect: { calls: [{ tool: 'get_weather', args: { city } }] },
+})
+const startWeatherModel = () => startModel([['get_weather', { city: 'Beijing' }]], 'Warm.')
+
+async function open(server, model = {}) {
+  vi.stubEnv('CALLSHEET_HOME', tempDir())
+  const session = new Session(() => {})
+  onTestFinished(() => session.close().then(server.close))
+  await session.open(
+    tempProject({
+      'callsheet.yaml': server.settings(model),
+      'tools/get_weather.yaml': weatherTool,
+      'cases/all.yaml': [asking('Shanghai')],
+    }),
+  )
+  session.setTrust(true)
+  const call = async (method, input = {}) => {
+    const answer = await dispatch(session, method, input)
+    if ('error' in answer) throw new Error(answer.error)
+    return answer.value
+  }
+  return { call, session, project: () => session.workspace.project }
+}
+
+test('an edited expectation is judged again with no request, and an edited description makes the result stale', async () => {
+  const server = await startWeatherModel()
+  const { call, project } = await open(server)
+  await call('run.start')
+  expect(await call('results.list')).toMatchObject([{ status: 'fail', cause: 'wrong-args', isStale: false }])
+  await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
+  expect(await call('results.list')).toMatchObject([{ status: 'pass', isStale: false }])
+  await call('project.save', {
+    edits: [toolEdit(project(), 'get_weather', { ...weatherTool, description: 'Other words.' })],
+  })
+  expect(await call('results.list')).toMatchObject([{ status: 'pass', isStale: true }])
+  expect(server.requests).toHaveLength(2)
+})
+
+test('Stop ends a run whose endpoint never answers', async () => {
+  const server = await startServer(() => {})
+  const { call } = await open(server)
+  const run = call('run.start')
+  await vi.waitUntil(() => server.requests.length > 0, 20_000)
+  await expect(call('run.start')).rejects.toThrow('still under way')
+  await call('job.stop')
+  expect(await run).toMatchObject({ status: 'stopped', summary: { trials: 0 } })
+})
+
+test.each(['openai', 'openai-responses', 'anthropic'])('what the model sees is what %s is sent', async (provider) => {
+  const server = await startServer((_, response) => response.writeHead(400).end())
+  const { call } = await open(server, { provider })
+  const shown = await call('tool.asSent', { id: 'get_weather', model: 'local' })
+  expect(server.requests).toEqual([])
+  await call('run.start')
+  expect(shown).toBe(JSON.stringify(server.requests[0].body.tools[0], null, 2))
+})
+
+test('a later turn of a chat becomes a case that passes, with its conversation', async () => {
+  const server = await startServer(({ body: { messages } }) =>
+    chatReply(messages.at(-1).role === 'tool' ? 'Noted.' : [['get_weather', { city: messages.at(-1).content }]]),
+  )
+  const { call } = await open(server)
+  const turns = []
+  for (const input of ['Beijing', 'Atlantis']) {
+    const { transcript } = await call('playground.send', {
+      model: 'local',
+      messages: messagesUpTo([...turns, { input }]),
+    })
+    turns.push({ input, transcript })
+  }
+  const saved = caseOfChat(turns)
+  expect(saved.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'assistant', 'user'])
+  expect(saved.expect.calls).toEqual([
+    { tool: 'get_weather', args: { city: 'Atlantis' }, error: 'No weather for that city.' },
+  ])
+  await call('project.save', { edits: [newCaseEdit('chat', saved)] })
+  expect((await call('run.start', { cases: ['atlantis'] })).summary).toMatchObject({ trials: 1, passed: 1 })
+})
+
+test('the estimate counts the requests that a well-behaved model gets', async () => {
+  const server = await startWeatherModel()
+  const { call, project } = await open(server, { price: { input: 1000, output: 0 } })
+  const request = { models: ['local', 'mock'], repeats: 3 }
+  const estimate = estimateRun(project(), request)
+  await call('run.start', request)
+  expect(estimate).toMatchObject({ requests: server.requests.length, mostRequests: 15 })
+  expect(describeEstimate(estimate)).toMatch(/about 6 requests, and at most 15\. That costs roughly \$0\.[3-7]\d /)
+})
+
+test('the API refuses an unknown method, a bad input and a file outside the project', async () => {
+  const { call } = await open(await startWeatherModel())
+  await expect(call('constructor')).rejects.toThrow('no method')
+  await expect(call('run.start', { repeats: 0 })).rejects.toThrow('Bad input')
+  for (const file of ['../secret.ts', '.env'])
+    await expect(call('project.readFile', { file })).rejects.toThrow('not a file of this project')
+})

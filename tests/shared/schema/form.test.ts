@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { hiddenKeywords, starterArguments, withoutProperty, withType } from '#shared/schema/form'
+import { cursorAt } from '#shared/schema/navigate'
+
+test('a new type drops what the form showed for the old one, and keeps what it cannot show', () => {
+  const node = { type: ['string', 'null'], description: 'A tag', pattern: 'a', 'x-note': 1, oneOf: [] }
+  expect(hiddenKeywords(node)).toEqual(['x-note', 'oneOf'])
+  expect(withType(node, 'array')).toEqual({
+    type: ['array', 'null'],
+    description: 'A tag',
+    'x-note': 1,
+    oneOf: [],
+    items: { type: 'string' },
+  })
+  expect(withType({ type: 'number', minimum: 1 }, 'integer')).toEqual({ type: 'integer', minimum: 1 })
+})
+
+test('a removed property is no longer required', () => {
+  expect(withoutProperty({ properties: { a: {}, b: {} }, required: ['a'] }, 'a')).toEqual({ properties: { b: {} } })
+})
+
+test('starter arguments hold the required keys, and end where a schema refers to itself', () => {
+  const properties = {
+    city: { examples: ['Beijing'] },
+    days: { type: 'integer' },
+    unit: { enum: ['c'] },
+    next: { $ref: '#' },
+  }
+  const starter = starterArguments(cursorAt({ type: 'object', properties, required: ['city', 'days', 'next'] }))
+  expect(starter).toEqual({ city: 'Beijing', days: 0, next: expect.objectContaining({ city: 'Beijing' }) })
+})
