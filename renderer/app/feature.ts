@@ -71,8 +71,10 @@ export interface Slots {
   descriptionAddons: Part<ToolProps & Mounted>
   /** The same for the JSON Schema's editor. */
   schemaAddons: Part<ToolProps & Mounted>
-  /** Shown under one parameter of the form. `path` leads from the schema's root, as in `['properties', 'city']`. */
+  /** Shown under one parameter of the form, and with an empty `path` above them all. `path` leads from the schema's root, as in `['properties', 'city']`. */
   parameterAddons: Part<ToolProps & { path: Path }>
+  /** Shown under the body's editor. */
+  bodyAddons: Part<ToolProps>
   parameterViews: NamedPart<ToolProps>
   bodyEditors: BodyEditor
 }

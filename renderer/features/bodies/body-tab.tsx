@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { toolEdit } from '#shared/format/edits'
 import { bodyKindOf, DEFAULT_TOOL_TIMEOUT_MS, withoutBody, type Tool } from '#shared/format/tool'
 import { partsOf, type ToolProps } from '../../app/feature'
+import { renderParts } from '../../app/slot'
 import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { currentProject, recall, remember } from '../../state/project'
@@ -58,6 +59,7 @@ export function BodyTab({ id, tool }: ToolProps): ReactElement {
               model makes of a result.
             </Notice>
           )}
+          {renderParts(partsOf('bodyAddons'), { id, tool })}
         </div>
       </Section>
       <Section title="Try it" hint="Calls the tool alone, with no model.">

@@ -62,6 +62,7 @@ export function ParameterForm({ id, tool }: ToolProps): ReactElement {
         </Notice>
       )}
       <fieldset className="stack tight" disabled={hasDraft}>
+        {renderParts(partsOf('parameterAddons'), { id, tool, path: [] })}
         <Properties {...root} />
         <Hidden node={schemaAt(root)} />
       </fieldset>

@@ -1,0 +1,122 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { CircleCheck, FileCode, FlaskConical, Settings2, Wrench, type LucideIcon } from 'lucide-react'
+import { useRef, useState, type ReactElement } from 'react'
+import type { Problem } from '#shared/format/project'
+import type { Finding } from '#shared/lint/finding'
+import { SEVERITIES, type Severity } from '#shared/lint/rules'
+import { count } from '#shared/text'
+import { openPage } from '../../state/navigation'
+import { useProject } from '../../state/project'
+import { TextInput } from '../../ui/fields'
+import { Empty, Notice } from '../../ui/notice'
+import { Segmented } from '../../ui/tabs'
+import { showFinding } from './actions'
+import { FindingRow, LintRow } from './finding-row'
+import { useReport } from './report'
+
+interface Heading {
+  icon: LucideIcon
+  title: string
+}
+type Item = Finding | (Problem & { severity: Severity })
+
+function headingOf(item: Item): Heading {
+  if ('file' in item) return { icon: FileCode, title: item.file }
+  if (item.case !== undefined) return { icon: FlaskConical, title: item.case }
+  return item.tool === undefined ? { icon: Settings2, title: 'The project' } : { icon: Wrench, title: item.tool }
+}
+
+/** Groups come in the order of their gravest item. */
+function grouped(items: Item[]): (Heading | Item)[] {
+  const groups = new Map<string, (Heading | Item)[]>()
+  for (const item of items) {
+    const heading = headingOf(item)
+    const key = `${heading.icon.displayName}/${heading.title}`
+    if (!groups.has(key)) groups.set(key, [heading])
+    groups.get(key)!.push(item)
+  }
+  return [...groups.values()].flat()
+}
+
+export function ProblemList(): ReactElement {
+  const { findings, totals, error } = useReport()
+  const mistakes = useProject((project) => project.problems)
+  const [severity, setSeverity] = useState<Severity | 'all'>('all')
+  const [search, setSearch] = useState('')
+  const items: Item[] = [...mistakes.map((mistake) => ({ ...mistake, severity: 'error' as const })), ...findings]
+  const matches = (item: Item): boolean =>
+    (severity === 'all' || item.severity === severity) &&
+    `${headingOf(item).title} ${'rule' in item ? item.rule : ''} ${item.message}`
+      .toLowerCase()
+      .includes(search.toLowerCase())
+  const rows = grouped(items.filter(matches))
+  const scroller = useRef<HTMLDivElement>(null)
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 44,
+    overscan: 8,
+  })
+  const options = [
+    { value: 'all' as const, label: 'All' },
+    ...SEVERITIES.map((value) => ({ value, label: count(totals[value], value) })),
+  ]
+
+  return (
+    <>
+      <div className="problem-filters row">
+        <Segmented label="Severity" value={severity} options={options} onChange={setSeverity} />
+        <TextInput
+          className="grow"
+          type="search"
+          aria-label="Filter the problems"
+          placeholder="Filter by tool, rule or words"
+          value={search}
+          onChange={setSearch}
+        />
+      </div>
+      {error && (
+        <Notice tone="warning">{`Defaults, examples, expectations and the last run could not be checked. ${error}`}</Notice>
+      )}
+      <div ref={scroller} className="page-fill problem-list">
+        {rows.length === 0 && (
+          <Empty
+            icon={CircleCheck}
+            title={items.length > 0 ? 'Nothing matches' : 'No problems'}
+            hint={
+              items.length > 0
+                ? 'Choose All, or clear the filter.'
+                : 'The lint finds nothing. Run the cases to see what a model makes of the tools.'
+            }
+          />
+        )}
+        <div style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ index, start }) => (
+            <div key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
+              <Row row={rows[index]!} />
+            </div>
+          ))}
+        </div>
+      </div>
+    </>
+  )
+}
+
+function Row({ row }: { row: Heading | Item }): ReactElement {
+  if ('icon' in row)
+    return (
+      <h2 className="problem-heading row">
+        <row.icon aria-hidden />
+        <span className="ellipsis">{row.title}</span>
+      </h2>
+    )
+  if ('rule' in row) return <FindingRow finding={row} onOpen={() => showFinding(row)} />
+  return (
+    <LintRow
+      severity="error"
+      message={row.message}
+      reason={`Line ${row.line}`}
+      onOpen={() => openPage({ kind: 'file', id: row.file, tab: String(row.line) })}
+    />
+  )
+}
