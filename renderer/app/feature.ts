@@ -77,6 +77,8 @@ export interface Slots {
   bodyAddons: Part<ToolProps>
   parameterViews: NamedPart<ToolProps>
   bodyEditors: BodyEditor
+  /** Shown above a case's expectation. */
+  caseAddons: Part<{ id: string }>
 }
 
 /** What a folder of `features/` exports as `feature`, from its `feature.tsx`. */

@@ -93,6 +93,9 @@ test('the Problems page lists everything, leads to each place, and applies all f
   await expect(main).toContainText('The case can never pass')
   await expectAccessible(page, 'problems')
 
+  await main.getByRole('button', { name: /can never pass/ }).click()
+  await expect(page.getByRole('list', { name: 'Findings on the case' })).toContainText('never allows unit')
+  await runCommand(page, 'Problems')
   await main.getByRole('button', { name: /Unknown key descripton/ }).click()
   await expect(editor(page, 'tools/typo.yaml')).toContainText('Half written')
   await runCommand(page, 'Problems')

@@ -4,6 +4,8 @@ import { useShallow } from 'zustand/react/shallow'
 import type { Case } from '#shared/format/case'
 import { findCase } from '#shared/format/project'
 import type { Path } from '#shared/json'
+import { partsOf } from '../../app/feature'
+import { renderParts } from '../../app/slot'
 import { useIsBusy } from '../../state/app'
 import { editCase } from '../../state/editing'
 import { useProject } from '../../state/project'
@@ -47,6 +49,7 @@ export function CasePage({ id }: { id: string }): ReactElement {
       </PageHeader>
       <PageBody>
         <RequestSection {...props} />
+        {renderParts(partsOf('caseAddons'), { id })}
         <ExpectationSection {...props} />
         <CaseOptions {...props} />
         <CaseFixtures {...props} />

@@ -9,7 +9,7 @@ import type { ToolProps } from '../../app/feature'
 import type { Mounted } from '../../monaco/code-editor'
 import { FindingList } from './finding-row'
 import { useMarkers } from './markers'
-import { useToolFindings } from './report'
+import { useReport, useToolFindings } from './report'
 
 export function DescriptionFindings({ id, model }: ToolProps & Mounted): ReactElement {
   useMarkers(model, useToolFindings(id, 'description'), locateInProse)
@@ -34,6 +34,15 @@ export function ParameterFindings({ id, tool, path }: ToolProps & { path: Path }
 
 export function BodyFindings({ id }: ToolProps): ReactElement {
   return <FindingList label="Findings on the results" findings={useToolFindings(id, ...BODY_KINDS)} />
+}
+
+export function CaseFindings({ id }: { id: string }): ReactElement {
+  return (
+    <FindingList
+      label="Findings on the case"
+      findings={useReport().findings.filter((finding) => finding.case === id)}
+    />
+  )
 }
 
 function locateInProse(text: string): (finding: Finding) => TextRange {

@@ -2,7 +2,7 @@ import { ListChecks, WandSparkles } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { openPage } from '../../state/navigation'
 import { fixAll } from './actions'
-import { BodyFindings, DescriptionFindings, ParameterFindings, SchemaFindings } from './addons'
+import { BodyFindings, CaseFindings, DescriptionFindings, ParameterFindings, SchemaFindings } from './addons'
 import { ProblemCounts, ProblemsPage } from './problems-page'
 import { EngineLint } from './report'
 import { TokenCounter, ToolTokens, TotalTokens } from './tokens'
@@ -21,6 +21,7 @@ export const feature: Feature = {
   schemaAddons: [{ order: 10, Component: SchemaFindings }],
   parameterAddons: [{ order: 10, Component: ParameterFindings }],
   bodyAddons: [{ order: 10, Component: BodyFindings }],
+  caseAddons: [{ order: 10, Component: CaseFindings }],
   toolActions: [{ order: 90, Component: ToolTokens }],
   commands: [
     {

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { CircleCheck, FileCode, FlaskConical, Settings2, Wrench, type LucideIcon } from 'lucide-react'
+import { CircleCheck, FileCode, MessageSquareText, Settings2, Wrench, type LucideIcon } from 'lucide-react'
 import { useRef, useState, type ReactElement } from 'react'
 import type { Problem } from '#shared/format/project'
 import type { Finding } from '#shared/lint/finding'
@@ -22,7 +22,7 @@ type Item = Finding | (Problem & { severity: Severity })
 
 function headingOf(item: Item): Heading {
   if ('file' in item) return { icon: FileCode, title: item.file }
-  if (item.case !== undefined) return { icon: FlaskConical, title: item.case }
+  if (item.case !== undefined) return { icon: MessageSquareText, title: item.case }
   return item.tool === undefined ? { icon: Settings2, title: 'The project' } : { icon: Wrench, title: item.tool }
 }
 

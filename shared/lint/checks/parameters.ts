@@ -1,4 +1,4 @@
-import { valueAt } from '../../json'
+import { asText, valueAt } from '../../json'
 import type { Remark } from '../finding'
 import { listedValues, spaced } from '../prose'
 import type { Parameter, Subject } from '../subject'
@@ -75,7 +75,7 @@ function checkForm(parameter: Parameter, subject: Subject): Lack {
     if (keyword('format') || keyword('pattern') || showsExample(parameter) || listedValues(description).length > 0)
       return undefined
     const isFormatGiven =
-      FORMAT.test(`${description} ${String(keyword('default'))}`) || /yyyy|iso ?8601/i.test(subject.description)
+      FORMAT.test(`${description} ${asText(keyword('default') ?? '')}`) || /yyyy|iso ?8601/i.test(subject.description)
     if ((DATE_NAME.test(name) || DATE_PROSE.test(description)) && !isFormatGiven)
       return {
         rule: 'no-format',

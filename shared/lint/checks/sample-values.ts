@@ -1,4 +1,4 @@
-import { parseJson, type Json, type JsonObject, type Path } from '../../json'
+import { asText, parseJson, type Json, type JsonObject, type Path } from '../../json'
 import { schemaProblems } from '../../schema/problems'
 import { validateArguments } from '../../schema/validate'
 import { quote } from '../../text'
@@ -54,7 +54,7 @@ function respellings(value: Json, { node }: Place): Json[] {
   const members = Array.isArray(node.enum) ? node.enum : []
   const parsed = parseJson(text.toLowerCase())
   return [
-    ...members.filter((member) => String(member).toLowerCase() === text.toLowerCase()),
+    ...members.filter((member) => asText(member).toLowerCase() === text.toLowerCase()),
     ...(parsed === undefined || typeof parsed === 'object' ? [] : [parsed]),
     text,
   ]

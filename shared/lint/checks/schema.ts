@@ -90,7 +90,7 @@ function* impossibleValues({ node, path, label }: Place): Generator<Remark> {
   const at = [...path, 'enum']
   if (node.enum.length === 0) yield { rule, path: at, message: `${label} has an empty enum, so no value is valid.` }
   const types = [node.type].flat()
-  if (!types.every((type) => JSON_TYPES.includes(String(type)))) return
+  if (!types.every((type) => typeof type === 'string' && JSON_TYPES.includes(type))) return
   const fits = (value: Json): boolean =>
     types.includes(typeName(value)) || (types.includes('integer') && Number.isInteger(value))
   const misfit = node.enum.find((value) => !fits(value))

@@ -50,7 +50,7 @@ test.each([
 
 test('no half-written schema makes the lint throw', () => {
   const keys =
-    'type properties items enum required default examples $ref anyOf allOf pattern description const ( __proto__'
+    'type properties items enum required default examples $ref anyOf allOf pattern description const ( __proto__ toString'
   const leaf = fc.constantFrom(
     'object',
     'string',
