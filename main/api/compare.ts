@@ -1,7 +1,8 @@
 import type { compareApi } from '#shared/api/compare'
 import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
-import { allCases } from '#shared/format/project'
+import { requestOf } from '#shared/format/case'
+import { allCases, findCase } from '#shared/format/project'
 import { buildArm } from '#shared/runs/arm'
 import { checkArm, variantNamed } from '../runs/preflight'
 import type { Handlers } from './session'
@@ -18,6 +19,10 @@ export const compareHandlers: Handlers<typeof compareApi> = {
     const record = history.run(runId)
     if (record.kind !== 'compare') throw new UserError(`Run ${runId} is not a comparison.`)
     return { record, report: history.report<CompareReport>(runId), project: history.snapshot(runId).project }
+  },
+  'compare.request'({ runId, case: id }, { workspace: { history } }) {
+    const found = findCase(history.snapshot(runId).project, id)
+    return found ? requestOf(found.testCase) : ''
   },
   'compare.checkVariant'({ variant }, { workspace: { project } }) {
     try {

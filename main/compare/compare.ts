@@ -1,6 +1,6 @@
 import type { CompareReport } from '#shared/compare/report'
 import { DEFAULT_SEED, type CompareRequest } from '#shared/compare/request'
-import { comparableCases, tooFewWarning } from '#shared/compare/units'
+import { comparableCases, NOTHING_TO_COMPARE, tooFewWarning } from '#shared/compare/units'
 import { UserError } from '#shared/errors'
 import { BASE_VARIANT } from '#shared/format/variant'
 import type { RunRecord } from '#shared/runs/record'
@@ -21,8 +21,7 @@ export async function runComparison(
   const [base, ...arms] = run.arms
   if (arms.length === 0) throw new UserError('Name at least one variant other than `base` to compare with it.')
   const cases = comparableCases(run.project, run.options, run.cases)
-  if (cases.length === 0)
-    throw new UserError('There is nothing to compare: none of these cases judges what a model does.')
+  if (cases.length === 0) throw new UserError(NOTHING_TO_COMPARE)
 
   const warning = tooFewWarning(cases, { comparisons: arms.length * run.options.models.length, stopEarly })
   if (warning) control.onWarning?.(warning)

@@ -1,4 +1,5 @@
 import type { BaseMessage } from '@langchain/core/messages'
+import { categoryOf } from '#shared/format/tool'
 import { asText } from '#shared/json'
 import type { OfferedTool } from '#shared/runs/arm'
 import type { ToolCall, Transcript, Turn } from '#shared/runs/transcript'
@@ -9,7 +10,7 @@ import type { Reply } from '../models/protocols/protocol'
 import type { BodyCaller } from '../tools/bodies'
 import { admitCall, elapsedSince, runCall } from '../tools/call'
 import { liveTool, type CallRunner } from '../tools/live-tool'
-import { categoryOf, ROUTER_NAME, routerDefinition } from './routing'
+import { ROUTER_NAME, routerDefinition } from './routing'
 
 export interface ConversationSetup {
   client: ModelClient
@@ -74,7 +75,7 @@ export class Conversation implements CallRunner {
     const categories = reply.calls
       .filter((call) => call.name === ROUTER_NAME)
       .map((call) => asText(call.args.category ?? ''))
-    this.tools = this.tools.filter((tool) => categories.includes(categoryOf(tool)))
+    this.tools = this.tools.filter(({ tool }) => categories.includes(categoryOf(tool)))
     this.transcript.routing = { categories, durationMs: elapsedSince(started), usage: reply.usage }
   }
 

@@ -1,22 +1,18 @@
-import type { Definition } from '#shared/format/tool'
+import { categoryOf, type Definition } from '#shared/format/tool'
 import type { OfferedTool } from '#shared/runs/arm'
 import { clip } from '#shared/text'
 
 export const ROUTER_NAME = 'choose_category'
 
-export function categoryOf({ tool }: OfferedTool): string {
-  return tool.category ?? 'other'
-}
-
 /** The one tool of the first stage of `routing: category`. It shows each tool by its name and first sentence only. */
 export function routerDefinition(tools: OfferedTool[]): Definition {
-  const categories = [...new Set(tools.map(categoryOf))]
+  const categories = [...new Set(tools.map(({ tool }) => categoryOf(tool)))]
   const summary = ({ definition }: OfferedTool): string =>
     `${definition.name} (${clip(definition.description.split(/[.;](?:\s|$)|[。；\n]/)[0] ?? '', 100)})`
   const lines = categories.map(
     (category) =>
       `${category}: ${tools
-        .filter((tool) => categoryOf(tool) === category)
+        .filter(({ tool }) => categoryOf(tool) === category)
         .map(summary)
         .join(', ')}`,
   )

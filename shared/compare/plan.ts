@@ -1,37 +1,65 @@
-import type { Case } from '../format/case'
-import type { Project } from '../format/project'
-import { defaultsOf } from '../format/settings'
+import { messageOf } from '../errors'
+import { allCases, type Project } from '../format/project'
+import { modelIds } from '../format/settings'
 import { BASE_VARIANT } from '../format/variant'
-import { own } from '../json'
-import { isFirstTurn, resolveOptions, selectCases } from '../runs/options'
-import { sum } from '../statistics/student'
+import { describeEstimate, estimateRun } from '../runs/estimate'
+import { resolveOptions, selectCases } from '../runs/options'
+import { count } from '../text'
 import type { CompareRequest } from './request'
-import { comparableCases, tooFewWarning } from './units'
+import { comparableCases, NOTHING_TO_COMPARE, tooFewWarning } from './units'
 
-/** What a comparison will take, known before it starts. */
+/** What can be said of a comparison before it starts, in sentences. */
 export interface Plan {
-  cases: Case[]
-  trials: number
-  /** Retries and stopping early aside. A trial takes one request for each of the model's turns. */
-  requests: { fewest: number; most: number }
-  warning: string | undefined
+  summary?: string
+  warning?: string
+  /** Why it cannot start. */
+  obstacle?: string
 }
 
-export function planComparison(project: Project, { stopEarly = false, ...request }: CompareRequest): Plan {
-  const { models, repeats, variants } = resolveOptions(project, request)
-  const challengers = variants.filter((name) => name !== BASE_VARIANT)
-  const cases = comparableCases(project, request, selectCases(project, request))
-  const rounds = models.length * repeats
-  const arms = challengers.length + 1
-  const routed = challengers.filter((name) => own(project.variants, name)?.routing).length
-  const mostTurns = cases.map((testCase) =>
-    isFirstTurn(project, request, testCase) ? 1 : (testCase.maxSteps ?? defaultsOf(project.settings).maxSteps),
-  )
-  const trials = cases.length * rounds * arms
+/** A remembered request, without what the project no longer has. With no variants named, it takes them all. */
+export function stillValid(project: Project, request: CompareRequest): CompareRequest {
+  const within = (known: string[], wanted?: string[]): string[] | undefined =>
+    wanted?.filter(Set.prototype.has, new Set(known))
+  const [variants, cases] = [Object.keys(project.variants), allCases(project)]
   return {
-    cases,
-    trials,
-    requests: { fewest: trials, most: rounds * (arms * sum(mostTurns) + routed * cases.length) },
-    warning: tooFewWarning(cases, { comparisons: Math.max(1, challengers.length) * models.length, stopEarly }),
+    ...request,
+    variants: within(variants, request.variants) ?? variants,
+    models: within(modelIds(project.settings), request.models),
+    cases: within(
+      cases.map(({ id }) => id),
+      request.cases,
+    ),
+    tags: within(
+      cases.flatMap(({ tags = [] }) => tags),
+      request.tags,
+    ),
+  }
+}
+
+export function planComparison(
+  project: Project,
+  { stopEarly = false, variants = [], ...request }: CompareRequest,
+): Plan {
+  if (variants.length === 0) return { obstacle: 'Choose at least one variant.' }
+  if (request.models?.length === 0) return { obstacle: 'Choose at least one model.' }
+  let cases
+  try {
+    cases = comparableCases(project, request, selectCases(project, request))
+  } catch (error) {
+    return { obstacle: messageOf(error) }
+  }
+  if (cases.length === 0) return { obstacle: NOTHING_TO_COMPARE }
+
+  const { models, repeats } = resolveOptions(project, request)
+  const arms = [BASE_VARIANT, ...variants]
+  const factors = [count(cases.length, 'case'), count(arms.length, 'wording')]
+  if (models.length > 1) factors.push(count(models.length, 'model'))
+  if (repeats > 1) factors.push(count(repeats, 'repeat'))
+  const trials = count(cases.length * arms.length * models.length * repeats, 'trial')
+  const estimate = estimateRun(project, { ...request, variants: arms, cases: cases.map(({ id }) => id) })
+  const cost = estimate.requests === 0 ? 'No request goes to a real model.' : describeEstimate(estimate)
+  return {
+    summary: `${factors.join(' × ')} = ${trials}. ${cost}${stopEarly && estimate.requests > 0 ? ' Stopping early may spare many.' : ''}`,
+    warning: tooFewWarning(cases, { comparisons: variants.length * models.length, stopEarly }),
   }
 }

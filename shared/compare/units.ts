@@ -8,6 +8,8 @@ import { count } from '../text'
 /** One independent observation: a case, or the cases of one `group`. */
 export type Unit = Case[]
 
+export const NOTHING_TO_COMPARE = 'There is nothing to compare: none of these cases judges what a model does.'
+
 /** The cases that wording can sway: not those that call a tool alone, nor those that a first-turn run skips. */
 export function comparableCases(project: Pick<Project, 'settings'>, request: RunRequest, cases: Case[]): Case[] {
   return cases.filter(

@@ -73,6 +73,10 @@ export function definitionOf(id: string, tool: Tool): Definition {
   return { name: tool.name ?? id, description: tool.description ?? '', parameters: tool.parameters ?? NO_PARAMETERS }
 }
 
+export function categoryOf(tool: Tool): string {
+  return tool.category ?? 'other'
+}
+
 export function bodyKindOf(tool: Tool): BodyKind | undefined {
   return BODY_KINDS.find((kind) => tool[kind] !== undefined)
 }

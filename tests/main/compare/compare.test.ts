@@ -266,9 +266,8 @@ describe('a variant', () => {
       ),
     ).toEqual(new Set(['decoy,lookup', 'choose_category', 'lookup']))
     expect(report.requests).toBe(firstTurn ? 24 : 40)
-    expect(planComparison(workspace.project, { variants: ['explicit'] }).requests).toEqual({
-      fewest: 16,
-      most: report.requests,
-    })
+    expect(planComparison(workspace.project, { variants: ['explicit'] }).summary).toBe(
+      `8 cases × 2 wordings = 16 trials. It takes ${report.requests} requests.`,
+    )
   })
 })

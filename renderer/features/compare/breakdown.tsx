@@ -1,0 +1,129 @@
+import { useState, type ReactElement, type ReactNode } from 'react'
+import { scoresOf, type Comparison, type Sides } from '#shared/compare/comparison'
+import { describeStray, formatFlip, steadiness } from '#shared/compare/phrases'
+import { CAUSES } from '#shared/judge/causes'
+import { Button } from '../../ui/button'
+import { Prose } from '../../ui/text'
+import { showPair } from './pair-dialog'
+
+const WORST_SHOWN = 6
+
+interface Props {
+  runId: number
+  comparison: Comparison
+}
+
+/** What the pass rate hides: the cases that were lost, why trials fail now, and which calls went astray. */
+export function Breakdown({ runId, comparison, title }: Props & { title?: string }): ReactElement {
+  const { causes, strays, trials } = comparison
+  const mostFailed = Math.max(...causes.flatMap(({ base, variant }) => [base, variant]))
+  return (
+    <div className="section">
+      {title && <h2>{title}</h2>}
+      <div className="compare-breakdown">
+        <Card title="Cases that got worse" detail="passes">
+          <Regressions runId={runId} comparison={comparison} />
+        </Card>
+        <Card
+          title="Why trials failed"
+          detail={`of ${trials.base === trials.variant ? trials.base : `${trials.base} → ${trials.variant}`}`}
+        >
+          {causes.length === 0 && <li className="muted">No trial failed.</li>}
+          {causes.map((row) => (
+            <li key={row.cause} className="row">
+              <span className="grow">{CAUSES[row.cause].title}</span>
+              <span className="compare-bars" aria-hidden>
+                {[row.base, row.variant].map((amount, index) => (
+                  <span key={index} style={{ width: `${(100 * amount) / mostFailed}%` }} />
+                ))}
+              </span>
+              <Shift {...row} />
+            </li>
+          ))}
+        </Card>
+        <Card title="Stray calls" detail="trials">
+          {strays.map((row, index) => {
+            const [example] = row.cases
+            const text = <Prose text={describeStray(row)} />
+            return (
+              <li key={index} className="row top">
+                {example === undefined ? (
+                  <span className="grow">{text}</span>
+                ) : (
+                  <button
+                    type="button"
+                    className="grow compare-link"
+                    onClick={() => void showPair(runId, example, comparison)}
+                  >
+                    {text}
+                  </button>
+                )}
+                <Shift {...row} />
+              </li>
+            )
+          })}
+          {strays.every(({ from }) => from === null) && <li className="muted">No tool took calls from another.</li>}
+          {strays.every(({ from }) => from !== null) && (
+            <li className="muted">No tool fired on a must-not-call case.</li>
+          )}
+        </Card>
+      </div>
+    </div>
+  )
+}
+
+function Card({ title, detail, children }: { title: string; detail: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="card stack">
+      <div className="row">
+        <h3 className="grow">{title}</h3>
+        <span className="muted small">{detail}</span>
+      </div>
+      <ul className="stack tight">{children}</ul>
+    </div>
+  )
+}
+
+function Regressions({ runId, comparison }: Props): ReactElement {
+  const [showsAll, setShowsAll] = useState(false)
+  const { regressed } = comparison
+  const shown = scoresOf(comparison, showsAll ? regressed : regressed.slice(0, WORST_SHOWN))
+  return (
+    <>
+      {regressed.length === 0 && <li className="muted">No case got worse.</li>}
+      {shown.map((score) => (
+        <li key={score.case} className="row">
+          <button
+            type="button"
+            className="grow ellipsis compare-link"
+            title={score.case}
+            onClick={() => void showPair(runId, score.case, comparison)}
+          >
+            {score.case}
+          </button>
+          <span className="muted small">{steadiness(score)}</span>
+          <span className="compare-shift toned" data-tone="danger">
+            {formatFlip(score)}
+          </span>
+        </li>
+      ))}
+      {shown.length < regressed.length && (
+        <li>
+          <Button variant="link" isSmall onClick={() => setShowsAll(true)}>
+            Show all {regressed.length}
+          </Button>
+        </li>
+      )}
+    </>
+  )
+}
+
+/** A count of which fewer is better. */
+function Shift({ base, variant }: Sides<number>): ReactElement {
+  const tone = variant === base ? 'neutral' : variant < base ? 'success' : 'danger'
+  return (
+    <span className="compare-shift toned" data-tone={tone}>
+      {base} → {variant}
+    </span>
+  )
+}

@@ -1,0 +1,74 @@
+import type { ReactElement } from 'react'
+import { categoryOf } from '#shared/format/tool'
+import type { Variant } from '#shared/format/variant'
+import { withValueAt } from '#shared/json'
+import { DiffEditor } from '../../monaco/diff-editor'
+import { useProject } from '../../state/project'
+import { Checkbox } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { Section } from '../../ui/page'
+import { editVariant } from './actions'
+import { Sides } from './sides'
+
+export function PromptWording({ name, variant }: { name: string; variant: Variant }): ReactElement {
+  const original = useProject((project) => project.settings.system ?? '')
+  const set = (key: keyof Variant, value: string | undefined): void =>
+    editVariant(name, (current) => withValueAt(current, [key], value))
+  return (
+    <>
+      <Section title="System prompt" hint="A case that has its own system prompt keeps it.">
+        <Sides name={name} />
+        <DiffEditor
+          label="System prompt"
+          language="plaintext"
+          minLines={5}
+          original={original}
+          value={variant.system ?? original}
+          onChange={(text) => set('system', text === original ? undefined : text)}
+        />
+      </Section>
+      <Section
+        title="Routing"
+        hint="With many tools, a model may choose better in two stages. The comparison counts the extra request and its tokens."
+      >
+        <Checkbox
+          label="Pick a category first, and a tool second"
+          value={variant.routing === 'category'}
+          onChange={(isOn) => set('routing', isOn ? 'category' : undefined)}
+        />
+        {variant.routing && <Categories />}
+      </Section>
+    </>
+  )
+}
+
+function Categories(): ReactElement {
+  const tools = Object.entries(useProject((project) => project.tools))
+  const categories = [...new Set(tools.map(([, tool]) => categoryOf(tool)))]
+  if (categories.length < 2)
+    return (
+      <Notice tone="warning">
+        All tools are in one category, so there is nothing to pick. Set each tool’s Category on its page.
+      </Notice>
+    )
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          <th>Category</th>
+          <th>Tools</th>
+        </tr>
+      </thead>
+      <tbody>
+        {categories.map((category) => (
+          <tr key={category}>
+            <td>{category}</td>
+            <td className="mono">
+              {tools.flatMap(([id, tool]) => (categoryOf(tool) === category ? id : [])).join(', ')}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  )
+}
