@@ -1,10 +1,9 @@
 import type { coachApi } from '#shared/api/coach'
+import type { AblationReport } from '#shared/coach/ablation'
 import { isCoachRun, type CoachReport } from '#shared/coach/report'
 import { UserError } from '#shared/errors'
 import { planFor } from '../coach/plan'
 import type { Handlers } from './session'
-
-const MOST_LISTED = 12
 
 export const coachHandlers: Handlers<typeof coachApi> = {
   'coach.ablate': (request, session) =>
@@ -25,21 +24,19 @@ export const coachHandlers: Handlers<typeof coachApi> = {
       return (await runDrafting(session.workspace, request, control)).record
     }),
   'coach.planImprove'(request, { workspace }) {
-    const { working, heldOut, budget, fullBudget, warning } = planFor(workspace, request)
-    return { working: working.length, heldOut: heldOut.length, budget, fullBudget, warning }
+    const { working, heldOut, budget, warning } = planFor(workspace, request)
+    return { working: working.length, heldOut: heldOut.length, budget, warning }
   },
   'coach.result'({ runId }, { workspace: { history } }) {
     const record = history.run(runId)
     if (!isCoachRun(record)) throw new UserError(`Run ${runId} is no ablation, improvement or drafting.`)
     return { record, report: history.report<CoachReport>(runId), project: history.snapshot(runId).project }
   },
-  'coach.ofTool': ({ tool }, { workspace: { history } }) =>
-    history
-      .runs()
-      .filter(isCoachRun)
-      .flatMap((record) => {
-        const report = history.report<CoachReport>(record.id)
-        return report?.tool === tool ? [{ record, report }] : []
-      })
-      .slice(0, MOST_LISTED),
+  'coach.lastAblation'({ tool }, { workspace: { history } }) {
+    for (const { id, kind, status } of history.runs()) {
+      const report = kind === 'ablate' && status === 'finished' ? history.report<AblationReport>(id) : null
+      if (report?.tool === tool) return { runId: id, report }
+    }
+    return null
+  },
 }

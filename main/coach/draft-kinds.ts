@@ -30,7 +30,7 @@ export const writtenSchema = z.object({
 export type Written = z.infer<typeof writtenSchema>
 
 /** A draft before it has its ID and its request. */
-export type Checked = Pick<Draft, 'source' | 'doubt'> & { fields: Omit<Case, 'id'> }
+export type Checked = Pick<Draft, 'source' | 'sourceInput' | 'doubt'> & { fields: Omit<Case, 'id'> }
 
 /** How to ask for one kind of draft, and how to check what comes back. A string is the reason for a refusal. */
 export interface Assignment {
@@ -82,7 +82,7 @@ export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | s
         )
         const doubt =
           lost.length > 0 ? `It no longer says ${listNames([...new Set(lost)])}, which the case expects.` : undefined
-        return { source: source.id, fields, doubt }
+        return { source: source.id, sourceInput: source.input, fields, doubt }
       },
     }
   },

@@ -3,7 +3,7 @@ import { DEFAULT_DRAFT_COUNT, DRAFT_KINDS, MOST_DRAFTS } from '#shared/coach/def
 import { casesByRequest, DRAFT_TITLES, type DraftReport } from '#shared/coach/drafts'
 import { neighboursOf } from '#shared/coach/neighbours'
 import type { DraftKind, DraftRequest } from '#shared/coach/request'
-import { expectsTool, requireRealModel } from '#shared/coach/scope'
+import { expectsTool, whyNotRealModel } from '#shared/coach/scope'
 import { requestKey } from '#shared/coach/split'
 import { toolNamed } from '#shared/coach/wording'
 import { messageOf, UserError } from '#shared/errors'
@@ -38,7 +38,8 @@ export async function runDrafting(
   toolNamed(project, tool)
   const options = resolveOptions(project, { models: chosen === undefined ? [] : [chosen] })
   const model = options.models[0]!
-  requireRealModel(model, 'Drafting cases')
+  const obstacle = whyNotRealModel(model, 'Drafting cases')
+  if (obstacle) throw new UserError(obstacle)
   if (count > MOST_DRAFTS) throw new UserError(`Ask for at most ${MOST_DRAFTS} drafts of a kind at a time.`)
   const shown = [tool, ...neighboursOf(project, tool)].slice(0, MOST_TOOLS_SHOWN)
   for (const id of shown.slice(0, 2)) {
@@ -139,12 +140,12 @@ function draftCollector(
     const checked = assignment.check(written)
     if (typeof checked === 'string') return refuse(checked)
 
-    const { source, doubt, fields } = checked
+    const { source, sourceInput, doubt, fields } = checked
     const id = uniqueName(`${source ?? tool}-${kind}`, ids)
     const tags = [...new Set([...(fields.tags ?? []), kind])]
     const testCase = { id, input, ...(source === undefined && offered), ...fields, tags, writtenBy }
     ids.push(id)
     known.set(requestKey(input), testCase)
-    drafts.push({ kind, case: testCase, source, reason: reason ?? undefined, doubt })
+    drafts.push({ kind, case: testCase, source, sourceInput, reason: reason ?? undefined, doubt })
   }
 }

@@ -5,6 +5,7 @@ import type { Comparison } from '#shared/compare/comparison'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { Experiment } from '../compare/experiment'
+import { withExtraTokens } from '../compare/extra-tokens'
 import { Run, type RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 import { planFor } from './plan'
@@ -31,9 +32,10 @@ export async function runImprovement(
   let comparison: Comparison | undefined
   if (leader && !run.stopReason) {
     run.report({ planned: run.progress.done + heldOutTrials, stage: 'Checking the best on the held-out cases' })
-    const comparisons = await experiment.compare(run.arms[0]!, [search.armOf(leader)], { cases: heldOut })
-    if (comparisons[0]!.cases === 0) run.halt('No held-out case got a usable reply.')
-    if (!run.stopReason) comparison = comparisons[0]
+    const [base, arm] = [run.arms[0]!, search.armOf(leader)]
+    const measured = (await experiment.compare(base, [arm], { cases: heldOut }))[0]!
+    if (measured.cases === 0) run.halt('No held-out case got a usable reply.')
+    if (!run.stopReason) comparison = await withExtraTokens(measured, base, arm, heldOut)
   }
   if (!run.stopReason) run.report({ planned: run.progress.done })
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { AblationReport } from '../coach/ablation'
 import type { ImprovePlan } from '../coach/improvement'
 import type { CoachReport } from '../coach/report'
 import { ablateRequestSchema, draftRequestSchema, improveRequestSchema } from '../coach/request'
@@ -15,8 +16,7 @@ export interface CoachResult {
 }
 
 /** The plan, with its sets as numbers of cases. */
-export type ImproveOutline = Pick<ImprovePlan, 'budget' | 'fullBudget' | 'warning'> &
-  Record<'working' | 'heldOut', number>
+export type ImproveOutline = Pick<ImprovePlan, 'budget' | 'warning'> & Record<'working' | 'heldOut', number>
 
 export const coachApi = {
   /** These three answer when the run has ended. Meanwhile they send `job` events. */
@@ -26,6 +26,5 @@ export const coachApi = {
   /** Sends nothing to a model. */
   'coach.planImprove': returns<ImproveOutline>()(improveRequestSchema),
   'coach.result': returns<CoachResult>()(z.object({ runId: z.int() })),
-  /** The past ablations, improvements and drafts of this tool, the newest first. */
-  'coach.ofTool': returns<{ record: RunRecord; report: CoachReport }[]>()(z.object({ tool: z.string() })),
+  'coach.lastAblation': returns<{ runId: number; report: AblationReport } | null>()(z.object({ tool: z.string() })),
 }

@@ -3,12 +3,14 @@ import { UserError } from '../errors'
 import type { Project } from '../format/project'
 import { modelLabel } from '../format/settings'
 import type { Tool } from '../format/tool'
+import { jsonEqual } from '../json'
 import { sentencesOf, withoutSentences, type Sentence } from '../language/sentences'
+import type { Estimate } from '../runs/estimate'
 import type { ComparisonVerdict, Interval } from '../statistics/inference'
 import { fewestUnits } from '../statistics/sample-size'
 import { count } from '../text'
 import type { AblateRequest } from './request'
-import { requestsFor, scopeOf, type Scope } from './scope'
+import { estimateOf, scopeOf, type Scope } from './scope'
 import { passagesOf, toolNamed, type Wording } from './wording'
 
 export type SentenceVerdict = 'helps' | 'hurts' | 'unclear'
@@ -63,8 +65,7 @@ export interface AblationReport {
 export interface AblationPlan extends Scope {
   sentences: PlacedSentence[]
   trials: number
-  /** An estimate. */
-  requests: number
+  estimate: Estimate
   warning?: string
 }
 
@@ -84,7 +85,7 @@ export function planAblation(project: Project, request: AblateRequest): Ablation
     ...scope,
     sentences,
     trials: arms * cases.length * options.repeats,
-    requests: arms * requestsFor(project, options, cases),
+    estimate: estimateOf(project, scope, cases, arms),
     warning:
       units < fewest
         ? `${describeShortfall(cases.length, units, fewest)} The result will show which cases each sentence flips.`
@@ -99,6 +100,13 @@ export function wordingWithout(tool: Tool, sentences: PlacedSentence[]): Wording
       return ranges.length > 0 ? [[path, withoutSentences(text, ranges)]] : []
     }),
   )
+}
+
+/** The effects of one passage's sentences, or none where it no longer reads as it did when they were measured. */
+export function effectsIn({ sentences }: AblationReport, path: string, text: string): SentenceEffect[] {
+  const effects = sentences.filter((sentence) => sentence.path === path)
+  const measured = effects.map((sentence) => ({ text: sentence.text, range: sentence.range }))
+  return jsonEqual(sentencesOf(text), measured) ? effects : []
 }
 
 export function ablationHeadline({

@@ -1,9 +1,10 @@
 import { UserError } from '../errors'
-import { expectedTools, requestOf, type Case } from '../format/case'
+import { alternativesOf, requestOf, type Case } from '../format/case'
 import { caseEdit, newCaseEdit, type Edit } from '../format/edits'
 import { allCases, findCase, type Project } from '../format/project'
 import { caseReferenceChecker } from '../format/references'
 import { jsonEqual } from '../json'
+import { describeExpected } from '../judge/matcher-syntax'
 import { count, uniqueName } from '../text'
 import type { Consultation } from './improvement'
 import type { DraftKind } from './request'
@@ -24,6 +25,7 @@ export interface Draft {
   case: Case
   /** The ID of the case that it paraphrases. */
   source?: string
+  sourceInput?: string
   /** Why the expectation is right, by the model's account. */
   reason?: string
   /** What to look at before accepting it. */
@@ -56,12 +58,13 @@ export function draftHeadline({ tool, model, drafts, refusals }: DraftReport): s
 }
 
 export function describeExpectation(testCase: Case): string {
-  const tools = expectedTools(testCase)
-  return tools.length > 0 ? `calls ${tools.join(', ')}` : 'calls nothing'
+  const { calls = [] } = alternativesOf(testCase)[0]!
+  const described = calls.map(({ tool, args }) => `${tool}(${args === undefined ? '…' : describeExpected(args)})`)
+  return described.join(', ') || 'no call'
 }
 
 /** The cases of a project, by what they ask. A draft that is among them has been accepted. */
-export function casesByRequest(project: Project): Map<string, Case> {
+export function casesByRequest(project: Pick<Project, 'suites'>): Map<string, Case> {
   return new Map(allCases(project).map((testCase) => [requestKey(requestOf(testCase)), testCase]))
 }
 

@@ -8,7 +8,7 @@ import { fewestUnits } from '../statistics/sample-size'
 import { count } from '../text'
 import { DEFAULT_ROUNDS } from './defaults'
 import type { ImproveRequest } from './request'
-import { requestsFor, requireRealModel, scopeOf, type Scope } from './scope'
+import { estimateOf, scopeOf, whyNotRealModel, type Scope } from './scope'
 import { splitCases, type Split } from './split'
 import type { Wording } from './wording'
 
@@ -80,8 +80,6 @@ export interface ImprovePlan extends Scope, Split {
   passes: Record<keyof Split, number>
   /** No more requests than this are sent. */
   budget: number
-  /** The budget that all rounds take. */
-  fullBudget: number
   warning?: string
 }
 
@@ -93,20 +91,21 @@ export function withHeadroom(requests: number): number {
 export function planImprovement(project: Project, request: ImproveRequest, failing: ReadonlySet<string>): ImprovePlan {
   const scope = scopeOf(project, request)
   const { proposer = scope.model, rounds = DEFAULT_ROUNDS, seed = DEFAULT_SEED, tool } = request
-  requireRealModel(proposer, 'Improve')
-  requireRealModel(scope.model, 'Improve', 'a wording tuned to it says nothing about a real model')
+  const obstacle =
+    whyNotRealModel(proposer, 'Improve') ??
+    whyNotRealModel(scope.model, 'Improve', 'a wording tuned to it says nothing about a real model')
+  if (obstacle) throw new UserError(obstacle)
   const { working, heldOut } = splitCases(scope.cases, tool, seed, failing)
   if (heldOut.length === 0)
     throw new UserError('Improve needs cases of at least two groups: one to work on, and one to hold out.')
 
   const passes = {
-    working: requestsFor(project, scope.options, working),
-    heldOut: requestsFor(project, scope.options, heldOut),
+    working: estimateOf(project, scope, working).requests,
+    heldOut: estimateOf(project, scope, heldOut).requests,
   }
   const budgetFor = (proposals: number, candidates: number): number =>
     (1 + candidates) * withHeadroom(passes.working) + proposals * REQUESTS_A_PROPOSAL + 2 * withHeadroom(passes.heldOut)
-  const fullBudget = budgetFor(rounds, rounds * CANDIDATES_A_ROUND)
-  const budget = request.maxRequests ?? fullBudget
+  const budget = request.maxRequests ?? budgetFor(rounds, rounds * CANDIDATES_A_ROUND)
   if (budget < budgetFor(1, 1)) {
     throw new UserError(
       `A budget of ${count(budget, 'request')} is too small: trying one candidate and checking it on the held-out set takes up to ${budgetFor(1, 1)}.`,
@@ -118,7 +117,7 @@ export function planImprovement(project: Project, request: ImproveRequest, faili
     units < fewest
       ? `In the held-out set, ${describeShortfall(heldOut.length, units, fewest)} No wording can be called better.`
       : undefined
-  return { ...scope, working, heldOut, proposer, rounds, seed, passes, budget, fullBudget, warning }
+  return { ...scope, working, heldOut, proposer, rounds, seed, passes, budget, warning }
 }
 
 export function describePlan({ working, heldOut, budget, rounds, proposer }: ImprovePlan): string {

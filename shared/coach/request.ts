@@ -4,7 +4,7 @@ import { runRequestSchema } from '../runs/options'
 import { DRAFT_KINDS } from './defaults'
 
 export const ablateRequestSchema = runRequestSchema
-  .omit({ models: true, variants: true })
+  .pick({ cases: true, tags: true, repeats: true, concurrency: true, firstTurn: true, maxRequests: true })
   .extend({ tool: z.string(), model: z.string().optional(), seed: z.int().optional() })
 
 /** `maxRequests` is the budget, the proposer's requests included. `proposer` is `model` by default. */

@@ -1,10 +1,10 @@
 import { comparableCases } from '../compare/units'
 import { UserError } from '../errors'
-import { alternativesOf, expectedTools, type Case } from '../format/case'
+import { expectedTools, type Case } from '../format/case'
 import type { Project } from '../format/project'
-import { BUILT_IN_MODELS, defaultsOf } from '../format/settings'
-import { isFirstTurn, resolveOptions, selectCases, type RunOptions } from '../runs/options'
-import { sum } from '../statistics/student'
+import { BUILT_IN_MODELS } from '../format/settings'
+import { estimateRun, type Estimate } from '../runs/estimate'
+import { resolveOptions, selectCases, type RunOptions } from '../runs/options'
 import type { AblateRequest } from './request'
 import { toolNamed } from './wording'
 
@@ -33,18 +33,13 @@ export function expectsTool(testCase: Case, tool: string): boolean {
   return expectedTools(testCase).includes(tool)
 }
 
-/** The requests of one pass over these cases, where the model calls as expected: one for each step, and the answer. */
-export function requestsFor(project: Project, options: RunOptions, cases: Case[]): number {
-  const requestsOf = (testCase: Case): number => {
-    if (isFirstTurn(project, options, testCase)) return 1
-    const { calls = [{ step: 1 }] } = alternativesOf(testCase)[0]!
-    const steps = new Set(calls.map((call) => call.step)).size
-    return Math.min(steps + 1, testCase.maxSteps ?? defaultsOf(project.settings).maxSteps)
-  }
-  return options.repeats * sum(cases.map(requestsOf))
+/** What it takes to run these cases under `times` wordings. */
+export function estimateOf(project: Project, { options }: Scope, cases: Case[], times = 1): Estimate {
+  return estimateRun(project, { ...options, cases: cases.map(({ id }) => id) }, times)
 }
 
-export function requireRealModel(model: string, task: string, why = 'cannot write'): void {
-  if (BUILT_IN_MODELS.includes(model))
-    throw new UserError(`${task} needs a real model: \`${model}\` is a stand-in, and ${why}.`)
+export function whyNotRealModel(model: string, task: string, why = 'cannot write'): string | undefined {
+  return BUILT_IN_MODELS.includes(model)
+    ? `${task} needs a real model: \`${model}\` is a stand-in, and ${why}.`
+    : undefined
 }

@@ -4,19 +4,10 @@ import { toFileId } from '../format/ids'
 import type { Project } from '../format/project'
 import { NO_PARAMETERS, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
-import {
-  isObject,
-  jsonEqual,
-  own,
-  parsePointer,
-  toPointer,
-  valueAt,
-  withValueAt,
-  type JsonObject,
-  type Path,
-} from '../json'
+import { jsonEqual, own, parsePointer, toPointer, withValueAt, type Path } from '../json'
 import { walkSchema } from '../schema/navigate'
 import { suggest, uniqueName } from '../text'
+import { reword, withOverlay } from '../variants/overlay'
 
 export const DESCRIPTION_PATH = '/description'
 
@@ -71,21 +62,15 @@ function describePlace(path: Path): { name: string; isProperty: boolean } {
 /** The variant that changes these passages of one tool, and nothing else. */
 export function variantWith(toolId: string, tool: Tool, wording: Wording): Variant {
   const { [DESCRIPTION_PATH]: description, ...inSchema } = wording
-  let schema = tool.parameters ?? NO_PARAMETERS
-  const paths = Object.entries(inSchema).map(([pointer, text]) => {
-    const path = parsePointer(pointer).slice(1)
-    schema = withValueAt(schema, path, text || undefined)
-    return path
-  })
-  const parameters = paths.reduce<JsonObject>((patch, path) => {
-    // A merge patch cannot reach into a list, such as an `anyOf`, and so carries it whole.
-    const depth = path.findIndex((_, index) => !isObject(valueAt(schema, path.slice(0, index))))
-    const reachable = depth < 0 ? path : path.slice(0, depth)
-    return withValueAt(patch, reachable, valueAt(schema, reachable) ?? null)
-  }, {})
-  return {
-    tools: { [toolId]: { ...(description !== undefined && { description }), ...(paths.length > 0 && { parameters }) } },
-  }
+  const parameters = Object.entries(inSchema).reduce(
+    (schema, [path, text]) => withValueAt(schema, parsePointer(path).slice(1), text || undefined),
+    tool.parameters ?? NO_PARAMETERS,
+  )
+  return withOverlay(
+    {},
+    toolId,
+    reword(toolId, tool, {}, { ...(description !== undefined && { description }), parameters }),
+  )
 }
 
 export function hasSameWording(left: Tool, right: Tool): boolean {

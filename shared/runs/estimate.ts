@@ -24,9 +24,10 @@ export interface Estimate {
 const encoder = new TextEncoder()
 const roughTokens = (value: unknown): number => encoder.encode(JSON.stringify(value)).length / BYTES_PER_TOKEN
 
-/** One turn for each step of calls, and one for the answer. */
+/** One turn for each step of calls, and one for the answer. A case that leaves its calls open is taken to have one step. */
 function expectedTurns(testCase: Case): number {
-  return new Set(alternativesOf(testCase)[0]?.calls?.map((call) => call.step)).size + 1
+  const calls = alternativesOf(testCase)[0]?.calls
+  return (calls ? new Set(calls.map((call) => call.step)).size : 1) + 1
 }
 
 export function estimateRun(project: Project, request: RunRequest, times = 1): Estimate {

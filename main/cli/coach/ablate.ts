@@ -5,6 +5,7 @@ import type { Comparison } from '#shared/compare/comparison'
 import { formatInterval, formatP, percent, points } from '#shared/compare/phrases'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import type { Tool } from '#shared/format/tool'
+import { describeEstimate } from '#shared/runs/estimate'
 import type { RunRecord } from '#shared/runs/record'
 import { count, listNames } from '#shared/text'
 import { runAblation } from '../../coach/ablate'
@@ -23,10 +24,9 @@ export function ablateCommand(dir: string, flags: AblateFlags): Promise<number> 
     refuseMistakes(workspace)
     const request = toToolRequest(flags)
     const tool = toolNamed(workspace.project, request.tool)
-    const { sentences, cases, requests, warning } = planAblation(workspace.project, request)
-    console.error(
-      `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}: about ${count(requests, 'request')}.`,
-    )
+    const { sentences, cases, estimate, warning } = planAblation(workspace.project, request)
+    const size = `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}.`
+    console.error(estimate.requests > 0 ? `${size} ${describeEstimate(estimate)}` : size)
     if (warning) console.error(warning)
     const control = terminalControl()
     const { record, report } = await runAblation(workspace, request, control)

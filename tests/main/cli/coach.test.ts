@@ -46,7 +46,7 @@ test('improve states its budget first, and ends with a word diff and a verdict',
 test('draft adds nothing until accept names what to take', async () => {
   const { dir } = await startShop({ cases: parcelCases(2), write: drafting })
   const { stdout, stderr } = await cli(['draft', dir, '--tool', 'find_order', '--kind', 'near-miss', 'paraphrase'])
-  expect(stdout).toContain('find_order-near-miss  In what order do planets come?  calls nothing')
+  expect(stdout).toContain('find_order-near-miss  In what order do planets come?  no call')
   expect(stderr).toContain('callsheet accept --run 1')
   expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-mis'])).code).toBe(2)
   expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-miss'])).code).toBe(0)

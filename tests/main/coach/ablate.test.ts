@@ -36,7 +36,7 @@ test('marks the planted sentence and no other, against one shared baseline', asy
   for (const { path, range, text } of report.sentences)
     expect((valueAt(orderTool(description), parsePointer(path)) as string).slice(...range)).toBe(text)
   expect(server.requests).toHaveLength(12 * 8)
-  expect(planAblation(workspace.project, { tool: 'find_order' }).requests).toBe(12 * 8)
+  expect(planAblation(workspace.project, { tool: 'find_order' }).estimate.requests).toBe(12 * 8)
   expect(record).toMatchObject({ kind: 'ablate', status: 'finished', planned: 12 * 8 })
   expect(workspace.history.report(record.id)).toEqual(report)
   expect(trimmable(report)).toEqual([])

@@ -41,7 +41,7 @@ test('a variant changes the chosen passages and nothing else', () => {
           withValueAt(edited, parsePointer(path), path === '/description' ? text : text || undefined),
         tool,
       )
-      expect(overlayTool(tool, variantWith('search', tool, wording).tools!.search)).toEqual(expected)
+      expect(overlayTool(tool, variantWith('search', tool, wording).tools?.search)).toEqual(expected)
     }),
   )
 })
