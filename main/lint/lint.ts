@@ -10,8 +10,8 @@ import { LastRunLinter } from './last-run'
 const MOST_FIXES_OF_A_TOOL = 200
 
 /** Every finding that is not turned off. */
-export function lintProject(project: Project, history?: History): Finding[] {
-  const steps = [...new GuardedLinter().lint(project), ...(history ? new LastRunLinter(history).lint(project) : [])]
+export function lintProject(project: Project, history?: History, guarded = new GuardedLinter()): Finding[] {
+  const steps = [...guarded.lint(project), ...(history ? new LastRunLinter(history).lint(project) : [])]
   return [...lintDefinitions(project), ...steps.flat()].filter((finding) => !isTurnedOff(project, finding))
 }
 
@@ -19,8 +19,9 @@ export function lintProject(project: Project, history?: History): Finding[] {
 export function fixProject(project: Project): { edits: Edit[]; fixed: number } {
   let { tools } = project
   let fixed = 0
+  const guarded = new GuardedLinter()
   for (let round = 0; round < MOST_FIXES_OF_A_TOOL; round++) {
-    const fixable = lintProject({ ...project, tools, suites: {} }).filter(({ fix }) => fix)
+    const fixable = lintProject({ ...project, tools, suites: {} }, undefined, guarded).filter(({ fix }) => fix)
     const next = new Map(fixable.map(({ tool, fix }) => [tool!, applyFix(tools[tool!]!, fix!)]))
     if (next.size === 0) break
     fixed += next.size
