@@ -2,6 +2,7 @@ import { UserError } from '#shared/errors'
 import { DEFAULT_MODEL_TIMEOUT_MS, type ModelSettings } from '#shared/format/settings'
 import { mapKeys, mapValues } from '#shared/json'
 import { LIMITS } from '#shared/limits'
+import { baseUrlOf } from '#shared/models/presets'
 import { send, type HttpResponse } from '../workspace/network'
 import { proxyFor } from '../workspace/proxy'
 import type { Secrets } from '../workspace/secrets'
@@ -26,7 +27,7 @@ export class Endpoint implements Transport {
   #secrets: Secrets
 
   constructor(settings: ModelSettings, protocol: Protocol, secrets: Secrets, path = protocol.path) {
-    this.#address = addressOf(settings.baseUrl ?? protocol.defaultBaseUrl, protocol, path)
+    this.#address = addressOf(baseUrlOf(settings), protocol, path)
     this.url = this.#address.origin + this.#address.pathname
     this.#proxy = proxyFor(this.#address)
     this.#headers = headersOf(settings, protocol, secrets)

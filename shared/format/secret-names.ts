@@ -1,5 +1,6 @@
 import { own } from '../json'
 import type { Project } from './project'
+import { variableName } from './settings'
 import { parseCodeReference } from './tool'
 
 export const ENV_PLACEHOLDER = /\{\{\s*env\.(\w+)\s*\}\}/g
@@ -30,4 +31,23 @@ export function secretUsers({ settings, tools, sources }: Project): Map<string, 
   for (const [id, { http, code }] of Object.entries(tools))
     add(`tool ${id}`, code ? variablesReadBy(own(sources, parseCodeReference(code).file) ?? '') : secretsNamedIn(http))
   return users
+}
+
+/** The key in a header's or a variable's value, where it is written out in place of a name. */
+export function bareSecretIn(name: string, value: string): string | undefined {
+  const isForKeys = /authorization|key|token|secret|password/i.test(name)
+  return isForKeys ? /^(?:\w+ )?([^\s{}]{12,})$/.exec(value.trim())?.[1] : undefined
+}
+
+/** Some keys would pass for names, and would then be saved in the project. */
+export function variableNameMistake(text: string): string | undefined {
+  const looksLikeKey = text.length >= 24 && /[a-z]/.test(text) && /\d/.test(text)
+  return looksLikeKey || !variableName.safeParse(text).success
+    ? 'Give the name of a variable, such as MY_API_KEY, and not the key itself.'
+    : undefined
+}
+
+export function toVariableName(owner: string): string {
+  const stem = owner.toUpperCase().match(/[A-Z][A-Z0-9]*/g) ?? []
+  return [...stem, 'API_KEY'].join('_')
 }

@@ -20,10 +20,12 @@ function fillText(template: string, valueOf: (name: string) => Json | undefined)
  * The message for a failure: a status code, `timeout`, `empty`, or `no connection`. The user's own message for it
  * comes first, then the user's `default`, then ours. It may hold `{{status}}` and `{{args.KEY}}`.
  */
-export function failureMessage({ errors }: HttpBody, failure: string, args: JsonObject): string {
-  const template =
-    own(errors, failure) ?? errors?.default ?? own(DEFAULT_HTTP_ERRORS, failure) ?? DEFAULT_HTTP_ERRORS.default
-  return fillText(template, (name) => lookUp({ status: failure, args }, name))
+export function failureTemplate({ errors }: HttpBody, failure: string): string {
+  return own(errors, failure) || errors?.default || (own(DEFAULT_HTTP_ERRORS, failure) ?? DEFAULT_HTTP_ERRORS.default)
+}
+
+export function failureMessage(http: HttpBody, failure: string, args: JsonObject): string {
+  return fillText(failureTemplate(http, failure), (name) => lookUp({ status: failure, args }, name))
 }
 
 /** What the model gets for a reply. */

@@ -17,6 +17,12 @@ export function lookUp(root: Json | undefined, path: string): Json | undefined {
   return direct === undefined ? valueAt(root, path.match(/[^.[\]]+/g) ?? []) : direct
 }
 
+/** The path in each `{{args.PATH}}`, at any depth. */
+export function placeholdersIn(template: Json): string[] {
+  const found = Array.from(JSON.stringify(template).matchAll(PLACEHOLDER))
+  return [...new Set(found.filter(([, source]) => source === 'args').map((match) => match[2]!))]
+}
+
 /** Applies `trim` and `clamp` to the top-level arguments. */
 export function prepareArguments({ trim, clamp }: HttpBody, args: JsonObject): JsonObject {
   return mapValues(args, (value, key) => {

@@ -1,14 +1,12 @@
+import { ANTHROPIC_MAX_TOKENS } from '#shared/format/settings'
 import type { JsonObject } from '#shared/json'
 import type { RequestedCall } from '../../tools/call'
 import { INERT_CLIENT, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
 
-/** The API requires a limit. */
-const DEFAULT_MAX_TOKENS = 4096
 const TRUNCATED = ['max_tokens', 'model_context_window_exceeded']
 const INPUT_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens']
 
 export const anthropic: Protocol = {
-  defaultBaseUrl: 'https://api.anthropic.com',
   path: '/v1/messages',
   modelsPath: '/v1/models?limit=1000',
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
@@ -20,7 +18,7 @@ export const anthropic: Protocol = {
     return { tool_choice: isSerial ? { ...choice, disable_parallel_tool_use: true } : toolChoice && choice }
   },
 
-  async createModel({ model, temperature, maxTokens = DEFAULT_MAX_TOKENS }, fetch) {
+  async createModel({ model, temperature, maxTokens = ANTHROPIC_MAX_TOKENS }, fetch) {
     const { ChatAnthropic } = await import('@langchain/anthropic')
     const clientOptions = { ...INERT_CLIENT, fetch }
     return new ChatAnthropic({

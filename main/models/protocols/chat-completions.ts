@@ -38,7 +38,6 @@ export function openAiToolFields(
 }
 
 export const chatCompletions: Protocol = {
-  defaultBaseUrl: 'https://api.openai.com/v1',
   path: '/chat/completions',
   modelsPath: '/models',
   headers: bearer,

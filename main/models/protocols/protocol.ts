@@ -16,7 +16,6 @@ export interface Reply {
 
 /** One way of talking to an endpoint. LangChain writes the request; the reply is read here first. */
 export interface Protocol {
-  defaultBaseUrl: string
   path: string
   modelsPath: string
   /** What is sent for `strict` where the model's settings leave it out. */

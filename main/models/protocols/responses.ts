@@ -4,7 +4,6 @@ import { chatCompletions, openAiFields, openAiToolFields } from './chat-completi
 import { bearer, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 export const responses: Protocol = {
-  defaultBaseUrl: chatCompletions.defaultBaseUrl,
   path: '/responses',
   modelsPath: chatCompletions.modelsPath,
   headers: bearer,

@@ -1,0 +1,46 @@
+import './http.css'
+import type { ReactElement } from 'react'
+import { toolEdit } from '#shared/format/edits'
+import { NO_PARAMETERS } from '#shared/format/tool'
+import { cursorAt, propertiesOf, typeOf } from '#shared/schema/navigate'
+import type { Feature, ToolProps } from '../../app/feature'
+import { editTool } from '../../state/editing'
+import { FailureFields } from './failure-fields'
+import type { HttpFormProps } from './form'
+import { RequestFields } from './request-fields'
+import { ResultFields } from './result-fields'
+import { ThriftFields } from './thrift-fields'
+
+function HttpForm({ id, tool }: ToolProps): ReactElement {
+  const form: HttpFormProps = {
+    id,
+    http: tool.http!,
+    parameters: propertiesOf(cursorAt(tool.parameters ?? NO_PARAMETERS)).map(([name, schema]) => ({
+      name,
+      type: typeOf(schema),
+    })),
+    set: (key, value) => editTool(id, ['http', key], value),
+  }
+  return (
+    <>
+      <RequestFields {...form} />
+      <div className="http-more">
+        <ResultFields {...form} />
+        <FailureFields {...form} />
+        <ThriftFields {...form} />
+      </div>
+    </>
+  )
+}
+
+export const feature: Feature = {
+  bodyEditors: [
+    {
+      id: 'http',
+      title: 'HTTP',
+      order: 30,
+      create: (project, id, tool) => [toolEdit(project, id, { ...tool, http: { url: '' } })],
+      Component: HttpForm,
+    },
+  ],
+}

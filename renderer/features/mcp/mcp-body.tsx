@@ -1,0 +1,100 @@
+import { List, Plus, Settings2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { toolEdit } from '#shared/format/edits'
+import { jsonEqual, own } from '#shared/json'
+import type { ToolProps } from '../../app/feature'
+import { edit, editTool } from '../../state/editing'
+import { call } from '../../state/engine'
+import { openPage } from '../../state/navigation'
+import { currentProject, useProject } from '../../state/project'
+import { Button, IconButton } from '../../ui/button'
+import { Field, Select, TextInput } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { NameList } from '../models/name-list'
+import { useRequest } from '../models/request'
+import { RequestButton } from '../models/request-button'
+import { SecretsOf } from '../secrets/secret-rows'
+import { askToAddServer } from './actions'
+
+export function McpBody({ id, tool }: ToolProps): ReactElement {
+  const { server: serverName = '', tool: toolName } = tool.mcp ?? {}
+  const servers = useProject(({ settings }) => settings.mcpServers) ?? {}
+  const server = own(servers, serverName)
+  const list = useRequest(server, () => call('mcp.tools', { server: server! }))
+  const served = list.data?.find(({ name }) => name === (toolName ?? id))
+  const addServer = async (): Promise<void> => {
+    const name = await askToAddServer()
+    if (name !== null) editTool(id, ['mcp', 'server'], name)
+  }
+  if (Object.keys(servers).length === 0) {
+    const action = (
+      <Button isSmall icon={Plus} onClick={addServer}>
+        Add a server
+      </Button>
+    )
+    return <Notice actions={action}>This body calls a tool of an MCP server, and the project has none yet.</Notice>
+  }
+  const adopt = (): boolean =>
+    edit('Take the server’s parameters', [
+      toolEdit(currentProject(), id, {
+        ...tool,
+        description: tool.description || served!.description,
+        parameters: served!.parameters,
+      }),
+    ])
+  return (
+    <>
+      <Field label="Server" error={server ? undefined : 'The project has no such server.'}>
+        <div className="row tight">
+          <Select
+            className="grow"
+            value={serverName}
+            options={Object.keys(servers)}
+            onChange={(name) => editTool(id, ['mcp', 'server'], name)}
+          />
+          <IconButton icon={Plus} label="Add a server" onClick={addServer} />
+          <IconButton
+            icon={Settings2}
+            label="Edit the servers"
+            onClick={() => openPage({ kind: 'models', tab: 'mcp' })}
+          />
+        </div>
+      </Field>
+      <SecretsOf value={server} />
+      <Field
+        label="The server’s tool"
+        hint="The model sees this project’s definition. Only the call goes to the server."
+      >
+        <div className="row">
+          <TextInput
+            className="mono"
+            placeholder={id}
+            value={toolName ?? ''}
+            onChange={(name) => editTool(id, ['mcp', 'tool'], name || undefined)}
+          />
+          <RequestButton request={list} icon={List} disabled={!server}>
+            List tools
+          </RequestButton>
+        </div>
+        {list.error && <Notice tone="danger">{list.error}</Notice>}
+        {list.data && (
+          <NameList
+            label="The server’s tools"
+            items={list.data}
+            typed={toolName ?? id}
+            onPick={(name) => editTool(id, ['mcp', 'tool'], name)}
+          />
+        )}
+      </Field>
+      {served && !jsonEqual(served.parameters, tool.parameters) && (
+        <Notice
+          actions={
+            <Button isSmall onClick={adopt}>
+              Take the server’s
+            </Button>
+          }
+        >{`The parameters of \`${served.name}\` differ from this tool’s.`}</Notice>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,57 @@
+import { useState, type ReactElement } from 'react'
+import type { ModelSettings } from '#shared/format/settings'
+import { withValueAt } from '#shared/json'
+import type { Preset } from '#shared/models/presets'
+import { showDialog } from '../../ui/ask'
+import { Button } from '../../ui/button'
+import { Dialog } from '../../ui/dialog'
+import { Field, TextInput } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { addModel, freeModelId, modelIdMistake } from './actions'
+import { ConnectionFields } from './connection-fields'
+import { ConnectionTest } from './connection-test'
+
+type Start = Omit<Preset, 'group' | 'settings'> & { settings: Partial<ModelSettings> }
+
+export function askToAddModel(start: Start): Promise<void> {
+  return showDialog((close) => <AddModelDialog start={start} close={close} />)
+}
+
+function AddModelDialog({ start, close }: { start: Start; close: () => void }): ReactElement {
+  const [typedId, setTypedId] = useState(() => freeModelId(start.id))
+  const [model, setModel] = useState<ModelSettings>({ model: '', ...start.settings })
+  const id = typedId.trim()
+  const idMistake = id === '' ? 'Needs an ID.' : modelIdMistake(id)
+  const isComplete = model.model !== '' && (!start.exampleUrl || model.baseUrl !== undefined)
+  const footer = (
+    <>
+      <Button variant="ghost" onClick={() => close()}>
+        Cancel
+      </Button>
+      <Button variant="primary" type="submit" disabled={!isComplete || idMistake !== undefined}>
+        Add model
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      title={`New model: ${start.title}`}
+      size="medium"
+      footer={footer}
+      onClose={() => close()}
+      onSubmit={() => addModel(id, model) && close()}
+    >
+      {start.hint && <Notice>{start.hint}</Notice>}
+      <ConnectionFields
+        id={id}
+        model={model}
+        exampleUrl={start.exampleUrl}
+        set={(key, value) => setModel((current) => withValueAt(current, [key], value))}
+      />
+      <Field label="ID" hint="Its name in this project, in results and after `--model`." error={idMistake}>
+        <TextInput className="mono" value={typedId} onChange={setTypedId} />
+      </Field>
+      <ConnectionTest model={model} disabled={!isComplete} />
+    </Dialog>
+  )
+}

@@ -1,0 +1,110 @@
+import { List } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { toVariableName, variableNameMistake } from '#shared/format/secret-names'
+import { modelSchema, type ModelSettings, type Provider } from '#shared/format/settings'
+import { baseUrlOf, PROTOCOL_TITLES } from '#shared/models/presets'
+import { call } from '../../state/engine'
+import { Field, ParsedInput, Select, type Parsed } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { SecretInput } from '../secrets/secret-input'
+import { NameList } from './name-list'
+import { useRequest } from './request'
+import { RequestButton } from './request-button'
+
+export interface ModelFormProps {
+  id: string
+  model: ModelSettings
+  /** Undefined removes the setting. */
+  set: <Key extends keyof ModelSettings>(key: Key, value: ModelSettings[Key]) => void
+}
+
+const PROTOCOLS = Object.entries(PROTOCOL_TITLES).map(([value, label]) => ({ value: value as Provider, label }))
+const orEmpty = (value: string | undefined): string => value ?? ''
+
+function parseUrl(typed: string): Parsed<string | undefined> {
+  const value = typed.trim() || undefined
+  return modelSchema.shape.baseUrl.safeParse(value).success
+    ? { value }
+    : { error: 'Must start with http:// or https://.' }
+}
+
+function parseVariable(typed: string): Parsed<string | undefined> {
+  const value = typed.trim() || undefined
+  const error = value && variableNameMistake(value)
+  return error ? { error } : { value }
+}
+
+/** Where a model is, and how to get in. With an `exampleUrl` there is no default address. */
+export function ConnectionFields({
+  id,
+  model,
+  set,
+  exampleUrl,
+}: ModelFormProps & { exampleUrl?: string }): ReactElement {
+  const { provider, baseUrl, apiKeyEnv, headers } = model
+  const endpoint = { provider, baseUrl, apiKeyEnv, headers }
+  const list = useRequest(endpoint, () => call('models.list', { model: endpoint }))
+  const nameVariable = (): string => {
+    set('apiKeyEnv', toVariableName(id))
+    return toVariableName(id)
+  }
+  return (
+    <>
+      <div className="wide-and-narrow">
+        <Field label="Base URL">
+          <ParsedInput
+            className="mono"
+            placeholder={exampleUrl ?? baseUrlOf({ provider })}
+            value={baseUrl}
+            format={orEmpty}
+            parse={parseUrl}
+            onChange={(url) => set('baseUrl', url)}
+          />
+        </Field>
+        <Field label="Protocol">
+          <Select value={provider ?? 'openai'} options={PROTOCOLS} onChange={(value) => set('provider', value)} />
+        </Field>
+      </div>
+      <div className="wide-and-narrow">
+        <Field label="Key">
+          <SecretInput name={apiKeyEnv} onUnnamed={nameVariable} />
+        </Field>
+        <Field label="Key variable">
+          <ParsedInput
+            className="mono"
+            isDeferred
+            placeholder="None"
+            value={apiKeyEnv}
+            format={orEmpty}
+            parse={parseVariable}
+            onChange={(name) => set('apiKeyEnv', name)}
+          />
+        </Field>
+      </div>
+      <Field label="Model name">
+        <div className="row top">
+          <ParsedInput
+            className="mono"
+            placeholder="As the endpoint calls it"
+            value={model.model}
+            format={String}
+            parse={(text): Parsed<string> => (text.trim() ? { value: text.trim() } : { error: 'Needs a name.' })}
+            onChange={(name) => set('model', name)}
+          />
+          <RequestButton request={list} icon={List} disabled={Boolean(exampleUrl) && !baseUrl}>
+            List models
+          </RequestButton>
+        </div>
+        {list.error && <Notice tone="danger">{list.error}</Notice>}
+        {list.data && (
+          <NameList
+            label="The endpoint’s models"
+            items={list.data.map((name) => ({ name }))}
+            typed={model.model}
+            onPick={(name) => set('model', name)}
+          />
+        )}
+      </Field>
+    </>
+  )
+}

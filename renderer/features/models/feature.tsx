@@ -1,0 +1,31 @@
+import { Cpu, KeyRound, Plug } from 'lucide-react'
+import type { Feature } from '../../app/feature'
+import { openPage } from '../../state/navigation'
+import { SidebarRow } from '../../ui/sidebar'
+import { ModelsPage } from './models-page'
+
+export const feature: Feature = {
+  pages: { models: { Component: ModelsPage } },
+  sidebarLinks: [
+    {
+      order: 20,
+      Component: () => <SidebarRow page={{ kind: 'models' }} icon={<Cpu aria-hidden />} label="Models and keys" />,
+    },
+  ],
+  commands: [
+    {
+      id: 'models.open',
+      title: 'Add or edit models',
+      icon: Cpu,
+      menu: 'View',
+      run: () => openPage({ kind: 'models' }),
+    },
+    { id: 'mcp.open', title: 'MCP servers', icon: Plug, run: () => openPage({ kind: 'models', tab: 'mcp' }) },
+    {
+      id: 'secrets.open',
+      title: 'Keys and secrets',
+      icon: KeyRound,
+      run: () => openPage({ kind: 'models', tab: 'secrets' }),
+    },
+  ],
+}

@@ -1,0 +1,103 @@
+import { Cloud, Cpu, FlaskConical, Link, ScrollText, Server } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { defaultsOf, MOCK_NOTICE, modelLabel, type ModelSettings } from '#shared/format/settings'
+import { baseUrlOf, PRESETS } from '#shared/models/presets'
+import { listNames } from '#shared/text'
+import { openPage } from '../../state/navigation'
+import { useProject } from '../../state/project'
+import { useQuery } from '../../state/query'
+import { Button } from '../../ui/button'
+import { Menu } from '../../ui/menu'
+import { Notice } from '../../ui/notice'
+import { PageBody, Section } from '../../ui/page'
+import { Badge } from '../../ui/text'
+import { MissingSecretBadge } from '../secrets/secret-input'
+import { modelMenu, modelPage } from './actions'
+import { askToAddModel } from './add-model'
+
+const BUILT_IN = [
+  { id: 'mock', icon: FlaskConical, summary: MOCK_NOTICE },
+  { id: 'script', icon: ScrollText, summary: 'Plays the turns that a case scripts, to test tools and expectations.' },
+]
+
+export function ModelsTab(): ReactElement {
+  const settings = useProject((project) => project.settings)
+  const { data: offer } = useQuery('models.offer', {}, settings.models)
+  const defaultBadge = (id: string): ReactElement | false => defaultsOf(settings).model === id && <Badge>Default</Badge>
+  return (
+    <PageBody>
+      {offer && (
+        <Notice
+          tone="accent"
+          actions={
+            <Button
+              isSmall
+              onClick={() =>
+                askToAddModel({
+                  id: offer.model.model || 'openai',
+                  title: 'From your variables',
+                  settings: offer.model,
+                })
+              }
+            >
+              Make a model
+            </Button>
+          }
+        >{`Found ${listNames(offer.variables)}.`}</Notice>
+      )}
+      <Section title="In this project">
+        <div className="model-list">
+          {Object.entries(settings.models ?? {}).map(([id, model]) => (
+            <div key={id} className="row">
+              <button type="button" className="row grow model-row" onClick={() => openPage(modelPage(id))}>
+                <Cpu aria-hidden />
+                <Summary title={id} text={whereIs(model)} />
+                {model.apiKeyEnv && <MissingSecretBadge name={model.apiKeyEnv} />}
+                {defaultBadge(id)}
+              </button>
+              <Menu items={modelMenu(id)} />
+            </div>
+          ))}
+          {BUILT_IN.map(({ id, icon: Icon, summary }) => (
+            <div key={id} className="row model-row">
+              <Icon aria-hidden />
+              <Summary title={modelLabel(id)} text={summary} />
+              {defaultBadge(id)}
+            </div>
+          ))}
+        </div>
+      </Section>
+      <Section title="Add a model">
+        {(['Hosted', 'Self-hosted'] as const).map((group) => (
+          <div key={group} className="field" role="group" aria-label={group}>
+            <span className="group-label">{group}</span>
+            <div className="presets">
+              {PRESETS.filter((preset) => preset.group === group).map((preset) => (
+                <Button
+                  key={preset.id}
+                  icon={preset.id === 'custom' ? Link : group === 'Hosted' ? Cloud : Server}
+                  onClick={() => askToAddModel(preset)}
+                >
+                  {preset.title}
+                </Button>
+              ))}
+            </div>
+          </div>
+        ))}
+      </Section>
+    </PageBody>
+  )
+}
+
+function whereIs(model: ModelSettings): string {
+  return `${model.model} at ${new URL(baseUrlOf(model)).host}`
+}
+
+function Summary({ title, text }: { title: string; text: string }): ReactElement {
+  return (
+    <span className="grow model-summary">
+      <strong className="ellipsis">{title}</strong>
+      <span className="muted small">{text}</span>
+    </span>
+  )
+}

@@ -1,0 +1,134 @@
+import { ChevronDown } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { ANTHROPIC_MAX_TOKENS, DEFAULT_MODEL_TIMEOUT_MS } from '#shared/format/settings'
+import { definitionOf } from '#shared/format/tool'
+import { mergePatch, type JsonObject } from '#shared/json'
+import { THINKING_OFF } from '#shared/models/presets'
+import { JsonEditor } from '../../monaco/json-editor'
+import { useProject } from '../../state/project'
+import { Button } from '../../ui/button'
+import { Field, NumberInput, Select } from '../../ui/fields'
+import { Menu } from '../../ui/menu'
+import { Section } from '../../ui/page'
+import { SecretsOf } from '../secrets/secret-rows'
+import { TemplateRows } from '../secrets/template-rows'
+import type { ModelFormProps } from './connection-fields'
+
+const NOT_SENT = { value: '', label: 'Not sent' }
+const SWITCH = [NOT_SENT, { value: 'true', label: 'On' }, { value: 'false', label: 'Off' }]
+const SWITCHES = { parallelToolCalls: 'Parallel calls', strict: 'Strict schemas' }
+const PRICES = { input: 'Input', output: 'Output' }
+const NO_FIELDS = {}
+
+/** What goes into each request besides the conversation and the tools, and what it costs. */
+export function RequestFields({ id, model, set }: ModelFormProps): ReactElement {
+  const toolNames = useProject(
+    useShallow(({ tools }) => [...new Set(Object.entries(tools).map((entry) => definitionOf(...entry).name))]),
+  )
+  const isForced = ![undefined, 'auto', 'none'].includes(model.toolChoice)
+  const setPrice = (side: string, amount = 0): void => {
+    const price = { input: 0, output: 0, ...model.price, [side]: amount }
+    set('price', price.input + price.output > 0 ? price : undefined)
+  }
+  const thinkingOff = THINKING_OFF.map(({ title, extraBody }) => ({
+    label: title,
+    run: () => set('extraBody', mergePatch(model.extraBody, extraBody) as JsonObject),
+  }))
+  return (
+    <>
+      <Section title="Requests" hint="What you leave empty is not sent, and the endpoint’s own default applies.">
+        <div className="columns">
+          <Field
+            label="Tool choice"
+            hint={isForced ? 'Holds on every turn, so use it with first-turn runs.' : undefined}
+          >
+            <Select
+              value={model.toolChoice ?? ''}
+              options={[NOT_SENT, ...new Set(['auto', 'required', 'none', ...toolNames])]}
+              onChange={(choice) => set('toolChoice', choice || undefined)}
+            />
+          </Field>
+          {(['parallelToolCalls', 'strict'] as const).map((key) => (
+            <Field key={key} label={SWITCHES[key]}>
+              <Select
+                value={String(model[key] ?? '')}
+                options={SWITCH}
+                onChange={(text) => set(key, text === '' ? undefined : text === 'true')}
+              />
+            </Field>
+          ))}
+          <Field label="Temperature">
+            <NumberInput
+              min={0}
+              placeholder="Not sent"
+              value={model.temperature}
+              onChange={(value) => set('temperature', value)}
+            />
+          </Field>
+          <Field label="Most tokens in a reply">
+            <NumberInput
+              isInteger
+              min={1}
+              placeholder={model.provider === 'anthropic' ? String(ANTHROPIC_MAX_TOKENS) : 'Not sent'}
+              value={model.maxTokens}
+              onChange={(value) => set('maxTokens', value)}
+            />
+          </Field>
+          <Field label="Time limit, in ms">
+            <NumberInput
+              isInteger
+              min={1}
+              placeholder={String(DEFAULT_MODEL_TIMEOUT_MS)}
+              value={model.timeoutMs}
+              onChange={(value) => set('timeoutMs', value)}
+            />
+          </Field>
+        </div>
+        <TemplateRows
+          title="Headers"
+          noun="header"
+          owner={id}
+          placeholder="Text, or {{env.NAME}}"
+          value={model.headers}
+          onChange={(headers) => set('headers', headers)}
+        />
+        <SecretsOf value={model.headers} />
+      </Section>
+      <Section
+        title="Extra body"
+        hint="Merged into every request. A key set to `null` is removed from it."
+        actions={
+          <Menu items={() => thinkingOff}>
+            <Button variant="ghost" isSmall>
+              Switch off thinking
+              <ChevronDown aria-hidden />
+            </Button>
+          </Menu>
+        }
+      >
+        <JsonEditor
+          label="Extra body"
+          path={`models/${id}/extra-body.json`}
+          minLines={2}
+          value={model.extraBody ?? NO_FIELDS}
+          onChange={(fields) => set('extraBody', Object.keys(fields).length > 0 ? fields : undefined)}
+        />
+      </Section>
+      <Section title="Price" hint="Of a million tokens. With it, runs show their cost.">
+        <div className="columns">
+          {(['input', 'output'] as const).map((side) => (
+            <Field key={side} label={PRICES[side]}>
+              <NumberInput
+                min={0}
+                placeholder="0"
+                value={model.price?.[side] ?? 0}
+                onChange={(amount) => setPrice(side, amount)}
+              />
+            </Field>
+          ))}
+        </div>
+      </Section>
+    </>
+  )
+}
