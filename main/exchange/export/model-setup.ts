@@ -4,7 +4,6 @@ import { protocolOf } from '../../models/protocols/protocols'
 
 /** Without a key of its own, LangChain would send OPENAI_API_KEY to whatever endpoint this is. */
 export const NO_KEY = 'none'
-export const ANTHROPIC_MAX_TOKENS = 4096
 
 /** The options that Callsheet sends with the tools. */
 export function toolOptionsOf(model: ModelSettings): JsonObject | undefined {

@@ -88,6 +88,7 @@ test('a typed key appears nowhere but in the request to its own endpoint', async
     for (const format of REPORT_FORMAT_IDS) await ask('history.report', { runId, format })
     if (model === 'own') await ask('history.record', { runId })
   }
+  await ask('playground.send', { model: 'own', messages: [{ role: 'user', content: 'Hi' }] })
   await ask('models.test', { model: models.refusing })
   await expect(ask('models.list', { model: models.moved })).rejects.toThrow('?k=[LLM_PASS]')
   for (const format of EXPORT_FORMATS)

@@ -40,6 +40,7 @@ test('an untrusted folder runs nothing, and fixtures and the mock still work', a
     'run.start': [{ cases: ['beijing'] }, { models: ['mock'] }],
     'compare.start': [{ variants: ['v'] }],
     'coach.ablate': [{ tool: 'get_weather' }],
+    'playground.send': [{ model: 'local', messages: [{ role: 'user', content: 'Hi' }] }],
     'models.list': [{ model: settings.models.local }],
     'models.test': [{ model: settings.models.local }],
     'mcp.tools': Object.values(settings.mcpServers).map((server) => ({ server })),
@@ -56,6 +57,7 @@ test('an untrusted folder runs nothing, and fixtures and the mock still work', a
 
   for (const format of EXPORT_FORMATS) await ask('export.preview', { options: { format } })
   await ask('lint.engineFindings')
+  await ask('tool.asSent', { id: 'code', model: 'local' })
   expect((await ask('run.start', { models: ['mock'], cases: ['beijing'] })).summary.passed).toBe(1)
   expect(traces()).toBe(0)
 })

@@ -1,6 +1,6 @@
-import { defaultsOf, type ModelSettings } from '#shared/format/settings'
+import { ANTHROPIC_MAX_TOKENS, defaultsOf, type ModelSettings } from '#shared/format/settings'
 import type { Imports } from '../imports'
-import { ANTHROPIC_MAX_TOKENS, baseOf, NO_KEY, toolOptionsOf } from '../model-setup'
+import { baseOf, NO_KEY, toolOptionsOf } from '../model-setup'
 import { agentModel } from '../selection'
 import type { ExportFile, Selection } from '../types'
 import { literal, moduleFile, objectOf, optional, prose, quoted } from './syntax'
