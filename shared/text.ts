@@ -39,3 +39,12 @@ export function uniqueName(name: string, taken: Iterable<string>, separator = '-
   for (let number = 2; lowered.has(candidate.toLowerCase()); number++) candidate = `${name}${separator}${number}`
   return candidate
 }
+
+export function formatDuration(milliseconds: number): string {
+  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`
+  return `${milliseconds < 10 ? milliseconds.toFixed(1) : Math.round(milliseconds)} ms`
+}
+
+export function formatCost(cost: number): string {
+  return `$${cost > 0 && cost < 0.1 ? cost.toLocaleString('en-US', { maximumSignificantDigits: 2 }) : cost.toFixed(2)}`
+}

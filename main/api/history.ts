@@ -1,13 +1,24 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { historyApi } from '#shared/api/history'
+import { UserError } from '#shared/errors'
+import { requestOf } from '#shared/format/case'
 import { wordingOf } from '#shared/history/changes'
 import { RECORDING_FILE } from '#shared/history/recording'
+import type { ReportFormat } from '#shared/history/report-formats'
 import { saveRecording } from '../history/recording'
 import { prepareResume } from '../history/resume'
 import { diffRuns } from '../history/run-diff'
 import { StoredRun } from '../history/stored-run'
-import type { Handlers } from './session'
+import { writeText } from '../project/files'
+import type { Handlers, Session } from './session'
 
 const MOST_FOUND = 300
+
+async function report({ workspace }: Session, runId: number, format: ReportFormat): Promise<string> {
+  const { reportOf } = await import('../history/reports/reports')
+  return reportOf(new StoredRun(workspace.history, runId), format)
+}
 
 export const historyHandlers: Handlers<typeof historyApi> = {
   'history.runs': (_, { workspace }) => workspace.history.runs(),
@@ -16,8 +27,20 @@ export const historyHandlers: Handlers<typeof historyApi> = {
     return { record: run.record, columns: await run.statistics() }
   },
   async 'history.find'({ runId, filter }, { workspace }) {
-    const { total, trials } = await new StoredRun(workspace.history, runId).find(filter, MOST_FOUND)
-    return { total, trials: trials.map(({ transcript: _transcript, ...trial }) => trial) }
+    const run = new StoredRun(workspace.history, runId)
+    const { total, trials } = await run.find(filter, MOST_FOUND)
+    const listed = trials.map(({ case: id, variant, model, repeat, status }) => ({
+      case: id,
+      variant,
+      model,
+      repeat,
+      status,
+      request: requestOf(run.cases.get(id)!),
+    }))
+    return {
+      total,
+      trials: listed.sort((left, right) => left.case.localeCompare(right.case) || left.repeat - right.repeat),
+    }
   },
   async 'history.diff'({ from, to }, { workspace: { history } }) {
     const diff = await diffRuns(history, from, to)
@@ -39,9 +62,12 @@ export const historyHandlers: Handlers<typeof historyApi> = {
     session.board.reload()
     session.announceRuns()
   },
-  async 'history.report'({ runId, format }, { workspace }) {
-    const { reportOf } = await import('../history/reports/reports')
-    return reportOf(new StoredRun(workspace.history, runId), format)
+  'history.report': ({ runId, format }, session) => report(session, runId, format),
+  async 'history.saveReport'({ runId, format, path }, session) {
+    const file = resolve(session.workspace.dir, path)
+    // The system's dialog asks before it replaces a file. A path typed in a browser has had no such question.
+    if (!session.desktop && existsSync(file)) throw new UserError(`${file} already exists. Choose another name.`)
+    writeText(file, await report(session, runId, format))
   },
   'history.record': ({ runId }, { workspace: { history, project, dir } }) =>
     saveRecording(new StoredRun(history, runId), project, dir, RECORDING_FILE),

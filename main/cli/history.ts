@@ -6,9 +6,17 @@ import { UserError } from '#shared/errors'
 import { fileOf } from '#shared/format/edits'
 import { modelLabel } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { describeSubject, restoreSystem, restoreTool, wordingOf, type Change, type Flip } from '#shared/history/changes'
+import {
+  describeSubject,
+  excerptOf,
+  restoreSystem,
+  restoreTool,
+  wordingOf,
+  type Change,
+  type Flip,
+} from '#shared/history/changes'
 import { columnLabel } from '#shared/history/column'
-import { describeFlips, formatShare, traitsOf } from '#shared/history/phrases'
+import { describeFlips, formatPassRate, traitsOf } from '#shared/history/phrases'
 import { own } from '#shared/json'
 import { alignColumns } from '#shared/judge/diff-text'
 import { suggest } from '#shared/text'
@@ -37,7 +45,7 @@ export function historyCommand(dir: string, flags: HistoryFlags): Promise<void> 
     const rows = runs.map((record) => {
       const { id, kind, startedAt, status, summary, planned, options } = record
       const started = new Date(startedAt).toLocaleString('sv-SE').slice(0, -3)
-      const rate = formatShare(summary.passed, summary.passed + summary.failed)
+      const rate = formatPassRate(summary)
       const models = [...options.models.map(modelLabel), ...traitsOf(record)].join(', ')
       return [String(id), kind, started, status, `${summary.trials}/${planned}`, rate, models]
     })
@@ -114,7 +122,7 @@ export function diffCommand(dir: string, { from, to, model, variant, json }: Dif
 }
 
 function changeLines(change: Change): string[] {
-  const parts = diffLines(change.before ?? '', change.after ?? '', { ignoreNewlineAtEof: true })
+  const parts = diffLines(...excerptOf(change), { ignoreNewlineAtEof: true })
   const lines = parts.flatMap(({ added, removed, value }) =>
     value
       .replace(/\n$/, '')

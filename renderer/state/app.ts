@@ -6,7 +6,7 @@ import { call, onEvent } from './engine'
 interface AppStore extends Omit<AppState, 'open'> {
   isReady: boolean
   isDark: boolean
-  /** Goes up whenever a job starts or ends, so that views of the history know to look again. */
+  /** Goes up whenever a job starts or ends, here or on the command line, so that views of the history know to look again. */
   historyVersion: number
 }
 
@@ -42,6 +42,11 @@ onEvent('job', ({ job }) =>
     historyVersion: state.historyVersion + Number(!job?.progress !== !state.job?.progress || !job),
   })),
 )
+
+onEvent('history', ({ runs }) => {
+  if (runs.every(({ status }) => status !== 'running'))
+    useApp.setState((state) => ({ historyVersion: state.historyVersion + 1 }))
+})
 
 export function useIsBusy(): boolean {
   return useApp((state) => state.job !== null)

@@ -1,6 +1,8 @@
 import './display.css'
 import type { ReactElement, ReactNode } from 'react'
 
+export { formatDuration } from '#shared/text'
+
 export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning'
 
 export const IS_MAC = navigator.userAgent.includes('Mac')
@@ -41,8 +43,4 @@ export function formatShortcut(shortcut: string): string {
 
 export function Shortcut({ keys }: { keys: string }): ReactElement {
   return <kbd>{formatShortcut(keys)}</kbd>
-}
-
-export function formatDuration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`
 }

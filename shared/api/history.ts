@@ -5,7 +5,7 @@ import { trialFilterSchema } from '../history/filter'
 import { REPORT_FORMAT_IDS } from '../history/report-formats'
 import type { ColumnStatistics } from '../history/statistics'
 import type { RunRecord } from '../runs/record'
-import type { Trial } from '../runs/trial'
+import type { Status, TrialKey } from '../runs/trial'
 import { returns } from './procedure'
 
 export interface RunOverview {
@@ -15,14 +15,15 @@ export interface RunOverview {
 
 export interface FoundTrials {
   total: number
-  /** The first few hundred, without their transcripts. */
-  trials: Omit<Trial, 'transcript'>[]
+  /** The first few hundred, each with what the user asked. */
+  trials: (TrialKey & { status: Status; request: string })[]
 }
 
 /** A run began, ended, grew or was deleted, here or in another process. */
 export type HistoryEvent = { type: 'history'; runs: RunRecord[] }
 
 const ofRun = z.object({ runId: z.int() })
+const ofReport = ofRun.extend({ format: z.enum(REPORT_FORMAT_IDS) })
 const side = ofRun.extend(columnSchema.partial().shape)
 
 export const historyApi = {
@@ -34,7 +35,9 @@ export const historyApi = {
   /** Answers when the run has ended. */
   'history.resume': returns<RunRecord>()(ofRun),
   'history.delete': returns<void>()(ofRun),
-  'history.report': returns<string>()(ofRun.extend({ format: z.enum(REPORT_FORMAT_IDS) })),
+  'history.report': returns<string>()(ofReport),
+  /** `path` leads from the project's folder. */
+  'history.saveReport': returns<void>()(ofReport.extend({ path: z.string() })),
   /** Adds a run's replies to the project's recording, and answers with the number of trials. */
   'history.record': returns<number>()(ofRun),
 }

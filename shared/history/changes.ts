@@ -8,6 +8,8 @@ import type { RunRecord, Snapshot } from '../runs/record'
 import type { Column } from './column'
 import type { CaseOutcome } from './statistics'
 
+const CONTEXT_LINES = 3
+
 /** One column of one run. */
 export interface RunSide extends Column {
   record: RunRecord
@@ -93,6 +95,19 @@ function differences(subject: Change['subject'], id: string, before: Fields = {}
 
 export function describeSubject({ subject, id }: Pick<Change, 'subject' | 'id'>): string {
   return { tool: `Tool ${id}`, case: `Case ${id}`, prompt: 'Project', model: 'Model' }[subject]
+}
+
+/** The two sides of a change without the lines that lie far before and after it. */
+export function excerptOf(change: Change): [before: string, after: string] {
+  const [before, after] = [change.before?.split('\n') ?? [], change.after?.split('\n') ?? []]
+  const shortest = Math.min(before.length, after.length)
+  let [head, tail] = [0, 0]
+  while (head < shortest && before[head] === after[head]) head++
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  const [start, end] = [Math.max(0, head - CONTEXT_LINES), Math.max(0, tail - CONTEXT_LINES)]
+  const cut = (lines: string[]): string =>
+    [...(start > 0 ? ['…'] : []), ...lines.slice(start, lines.length - end), ...(end > 0 ? ['…'] : [])].join('\n')
+  return [cut(before), cut(after)]
 }
 
 export function flipsBetween(

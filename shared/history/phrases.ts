@@ -1,7 +1,7 @@
 import { percent } from '../compare/phrases'
 import type { RunRecord } from '../runs/record'
-import { summarize } from '../runs/trial'
-import { count } from '../text'
+import { summarize, type Summary } from '../runs/trial'
+import { count, formatCost, formatDuration } from '../text'
 import type { RunDiff } from './changes'
 import { meanCalls, type ColumnStatistics } from './statistics'
 
@@ -13,32 +13,27 @@ export function formatShare(part: number, whole: number): string {
   return percent(part === 0 || part === whole ? part / whole : Math.min(0.99, Math.max(0.01, part / whole)))
 }
 
-export function formatDuration(milliseconds: number | undefined): string {
-  if (milliseconds === undefined) return NO_FIGURE
-  if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`
-  return `${milliseconds < 10 ? milliseconds.toFixed(1) : Math.round(milliseconds)} ms`
+export function formatPassRate({ passed, failed }: Summary): string {
+  return formatShare(passed, passed + failed)
 }
 
-/** A price has no currency, so neither has a cost. */
-export function formatCost(cost: number | null): string {
-  if (cost === null) return NO_FIGURE
-  return cost.toLocaleString('en-US', cost < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 })
+export function formatLatency(milliseconds: number | undefined): string {
+  return milliseconds === undefined ? NO_FIGURE : formatDuration(milliseconds)
 }
 
-/** A column's headline figures by their titles, as the window and the reports both give them. */
+/** A column's figures beside its pass rate, by their titles, as the window and the reports both give them. */
 export function figuresOf(column: ColumnStatistics): [title: string, value: string][] {
-  const { trials, cases, usage, cost, latency, requests } = column
+  const { cases, usage, cost, latency, requests } = column
   const tokens = (amount: number): string => (amount > 0 ? amount.toLocaleString('en-US') : NO_FIGURE)
   return [
-    ['Pass rate', formatShare(trials.passed, trials.passed + trials.failed)],
     ['Cases passed', `${summarize(cases).passed} of ${cases.length}`],
-    ['Calls per conversation', meanCalls(column)?.toFixed(1) ?? NO_FIGURE],
+    ['Calls, mean', meanCalls(column)?.toFixed(1) ?? NO_FIGURE],
     ['Requests', requests.toLocaleString('en-US')],
     ['Input tokens', tokens(usage.input)],
     ['Output tokens', tokens(usage.output)],
-    ['Cost', formatCost(cost)],
-    ['Model turn, p50', formatDuration(latency?.p50)],
-    ['Model turn, p99', formatDuration(latency?.p99)],
+    ['Cost', cost === null ? NO_FIGURE : formatCost(cost)],
+    ['Reply time, p50', formatLatency(latency?.p50)],
+    ['Reply time, p99', formatLatency(latency?.p99)],
   ]
 }
 

@@ -1,7 +1,7 @@
 import { compareMarkdown, type CompareReport } from '#shared/compare/report'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
-import { describeGap, figuresOf, formatDuration, formatShare, traitsOf } from '#shared/history/phrases'
+import { describeGap, figuresOf, formatLatency, formatPassRate, formatShare, traitsOf } from '#shared/history/phrases'
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
@@ -15,7 +15,7 @@ const MOST_ROWS = 25
 export async function markdownReport(run: StoredRun, comparison: CompareReport | null): Promise<string> {
   const { record, snapshot } = run
   const columns = await run.statistics()
-  const figures = columns.map(figuresOf)
+  const figures = columns.map((column) => [['Pass rate', formatPassRate(column.trials)] as const, ...figuresOf(column)])
   const gap = describeGap(record)
   const facts = [
     count(record.summary.trials, 'trial'),
@@ -73,8 +73,8 @@ function columnBlocks(run: StoredRun, column: ColumnStatistics): string[] {
         String(calls),
         formatShare(invalid, calls),
         formatShare(succeeded, ran),
-        formatDuration(latency?.p50),
-        formatDuration(latency?.p99),
+        formatLatency(latency?.p50),
+        formatLatency(latency?.p99),
       ]),
     ),
     ...wrong.slice(0, MOST_ROWS).flatMap((outcome) => failureBlocks(run, column, outcome)),

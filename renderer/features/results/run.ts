@@ -30,13 +30,13 @@ export function currentRequest(): RunRequest {
   return { ...useRun.getState().options, models: currentModels() }
 }
 
-/** Runs these cases, or all that the tag filter lets through. */
-export async function runCases(cases?: string[]): Promise<void> {
-  const request = { ...currentRequest(), ...(cases && { cases, tags: undefined }) }
+/** Runs these cases, or all that the tag filter lets through. `replay` names a recording to take the replies from. */
+export async function runCases(cases?: string[], replay?: string): Promise<void> {
+  const request = { ...currentRequest(), replay, ...(cases && { cases, tags: undefined }) }
   showPanel('results')
   useRun.setState({ failure: null, ...(cases?.length === 1 && { expanded: cases[0] }) })
   try {
-    if (!(await confirmRun(request))) return
+    if (!replay && !(await confirmRun(request))) return
     const { stopReason } = await callSaved('run.start', request)
     useRun.setState({ failure: stopReason })
   } catch (error) {

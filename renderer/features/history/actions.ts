@@ -1,0 +1,108 @@
+import { ClipboardCopy, Disc3, FileDown, GitCompareArrows, StepForward, Trash2 } from 'lucide-react'
+import { RECORDING_FILE } from '#shared/history/recording'
+import { REPORT_FORMAT_IDS, REPORT_FORMATS, type ReportFormat } from '#shared/history/report-formats'
+import { isResumable, type RunRecord } from '#shared/runs/record'
+import { count } from '#shared/text'
+import { choosePath } from '../../state/app'
+import { call } from '../../state/engine'
+import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
+import { useProjectStore } from '../../state/project'
+import { callSaved } from '../../state/saving'
+import { ask } from '../../ui/ask'
+import type { MenuAction, MenuItems } from '../../ui/menu'
+import { copyText, toast } from '../../ui/toast'
+import { canRun } from '../results/run'
+import { pageOfRun, plainRuns, titleOfRun } from './runs'
+
+export function resumeRun({ id }: RunRecord): Promise<RunRecord> {
+  return callSaved('history.resume', { runId: id })
+}
+
+export function openRunDiff(from: number, to: number): void {
+  openPage({ kind: 'run-diff', id: `${from}-${to}` })
+}
+
+/** The plain run before this one, or failing that the one after. */
+export function neighbourOf({ id }: RunRecord): RunRecord | undefined {
+  return plainRuns().find((other) => other.id < id) ?? plainRuns().findLast((other) => other.id > id)
+}
+
+export function compareWithNeighbour(record: RunRecord): void {
+  const ids = [record.id, neighbourOf(record)!.id]
+  openRunDiff(Math.min(...ids), Math.max(...ids))
+}
+
+export async function recordRun({ id }: RunRecord): Promise<void> {
+  const added = await callSaved('history.record', { runId: id })
+  if (added === 0) return toast('This run has nothing to record: no reply came from an endpoint.', { tone: 'warning' })
+  toast(`Recorded ${count(added, 'trial')} in \`${RECORDING_FILE}\`. Commit it, and CI needs no key.`, {
+    tone: 'success',
+  })
+}
+
+async function saveReport({ id }: RunRecord, format: ReportFormat): Promise<void> {
+  const { title, extension } = REPORT_FORMATS[format]
+  const defaultPath = `${useProjectStore.getState().dir}/run-${id}.${extension}`
+  const path = await choosePath({ mode: 'save', title: `Save as ${title}`, defaultPath })
+  if (!path) return
+  await call('history.saveReport', { runId: id, format, path })
+  toast(`Saved \`${path}\`.`, { tone: 'success' })
+}
+
+async function deleteRun(record: RunRecord): Promise<void> {
+  const answer = await ask({
+    title: `Delete ${titleOfRun(record).toLowerCase()}?`,
+    message: `It leaves the history for good, with its ${count(record.summary.trials, 'trial')}.`,
+    choices: [{ value: 'delete', label: 'Delete', variant: 'danger' }],
+  })
+  if (!answer) return
+  await call('history.delete', { runId: record.id })
+  if (isSamePage(currentPage(), pageOfRun(record))) openPage(firstPage())
+}
+
+export function reportActions(record: RunRecord): MenuAction[] {
+  if (record.kind !== 'run' && record.kind !== 'compare') return []
+  const copy = async (): Promise<void> =>
+    copyText(await call('history.report', { runId: record.id, format: 'markdown' }))
+  return [
+    { label: 'Copy as Markdown', icon: ClipboardCopy, run: copy },
+    ...REPORT_FORMAT_IDS.map((format) => ({
+      label: `Save as ${REPORT_FORMATS[format].title}…`,
+      icon: FileDown,
+      run: () => saveReport(record, format),
+    })),
+    { label: 'Record the replies for replay', icon: Disc3, run: () => recordRun(record) },
+  ]
+}
+
+export function deleteAction(record: RunRecord): MenuAction {
+  return {
+    label: 'Delete…',
+    icon: Trash2,
+    isDanger: true,
+    isDisabled: record.status === 'running',
+    run: () => deleteRun(record),
+  }
+}
+
+export function runMenu(record: RunRecord): MenuItems {
+  return () => {
+    const neighbour = record.kind === 'run' && neighbourOf(record)
+    const actions: MenuAction[] = [
+      ...(isResumable(record)
+        ? [{ label: 'Resume', icon: StepForward, isDisabled: !canRun(), run: () => resumeRun(record) }]
+        : []),
+      ...(neighbour
+        ? [
+            {
+              label: `Compare with run ${neighbour.id}`,
+              icon: GitCompareArrows,
+              run: () => compareWithNeighbour(record),
+            },
+          ]
+        : []),
+      ...reportActions(record),
+    ]
+    return [...actions, ...(actions.length > 0 ? ['separator' as const] : []), deleteAction(record)]
+  }
+}

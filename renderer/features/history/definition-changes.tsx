@@ -1,0 +1,99 @@
+import { Undo2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Edit } from '#shared/format/edits'
+import type { Project } from '#shared/format/project'
+import {
+  describeSubject,
+  excerptOf,
+  restoreSystem,
+  restoreTool,
+  type Change,
+  type Wording,
+} from '#shared/history/changes'
+import { own } from '#shared/json'
+import { edit } from '../../state/editing'
+import { useProject } from '../../state/project'
+import { Button } from '../../ui/button'
+import { Badge } from '../../ui/text'
+import { WordDiff } from '../compare/word-diff'
+import { useShowMore } from './show-more'
+
+const FIRST_SUBJECTS = 20
+const PROSE_FIELDS = ['description', 'system', 'input']
+const WORDING_FIELDS = { tool: ['name', 'description', 'parameters'], prompt: ['system'], model: [], case: [] }
+
+interface Props {
+  /** The earlier run, and its wording. */
+  runId: number
+  wording: Wording
+  changes: Change[]
+}
+
+export function DefinitionChanges({ changes, ...earlier }: Props): ReactElement {
+  const [subjects, showMore] = useShowMore([...new Set(changes.map(describeSubject))], FIRST_SUBJECTS)
+  if (changes.length === 0)
+    return (
+      <p className="muted">Nothing: the tools, the prompt, the model’s settings and the shared cases are the same.</p>
+    )
+  return (
+    <>
+      {subjects.map((title) => (
+        <Subject
+          key={title}
+          title={title}
+          changes={changes.filter((change) => describeSubject(change) === title)}
+          {...earlier}
+        />
+      ))}
+      {showMore}
+    </>
+  )
+}
+
+/** Undefined where these changes touch no wording that can be put back. */
+function restoringEdits(project: Project, changes: Change[], wording: Wording): Edit[] | undefined {
+  const change = changes.find(({ subject, field }) => (WORDING_FIELDS[subject] as string[]).includes(field))
+  if (change?.subject === 'prompt') return restoreSystem(project, wording.system)
+  const old = change && own(wording.tools, change.id)
+  return old && restoreTool(project, change.id, old)
+}
+
+function Subject({ title, changes, runId, wording }: Props & { title: string }): ReactElement {
+  const edits = restoringEdits(
+    useProject((project) => project),
+    changes,
+    wording,
+  )
+  const name = changes.find(({ subject, field }) => subject === 'tool' && field === 'name')
+  const restore = (): boolean =>
+    edit('Restore a wording', edits!, { announce: `Restored the wording of run ${runId}.` })
+  return (
+    <section className="card stack" aria-label={title}>
+      <div className="row">
+        <h3 className="ellipsis">{title}</h3>
+        {name?.before === null && <Badge tone="success">Added</Badge>}
+        {name?.after === null && <Badge tone="danger">Removed</Badge>}
+        <span className="grow" />
+        {edits?.length === 0 && <span className="muted small">The project has the wording of run {runId}.</span>}
+        {Boolean(edits?.length) && (
+          <Button isSmall icon={Undo2} onClick={restore}>
+            Restore the wording of run {runId}
+          </Button>
+        )}
+      </div>
+      <dl className="run-changes">
+        {changes.map((change) => {
+          const [before, after] = excerptOf(change)
+          return (
+            <div key={change.field}>
+              <dt className="muted small">{change.field}</dt>
+              <dd className={PROSE_FIELDS.includes(change.field) ? undefined : 'mono'}>
+                <WordDiff before={before} after={after} />
+              </dd>
+            </div>
+          )
+        })}
+      </dl>
+    </section>
+  )
+}

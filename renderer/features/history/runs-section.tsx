@@ -1,0 +1,64 @@
+import { CirclePause, GitCompareArrows, ListPlus, LoaderCircle, Scale, Scissors, Sparkles } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { formatPassRate } from '#shared/history/phrases'
+import type { RunRecord } from '#shared/runs/record'
+import { runCommand } from '../../app/commands'
+import { IconButton } from '../../ui/button'
+import { SidebarRow, SidebarSection } from '../../ui/sidebar'
+import { StatusIcon } from '../../ui/status'
+import { runMenu } from './actions'
+import { pageOfRun, plainRuns, titleOfRun, useRuns } from './runs'
+
+const KIND_ICONS = { compare: Scale, ablate: Scissors, improve: Sparkles, draft: ListPlus }
+
+export function RunsSection(): ReactElement {
+  const { runs, error } = useRuns()
+  return (
+    <SidebarSection
+      title="Runs"
+      actions={
+        plainRuns(runs).length > 1 && (
+          <IconButton
+            isSmall
+            icon={GitCompareArrows}
+            label="Compare two runs"
+            onClick={() => runCommand('history.diff')}
+          />
+        )
+      }
+      items={runs}
+      pageOf={pageOfRun}
+      renderRow={(record) => (
+        <SidebarRow
+          page={pageOfRun(record)}
+          icon={<RunIcon {...record} />}
+          label={titleOfRun(record)}
+          detail={detailOf(record)}
+          menu={runMenu(record)}
+        />
+      )}
+      empty={error ?? 'Every run is kept here.'}
+    />
+  )
+}
+
+function RunIcon({ kind, status, summary }: RunRecord): ReactElement {
+  if (status === 'running') return <LoaderCircle className="spin" aria-hidden />
+  if (status !== 'finished') return <CirclePause aria-hidden />
+  if (kind === 'run') {
+    const { errored, failed, passed } = summary
+    return <StatusIcon status={errored > 0 ? 'error' : failed > 0 ? 'fail' : passed > 0 ? 'pass' : 'skipped'} />
+  }
+  const Icon = KIND_ICONS[kind]
+  return <Icon aria-hidden />
+}
+
+function detailOf({ kind, status, summary, planned, options }: RunRecord): string {
+  if (status === 'running') return `${summary.trials}/${planned}`
+  if (status !== 'finished') return status
+  if (kind === 'compare') return options.variants.slice(1).join(', ')
+  const models = options.models.join(', ')
+  // The rates of several models or variants are not pooled.
+  const isSingle = kind === 'run' && options.models.length * options.variants.length === 1
+  return isSingle ? `${models} · ${formatPassRate(summary)}` : models
+}
