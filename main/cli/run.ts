@@ -48,7 +48,7 @@ async function runInTerminal(
   run.finish()
   control.clear()
 
-  const stored = new StoredRun(workspace.history, run.id)
+  const stored = new StoredRun(workspace.history, run.id, run.snapshot)
   const status = await printRun(stored, flags)
   await writeFiles(stored, flags, workspace)
   return status

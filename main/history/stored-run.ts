@@ -24,10 +24,11 @@ export class StoredRun {
   readonly cases: Map<string, Case>
   #arms = new Map<string, Arm>()
 
-  constructor(history: History, runId: number) {
+  /** Whoever holds the snapshot already passes it, which spares a large project a second copy. */
+  constructor(history: History, runId: number, snapshot = history.snapshot(runId)) {
     this.history = history
     this.record = history.run(runId)
-    this.snapshot = history.snapshot(runId)
+    this.snapshot = snapshot
     this.cases = new Map(allCases(this.snapshot.project).map((testCase) => [testCase.id, testCase]))
   }
 

@@ -94,6 +94,14 @@ export class Run {
     return this.#abort.signal
   }
 
+  /** The definitions that it runs against, as the history keeps them. */
+  get snapshot(): Snapshot {
+    const selected = new Set(this.#selected)
+    const suites = mapValues(this.project.suites, (cases) => cases.filter((testCase) => selected.has(testCase)))
+    const variants = Object.fromEntries(this.#variants)
+    return { project: { ...this.project, suites, variants, problems: [] }, now: this.now }
+  }
+
   /** Checks a variant, the project's or one made up for this run, and keeps it with the run. */
   arm(name: string, variant = variantNamed(this.project, name)): Arm {
     const { project, cases, options } = this
@@ -143,7 +151,7 @@ export class Run {
     const { history } = this.workspace
     const { resume } = this.#control
     if (resume) history.reopenRun(resume.id)
-    this.id = resume?.id ?? history.startRun({ kind, options: this.options, planned, snapshot: this.#snapshot() })
+    this.id = resume?.id ?? history.startRun({ kind, options: this.options, planned, snapshot: this.snapshot })
     this.report({ planned })
   }
 
@@ -199,13 +207,6 @@ export class Run {
       throw new CapReached(this.stopReason)
     }
     this.requests++
-  }
-
-  #snapshot(): Snapshot {
-    const selected = new Set(this.#selected)
-    const suites = mapValues(this.project.suites, (cases) => cases.filter((testCase) => selected.has(testCase)))
-    const variants = Object.fromEntries(this.#variants)
-    return { project: { ...this.project, suites, variants, problems: [] }, now: this.now }
   }
 
   async #runTrial(spec: TrialSpec): Promise<Trial> {
