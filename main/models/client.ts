@@ -75,6 +75,11 @@ export class ModelClient {
     this.#transport = own(STAND_INS, id) ?? options.intercept?.(connect) ?? connect()
   }
 
+  /** Loads the provider's package. Callers that time a turn do this first, so that it is not counted as the model's. */
+  load(): Promise<BaseChatModel> {
+    return (this.#model ??= this.#protocol.createModel(this.#settings, (_url, init) => this.#fetch(String(init?.body))))
+  }
+
   /** One model turn. Rejects with an `EndpointError` where there is no usable reply after the retries. */
   async ask(
     messages: BaseMessage[],
@@ -109,9 +114,7 @@ export class ModelClient {
     tools: StructuredToolInterface[],
     dialogue: Dialogue,
   ): Promise<{ message: BaseMessage; reply: Reply }> {
-    const model = await (this.#model ??= this.#protocol.createModel(this.#settings, (_url, init) =>
-      this.#fetch(String(init?.body)),
-    ))
+    const model = await this.load()
     dialogue.signal.throwIfAborted()
     this.#options.beforeRequest?.()
     const attempt: Attempt = { dialogue }

@@ -25,6 +25,9 @@ export interface ConversationSetup {
   onProgress?: (transcript: Transcript) => void
 }
 
+/** Kept, because each `import` resolves its path anew. */
+let graph: Promise<typeof import('./graph')> | undefined
+
 /** One conversation between a model and the tools. Its methods are the nodes of the agent's graph. */
 export class Conversation implements CallRunner {
   readonly transcript: Transcript = { turns: [], ending: 'answer', answer: null }
@@ -51,13 +54,14 @@ export class Conversation implements CallRunner {
 
   /** Runs to the end. An endpoint's failure ends the transcript; Stop and a runaway pattern reject. */
   async complete(): Promise<Transcript> {
-    const { messages, firstTurn } = this.#setup
+    const { client, messages, firstTurn } = this.#setup
+    await client.load()
     try {
       if (firstTurn) {
         // No tool runs, so there is no need of the graph, or of loading it.
         if (this.needsRouting) await this.route(messages)
         if (!this.isOver) await this.ask(messages)
-      } else await (await import('./graph')).runGraph(this, messages, this.#setup.maxSteps)
+      } else await (await (graph ??= import('./graph'))).runGraph(this, messages, this.#setup.maxSteps)
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error
       this.failure = error

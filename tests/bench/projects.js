@@ -60,12 +60,23 @@ export function runPromptfoo(entry, url) {
   }
   const flags = ['--max-concurrency', String(CONCURRENCY), '--no-cache', '--no-table', '--no-progress-bar']
   return inScratch({ 'promptfooconfig.yaml': config }, (dir) =>
-    measure(['--require', pathOf('only-endpoint.cjs'), entry, 'eval', '--config', join(dir, 'promptfooconfig.yaml'), ...flags], {
-      BENCH_ENDPOINT: url,
-      PROMPTFOO_CONFIG_DIR: dir,
-      PROMPTFOO_DISABLE_TELEMETRY: '1',
-      PROMPTFOO_DISABLE_UPDATE: '1',
-      PROMPTFOO_DISABLE_SHARING: '1',
-    }),
+    measure(
+      [
+        '--require',
+        pathOf('only-endpoint.cjs'),
+        entry,
+        'eval',
+        '--config',
+        join(dir, 'promptfooconfig.yaml'),
+        ...flags,
+      ],
+      {
+        BENCH_ENDPOINT: url,
+        PROMPTFOO_CONFIG_DIR: dir,
+        PROMPTFOO_DISABLE_TELEMETRY: '1',
+        PROMPTFOO_DISABLE_UPDATE: '1',
+        PROMPTFOO_DISABLE_SHARING: '1',
+      },
+    ),
   )
 }

@@ -11,6 +11,7 @@ import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody, PageHeader } from '../../ui/page'
+import { RunActions } from '../history/run-actions'
 import { adoptVariant } from '../variants/actions'
 import { compareAgain } from './actions'
 import { ComparisonView } from './comparison-view'
@@ -37,6 +38,7 @@ export function ResultPage({ id }: { id: string }): ReactElement {
             Compare again…
           </Button>
         )}
+        {record && <RunActions record={record} />}
       </PageHeader>
       <PageBody>{data && <Result {...data} />}</PageBody>
     </>
