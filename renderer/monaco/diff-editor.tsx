@@ -35,8 +35,6 @@ export function DiffEditor({
     const editor = monaco.editor.createDiffEditor(element, {
       ...editorOptions(language),
       readOnly,
-      originalAriaLabel: `${label}, original`,
-      modifiedAriaLabel: label,
       ignoreTrimWhitespace: false,
       renderOverviewRuler: false,
       renderGutterMenu: false,
@@ -49,10 +47,13 @@ export function DiffEditor({
     const fit = (): void =>
       fitHeight(element, Math.max(...sides.map((side) => side.getContentHeight())), { minLines, maxLines, fills })
     for (const side of sides) side.onDidContentSizeChange(fit)
-    editor.setModel({ original: left, modified: right })
-    fit()
-    // The diff editor objects to a model that is disposed while it still shows it.
+    // The diff editor objects to a model that is disposed while it still shows it, so these must listen first.
     const releases = [left, right].map((model) => model.onWillDispose(() => editor.setModel(null)))
+    editor.setModel({ original: left, modified: right })
+    // Given at creation, the labels are lost.
+    sides[0]!.updateOptions({ ariaLabel: `${label}, original` })
+    sides[1]!.updateOptions({ ariaLabel: label })
+    fit()
     return () => [...releases, editor].forEach((part) => part.dispose())
   }, [left, right, label, language, readOnly, minLines, maxLines, fills])
 

@@ -87,7 +87,9 @@ function revealSoon(keys: string[], framesLeft: number): void {
     const target = keys.map((key) => document.querySelector(`[data-reveal="${CSS.escape(key)}"]`)).find(Boolean)
     if (!target) return framesLeft > 0 && revealSoon(keys, framesLeft - 1)
     target.scrollIntoView({ block: 'nearest' })
-    const field = target.querySelector<HTMLElement>('textarea') ?? target.querySelector<HTMLElement>('input, button')
+    const field =
+      target.querySelector<HTMLElement>('textarea:not(.original-in-monaco-diff-editor *)') ??
+      target.querySelector<HTMLElement>('input, button')
     field?.focus()
     return target.animate([{ backgroundColor: 'var(--accent-soft)' }, {}], { duration: 1400, easing: 'ease-in' })
   })
