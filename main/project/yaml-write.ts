@@ -17,7 +17,7 @@ export function updateYaml(original: string, value: Json): string {
     for (const expandAliases of [false, true]) {
       const printed = rewrite(text, value, expandAliases)
       if (!printed) continue
-      yield carryOver(text, printed.before, printed.after)
+      if (text !== '') yield carryOver(text, printed.before, printed.after)
       yield printed.after
     }
   }
@@ -41,7 +41,7 @@ function rewrite(text: string, value: Json, expandAliases: boolean): { before: s
     indentSeq: !/^( *)\w+:\n\1- /m.test(text),
   }
   const print = (): string => tightenLists(document.toString(style), text)
-  const before = print()
+  const before = text && print()
   const current = document.toJS({ maxAliasCount: -1 }) as Json
   if (expandAliases) {
     visit(document, { Alias: (_, alias) => createNode(document, alias.resolve(document)?.toJS(document) as Json, 2) })

@@ -4,7 +4,8 @@ import { UserError } from '#shared/errors'
 
 declare global {
   interface Window {
-    callsheet?: Bridge
+    /** `pathOf` is empty for a file that is on no disk, such as one dragged out of a mail. */
+    callsheet?: Bridge & { pathOf(file: File): string }
   }
 }
 

@@ -32,9 +32,11 @@ export interface PlannedItem {
   summary: string
   /** `clash` waits for a resolution, and `blocked` cannot come in. */
   outcome: 'add' | 'replace' | 'same' | 'skip' | 'left-out' | 'clash' | 'blocked'
-  /** The ID of the project's item that has its name and differs from it. */
-  clashesWith?: string
   reason?: string
+  /** What would be saved. In a clash, what replacing would save. */
+  incoming: Tool | Case
+  /** The project's item that has its name and differs from it. */
+  existing?: Tool | Case
 }
 
 export interface Plan {
@@ -64,9 +66,13 @@ export function planImport(project: Project, found: Found, choices: Choices): Pl
   return plan
 }
 
+export function isArriving({ outcome }: PlannedItem): boolean {
+  return outcome === 'add' || outcome === 'replace'
+}
+
 /** Such as "3 tools and 1 case", of the items that come in. */
 export function describeArrivals({ items }: Plan): string {
-  const arriving = items.filter(({ outcome }) => outcome === 'add' || outcome === 'replace')
+  const arriving = items.filter(isArriving)
   const amounts = ['tool', 'case'].map((noun) => ({
     noun,
     amount: arriving.filter(({ kind }) => kind === noun).length,
@@ -118,12 +124,11 @@ function planTools(
     const clashesWith = same || found.format === 'bfcl' ? undefined : namesakes.find((other) => !replaced.has(other))
     const outcome = same ? 'same' : outcomeOf(key, choices, clashesWith !== undefined)
     let savedAs = same ?? clashesWith ?? id
-    let after = tool
-    if (outcome === 'replace') {
-      replaced.add(savedAs)
-      after = replacement(project.tools[savedAs]!, tool)
-    } else if (outcome === 'add') {
-      if (clashesWith) after = { ...tool, name: claimName(name) }
+    const existing = clashesWith === undefined ? undefined : project.tools[clashesWith]
+    let after = existing ? replacement(existing, tool) : tool
+    if (outcome === 'replace') replaced.add(savedAs)
+    else if (outcome === 'add') {
+      if (existing) after = { ...tool, name: claimName(name) }
       savedAs = claimId(toFileId(shortened(after.name ?? id)))
     }
     if (outcome === 'add' || outcome === 'replace') {
@@ -132,7 +137,16 @@ function planTools(
     }
     // A tool that is left out must not be taken for another that has its ID.
     ids.set(id, outcome === 'left-out' && !clashesWith && tools.has(id) ? `${id} (left out)` : savedAs)
-    plan.items.push({ key, kind: 'tool', id, savedAs, summary: tool.description ?? '', outcome, clashesWith })
+    plan.items.push({
+      key,
+      kind: 'tool',
+      id,
+      savedAs,
+      summary: tool.description ?? '',
+      outcome,
+      incoming: after,
+      existing,
+    })
   }
   const idOf = (reference: string): string => {
     const [namesake, ...others] = byName.get(reference) ?? []
@@ -173,8 +187,17 @@ function planCases(
       replaced.add(id)
       plan.edits.push({ kind: 'case', ...old, after: testCase })
     }
-    const clashesWith = old && !isSame && !reason ? id : undefined
-    plan.items.push({ key, kind: 'case', id, savedAs, summary: requestOf(testCase), outcome, clashesWith, reason })
+    plan.items.push({
+      key,
+      kind: 'case',
+      id,
+      savedAs,
+      summary: requestOf(testCase),
+      outcome,
+      reason,
+      incoming: { ...testCase, id: savedAs },
+      existing: isSame || reason ? undefined : old?.before,
+    })
   }
   return replaced
 }

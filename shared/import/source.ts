@@ -25,6 +25,10 @@ export type ReadOptions = z.infer<typeof readOptionsSchema>
 /** Files that are read by running them. */
 export const MODULE_FILE = /\.([cm]?[jt]sx?|py)$/i
 
+export function runsCode(source: Source): boolean {
+  return source.kind === 'mcp' || (source.kind === 'file' && MODULE_FILE.test(source.path))
+}
+
 export function defaultSuite(source: Source): string {
   const name = source.kind === 'file' ? source.path : source.kind === 'text' ? source.name : undefined
   return stemOf(name ?? '') || 'imported'

@@ -15,8 +15,8 @@ const request = (description: string) => ({
 test('a clash waits for an answer, and a tool that is already there is no clash', async () => {
   const { plan } = await importInto(project(), request('Other.'))
   expect(plan.items).toMatchObject([
-    { kind: 'tool', outcome: 'clash', clashesWith: 'weather' },
-    { kind: 'case', outcome: 'clash', clashesWith: 'hi' },
+    { kind: 'tool', outcome: 'clash', existing: weatherTool },
+    { kind: 'case', outcome: 'clash', existing: mine },
   ])
   expect(plan.edits).toEqual([])
   const again = await importInto(project(), request(weatherTool.description))

@@ -1,0 +1,99 @@
+import { ArrowLeft, LoaderCircle } from 'lucide-react'
+import { useMemo, useState, type ReactElement } from 'react'
+import { messageOf } from '#shared/errors'
+import type { Project } from '#shared/format/project'
+import { FORMAT_NAMES, type Found } from '#shared/import/found'
+import { describeArrivals, isArriving, planImport, type Choices, type Plan } from '#shared/import/plan'
+import { defaultSuite } from '#shared/import/source'
+import { count } from '#shared/text'
+import { edit } from '../../state/editing'
+import { useProject } from '../../state/project'
+import { Button } from '../../ui/button'
+import { Dialog } from '../../ui/dialog'
+import { Notice } from '../../ui/notice'
+import { Badge } from '../../ui/text'
+import { ItemBrowser } from './item-browser'
+import { ColumnMapping, SourceOptions } from './options'
+import { Clashes, Remarks } from './remarks'
+import { closeImport, describeSource } from './store'
+import { useFound, type Reading } from './use-found'
+
+function planOf(project: Project, found: Found | undefined, choices: Choices): { plan?: Plan; refusal?: string } {
+  try {
+    return { plan: found && planImport(project, found, choices) }
+  } catch (error) {
+    return { refusal: messageOf(error) }
+  }
+}
+
+function carryOut(plan: Plan): void {
+  const first = plan.items.find(isArriving)!
+  const open = { kind: first.kind, id: first.savedAs }
+  if (edit('Import', plan.edits, { open, announce: `Imported ${describeArrivals(plan)}.` })) closeImport()
+}
+
+export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => void }): ReactElement {
+  const [reading, setReading] = useState<Reading>(initial)
+  const [choices, setChoices] = useState<Choices>({ suite: defaultSuite(reading.source) })
+  const { found, error, isCurrent } = useFound(reading)
+  const project = useProject((whole) => whole)
+  const { plan, refusal } = useMemo(() => planOf(project, found, choices), [project, found, choices])
+  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change })
+
+  const problem = error ?? refusal
+  const unsettled = plan?.items.filter(({ outcome }) => outcome === 'clash').length ?? 0
+  const arrives = plan?.items.some(isArriving) === true
+  const footer = (
+    <>
+      <Button variant="ghost" icon={ArrowLeft} onClick={onBack}>
+        Back
+      </Button>
+      <p className="grow muted small import-status" role="status">
+        {unsettled > 0 && `Settle ${count(unsettled, 'name clash', 'name clashes')} first.`}
+      </p>
+      <Button variant="ghost" onClick={closeImport}>
+        Cancel
+      </Button>
+      <Button
+        variant="primary"
+        disabled={!isCurrent || !arrives || unsettled > 0 || problem !== undefined}
+        onClick={() => carryOut(plan!)}
+      >
+        {arrives ? `Import ${describeArrivals(plan)}` : 'Import'}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      title={`Import from ${describeSource(reading.source)}`}
+      size={found ? 'large' : 'medium'}
+      footer={footer}
+      onClose={closeImport}
+    >
+      {found && (
+        <div className="row wrap">
+          <Badge tone="accent">{FORMAT_NAMES[found.format]}</Badge>
+          <span className="grow muted">
+            {count(Object.keys(found.tools).length, 'tool')}, {count(found.cases.length, 'case')}
+          </span>
+          <SourceOptions {...{ found, reading, choices }} onReading={setReading} onChoose={choose} />
+        </div>
+      )}
+      {problem !== undefined && <Notice tone="danger">{problem}</Notice>}
+      {!found && !isCurrent && (
+        <p className="row muted">
+          <LoaderCircle className="spin" aria-hidden />
+          Reading…
+        </p>
+      )}
+      {found?.table && <ColumnMapping table={found.table} reading={reading} onReading={setReading} />}
+      {found && plan && (
+        <>
+          <Remarks bad={found.bad} notes={plan.notes} />
+          <Clashes items={plan.items} choices={choices} onChoose={choose} />
+          {plan.items.length > 0 && <ItemBrowser items={plan.items} choices={choices} onChoose={choose} />}
+        </>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,70 @@
+import { create } from 'zustand'
+import { UserError } from '#shared/errors'
+import { MODULE_FILE, type Source } from '#shared/import/source'
+import { LIMITS, megabytes } from '#shared/limits'
+import { onProjectSwitch } from '../../state/project'
+
+export type SourceTab = 'paste' | 'file' | 'mcp'
+
+interface ImportStore {
+  isOpen: boolean
+  source: Source | null
+  /** Tells one chosen source from the next. */
+  serial: number
+  /** What was typed in the first step, which going back finds again. */
+  tab: SourceTab
+  text: string
+  path: string
+  address: string
+  variables: string[]
+}
+
+const CLOSED: ImportStore = {
+  isOpen: false,
+  source: null,
+  serial: 0,
+  tab: 'paste',
+  text: '',
+  path: '',
+  address: '',
+  variables: [],
+}
+
+export const useImport = create<ImportStore>(() => CLOSED)
+onProjectSwitch(closeImport)
+
+/** Without a source, at the step that asks for one. */
+export function openImport(source: Source | null = null): void {
+  useImport.setState(({ serial }) => ({ isOpen: true, source, serial: serial + 1 }))
+}
+
+export function closeImport(): void {
+  useImport.setState(CLOSED)
+}
+
+export async function importFile(file: File): Promise<void> {
+  const path = window.callsheet?.pathOf(file)
+  if (path) return openImport({ kind: 'file', path })
+  if (!MODULE_FILE.test(file.name)) return openImport({ kind: 'text', name: file.name, text: await textOf(file) })
+  // A module runs where it lies, and a browser does not tell where that is.
+  useImport.setState({ tab: 'file', path: file.name })
+  openImport()
+}
+
+export async function textOf(file: File): Promise<string> {
+  if (file.size > LIMITS.fileBytes)
+    throw new UserError(`${file.name} is larger than the limit of ${megabytes(LIMITS.fileBytes)}.`)
+  const bytes = await file.arrayBuffer()
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+  } catch {
+    throw new UserError(`${file.name} is not UTF-8 text. Save it as UTF-8, and a spreadsheet as CSV UTF-8.`)
+  }
+}
+
+export function describeSource(source: Source): string {
+  if (source.kind === 'text') return source.name ?? 'pasted text'
+  if (source.kind === 'file') return source.path.replace(/^.*[/\\]/s, '')
+  const { url, command, args = [] } = source.server
+  return url ?? [command, ...args].join(' ')
+}
