@@ -6,7 +6,14 @@ import { expectedTools } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
 import { roleSchema, type Role } from '#shared/import/columns'
 import { FORMAT_NAMES, type BadItem, type Found } from '#shared/import/found'
-import { describeArrivals, planImport, type Plan, type PlannedItem, type Resolution } from '#shared/import/plan'
+import {
+  describeItems,
+  isArriving,
+  planImport,
+  type Plan,
+  type PlannedItem,
+  type Resolution,
+} from '#shared/import/plan'
 import { defaultSuite, parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { clip, count, listNames, suggest } from '#shared/text'
@@ -146,7 +153,7 @@ async function report(found: Found, plan: Plan, bad: BadItem[], { dryRun }: Impo
   })
   if (shown.length < plan.items.length) lines.push(`  and ${count(plan.items.length - shown.length, 'more item')}`)
   const refused = bad.length > 0 ? ` ${count(bad.length, 'item')} could not come in.` : ''
-  const ending = `${dryRun ? 'Would import' : 'Imported'} ${describeArrivals(plan)}.${refused}`
+  const ending = `${dryRun ? 'Would import' : 'Imported'} ${describeItems(plan.items.filter(isArriving))}.${refused}`
   for (const { where, message } of bad) console.error(plain(`warning: ${where}: ${message}`))
   await write(`${[paint('bold', FORMAT_NAMES[found.format]), ...lines, ...plan.notes.map(plain), ending].join('\n')}\n`)
 }

@@ -70,12 +70,11 @@ export function isArriving({ outcome }: PlannedItem): boolean {
   return outcome === 'add' || outcome === 'replace'
 }
 
-/** Such as "3 tools and 1 case", of the items that come in. */
-export function describeArrivals({ items }: Plan): string {
-  const arriving = items.filter(isArriving)
+/** Such as "3 tools and 1 case". */
+export function describeItems(items: PlannedItem[]): string {
   const amounts = ['tool', 'case'].map((noun) => ({
     noun,
-    amount: arriving.filter(({ kind }) => kind === noun).length,
+    amount: items.filter(({ kind }) => kind === noun).length,
   }))
   return amounts.flatMap(({ noun, amount }) => (amount > 0 ? [count(amount, noun)] : [])).join(' and ') || 'nothing'
 }

@@ -2,13 +2,13 @@ import { Import } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
 import { isTyping } from '../../app/commands'
 import { Empty } from '../../ui/notice'
-import { attempt, toast } from '../../ui/toast'
+import { toast } from '../../ui/toast'
 import { importFile, openImport, useImport } from './store'
 
 function importFirst([file, ...others]: File[]): void {
   if (!file) return
   if (others.length > 0) toast(`Files come in one at a time. This is ${file.name}.`)
-  void attempt(() => importFile(file))
+  void importFile(file)
 }
 
 function isCoveredByOtherDialog(): boolean {

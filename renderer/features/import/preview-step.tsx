@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { FORMAT_NAMES, type Found } from '#shared/import/found'
-import { describeArrivals, isArriving, planImport, type Choices, type Plan } from '#shared/import/plan'
+import { describeItems, isArriving, planImport, type Choices, type Plan } from '#shared/import/plan'
 import { defaultSuite } from '#shared/import/source'
 import { count } from '#shared/text'
 import { edit } from '../../state/editing'
@@ -27,9 +27,9 @@ function planOf(project: Project, found: Found | undefined, choices: Choices): {
 }
 
 function carryOut(plan: Plan): void {
-  const first = plan.items.find(isArriving)!
-  const open = { kind: first.kind, id: first.savedAs }
-  if (edit('Import', plan.edits, { open, announce: `Imported ${describeArrivals(plan)}.` })) closeImport()
+  const arrivals = plan.items.filter(isArriving)
+  const open = { kind: arrivals[0]!.kind, id: arrivals[0]!.savedAs }
+  if (edit('Import', plan.edits, { open, announce: `Imported ${describeItems(arrivals)}.` })) closeImport()
 }
 
 export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => void }): ReactElement {
@@ -42,7 +42,7 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
 
   const problem = error ?? refusal
   const unsettled = plan?.items.filter(({ outcome }) => outcome === 'clash').length ?? 0
-  const arrives = plan?.items.some(isArriving) === true
+  const arrivals = plan?.items.filter(isArriving) ?? []
   const footer = (
     <>
       <Button variant="ghost" icon={ArrowLeft} onClick={onBack}>
@@ -56,10 +56,10 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
       </Button>
       <Button
         variant="primary"
-        disabled={!isCurrent || !arrives || unsettled > 0 || problem !== undefined}
+        disabled={!isCurrent || arrivals.length === 0 || unsettled > 0 || problem !== undefined}
         onClick={() => carryOut(plan!)}
       >
-        {arrives ? `Import ${describeArrivals(plan)}` : 'Import'}
+        {arrivals.length > 0 ? `Import ${describeItems(arrivals)}` : 'Import'}
       </Button>
     </>
   )
@@ -73,9 +73,7 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
       {found && (
         <div className="row wrap">
           <Badge tone="accent">{FORMAT_NAMES[found.format]}</Badge>
-          <span className="grow muted">
-            {count(Object.keys(found.tools).length, 'tool')}, {count(found.cases.length, 'case')}
-          </span>
+          <span className="grow muted">{plan && plan.items.length > 0 && describeItems(plan.items)}</span>
           <SourceOptions {...{ found, reading, choices }} onReading={setReading} onChoose={choose} />
         </div>
       )}

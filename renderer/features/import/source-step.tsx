@@ -3,13 +3,12 @@ import type { ReactElement } from 'react'
 import { parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { listNames } from '#shared/text'
-import { useApp } from '../../state/app'
 import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { ChipsInput } from '../../ui/collections'
 import { Dialog } from '../../ui/dialog'
 import { Field, TextArea, TextInput } from '../../ui/fields'
-import { Empty } from '../../ui/notice'
+import { Empty, Notice } from '../../ui/notice'
 import { Tabs } from '../../ui/tabs'
 import { FileButton } from './file-button'
 import { closeImport, importFile, openImport, useImport } from './store'
@@ -73,10 +72,10 @@ function PasteTab(): ReactElement {
 }
 
 function FileTab(): ReactElement {
-  const isBrowser = useApp((state) => state.host === 'browser')
-  const modules = isBrowser ? 'A browser does not tell where a file lies, so a module needs its path. ' : ''
+  const fileError = useImport((state) => state.fileError)
   return (
     <>
+      {fileError && <Notice tone="danger">{fileError}</Notice>}
       <div className="import-target">
         <Empty
           icon={Import}
@@ -86,7 +85,7 @@ function FileTab(): ReactElement {
           <FileButton onFile={importFile}>Choose a file…</FileButton>
         </Empty>
       </div>
-      <Field label="Or its path" hint={`${modules}A relative path starts from the project’s folder.`}>
+      <Field label="Or its path" hint="A relative path starts from the project’s folder.">
         <TextInput
           className="mono"
           value={useImport((state) => state.path)}

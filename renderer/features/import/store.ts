@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { UserError } from '#shared/errors'
+import { messageOf, UserError } from '#shared/errors'
 import { MODULE_FILE, type Source } from '#shared/import/source'
 import { LIMITS, megabytes } from '#shared/limits'
 import { onProjectSwitch } from '../../state/project'
@@ -11,6 +11,8 @@ interface ImportStore {
   source: Source | null
   /** Tells one chosen source from the next. */
   serial: number
+  /** Why the file that was chosen last could not be read. */
+  fileError: string | null
   /** What was typed in the first step, which going back finds again. */
   tab: SourceTab
   text: string
@@ -23,6 +25,7 @@ const CLOSED: ImportStore = {
   isOpen: false,
   source: null,
   serial: 0,
+  fileError: null,
   tab: 'paste',
   text: '',
   path: '',
@@ -35,7 +38,7 @@ onProjectSwitch(closeImport)
 
 /** Without a source, at the step that asks for one. */
 export function openImport(source: Source | null = null): void {
-  useImport.setState(({ serial }) => ({ isOpen: true, source, serial: serial + 1 }))
+  useImport.setState(({ serial }) => ({ isOpen: true, source, serial: serial + 1, fileError: null }))
 }
 
 export function closeImport(): void {
@@ -45,10 +48,15 @@ export function closeImport(): void {
 export async function importFile(file: File): Promise<void> {
   const path = window.callsheet?.pathOf(file)
   if (path) return openImport({ kind: 'file', path })
-  if (!MODULE_FILE.test(file.name)) return openImport({ kind: 'text', name: file.name, text: await textOf(file) })
-  // A module runs where it lies, and a browser does not tell where that is.
-  useImport.setState({ tab: 'file', path: file.name })
-  openImport()
+  try {
+    if (MODULE_FILE.test(file.name))
+      throw new UserError(
+        `${file.name} must run where it lies, and a browser does not tell where that is. Type its path.`,
+      )
+    openImport({ kind: 'text', name: file.name, text: await textOf(file) })
+  } catch (error) {
+    useImport.setState({ isOpen: true, source: null, tab: 'file', fileError: messageOf(error) })
+  }
 }
 
 export async function textOf(file: File): Promise<string> {

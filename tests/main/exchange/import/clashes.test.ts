@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { invert } from '#shared/format/edits'
-import { describeArrivals } from '#shared/import/plan'
+import { describeItems, isArriving } from '#shared/import/plan'
 import { read, tempProject, weatherTool } from '../../../support/project'
 import { importInto, jsonLines } from './support'
 
@@ -32,7 +32,7 @@ test('replacing takes the new definition, and keeps the tool’s ID and body', a
 test('keeping both renames the newcomers, and one undo takes them all back', async () => {
   const dir = project()
   const { project: after, plan, workspace } = await importInto(dir, request('Other.'), {}, { onClash: 'keep-both' })
-  expect(describeArrivals(plan)).toBe('1 tool and 1 case')
+  expect(describeItems(plan.items.filter(isArriving))).toBe('1 tool and 1 case')
   expect(after).toMatchObject({
     tools: { weather: weatherTool, get_weather_2: { name: 'get_weather_2', description: 'Other.' } },
     suites: { mine: [mine], imported: [{ id: 'hi-2', tools: ['get_weather_2'] }] },
