@@ -3,19 +3,22 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js'
-import { fetch } from 'undici'
+import { TransformStream } from 'node:stream/web'
+import { fetch, Response } from 'undici'
 import { z } from 'zod'
 import { messageOf, UserError } from '#shared/errors'
 import type { McpServer } from '#shared/format/settings'
 import type { Definition } from '#shared/format/tool'
 import { isObject, mapValues, type JsonObject } from '#shared/json'
-import { LIMITS } from '#shared/limits'
+import { LIMITS, megabytes } from '#shared/limits'
 import { version } from '../../package.json'
 import { dispatcherFor } from '../workspace/network'
 import { PROXY_VARIABLES } from '../workspace/proxy'
 import type { Workspace } from '../workspace/workspace'
 
 const CONNECT_TIMEOUT_MS = 60_000
+/** A result may come twice in one message, as text and as structured content. */
+const MOST_MESSAGE_BYTES = 2 * LIMITS.resultBytes
 
 /** Starts or reaches a server. The caller closes the client. */
 export async function connectMcp(workspace: Workspace, server: McpServer, signal?: AbortSignal): Promise<Client> {
@@ -53,19 +56,33 @@ function overStdio({ dir, secrets }: Workspace, { command, args, env = {} }: Mcp
     },
     cwd: dir,
     stderr: 'pipe',
-    // A result may come twice in one message, as text and as structured content.
-    maxBufferSize: 2 * LIMITS.resultBytes,
+    maxBufferSize: MOST_MESSAGE_BYTES,
   })
 }
 
 function overHttp({ secrets }: Workspace, { url, headers = {} }: McpServer): Transport {
   const address = new URL(secrets.fill(url!))
-  // A redirect could carry the headers to another host.
-  const viaProxy = (target: string | URL, init?: object): unknown =>
-    fetch(target, { ...init, dispatcher: dispatcherFor(address), redirect: 'error' })
+  const bounded = async (target: string | URL, init?: { method?: string }): Promise<unknown> => {
+    // A redirect could carry the headers to another host.
+    const response = await fetch(target, { ...init, dispatcher: dispatcherFor(address), redirect: 'error' })
+    // The stream of a GET stays open for the whole session, and has no size.
+    if (init?.method !== 'POST' || !response.body) return response
+    return new Response(response.body.pipeThrough(limitedTo(MOST_MESSAGE_BYTES)), response)
+  }
   return new StreamableHTTPClientTransport(address, {
     requestInit: { headers: mapValues(headers, (text) => secrets.fill(text)) },
-    fetch: viaProxy as FetchLike,
+    fetch: bounded as FetchLike,
+  })
+}
+
+function limitedTo(maxBytes: number): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0
+  return new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length
+      if (size > maxBytes) throw new Error(`The reply is larger than the limit of ${megabytes(LIMITS.resultBytes)}`)
+      controller.enqueue(chunk)
+    },
   })
 }
 

@@ -40,6 +40,11 @@ export async function startServer(respond: (request: Received, response: ServerR
   }
 }
 
+/** Writes white space until the other side hangs up. */
+export function flood(response: ServerResponse) {
+  response.write(Buffer.alloc(1 << 20, ' '), (error) => error || flood(response))
+}
+
 let lastId = 0
 
 /** A Chat Completions reply: text, or calls as `[name, arguments]`. String arguments go out as they are. */

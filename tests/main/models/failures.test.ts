@@ -4,7 +4,7 @@ import { errorOfResponse } from '#main/models/endpoint-error'
 import { Throttle } from '#main/models/throttle'
 import { runProject } from '../../support/engine'
 import { tempProject } from '../../support/project'
-import { startServer } from '../../support/server'
+import { flood, startServer } from '../../support/server'
 import { runAgainst, soundReply, weatherCase, WIRES } from '../../support/wires'
 
 const [chat] = WIRES
@@ -108,10 +108,6 @@ describe('an endpoint that never finishes', () => {
   const drip = (response) => {
     const timer = setInterval(() => response.write(' '), 10)
     response.on('close', () => clearInterval(timer))
-  }
-  const flood = (response) => {
-    const write = () => response.write(Buffer.alloc(1 << 20, ' '), (error) => error || write())
-    write()
   }
   test.each([
     ['hangs', () => {}, 200, 'did not finish its reply within 0.2 s'],

@@ -31,7 +31,7 @@ test('async TypeScript imports files and the project’s packages, reads .env, a
 
 test('a named export may be a function, a LangChain tool, or a class of one', async () => {
   const { call, dir } = openTools({
-    'tools/plain.yaml': { code: '../agent.ts#plain' },
+    'tools/plain.yaml': { timeoutMs: 50_000, code: '../agent.ts#plain' },
     'tools/made.yaml': { code: '../agent.ts#made' },
     'tools/class.yaml': { code: '../agent.ts#Halve' },
     'tools/missing.yaml': { code: '../agent.ts#missing' },

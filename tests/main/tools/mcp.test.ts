@@ -6,7 +6,7 @@ import { isRunning, openTools, PATIENTLY } from '../../support/bodies'
 import { runProject } from '../../support/engine'
 import { EVERYTHING_OVER_STDIO, startEverything } from '../../support/mcp'
 import { read, tempProject, writeFiles } from '../../support/project'
-import { startServer } from '../../support/server'
+import { flood, startServer } from '../../support/server'
 
 const KEY = 'mcp-key-0123456789'
 const settings = (server: object) => ({ version: 1, mcpServers: { s: server } })
@@ -118,6 +118,8 @@ test('a server that cannot be reached gets an error with the reason', async () =
   expect(await errorOf({ command: process.execPath, args: ['-e', 'console.error("Set DB_URL.")'] })).toContain(
     'Set DB_URL.',
   )
+  const endless = await startServer((_, response) => flood(response.setHeader('content-type', 'application/json')))
+  expect(await errorOf({ url: endless.url })).toContain('limit of 16 MB')
   const elsewhere = await startServer(() => ({}))
   const moved = await startServer((_, response) => response.writeHead(307, { location: elsewhere.url }).end())
   expect(await errorOf({ url: moved.url })).toContain('redirect')
