@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { parse } from 'yaml'
+import { expect, expectAccessible, fillEditor, openInSidebar, saved, test } from '../support/app'
+import { read, tempProject } from '../support/project'
+import { casesAbout, describing, lookupTool, startWordingModel } from '../support/wording'
+
+const EXPLICIT = 'Looks up news and prices, by topic.'
+
+test('makes a variant, compares it, reads the verdict and adopts it', async ({ launch }) => {
+  const model = await startWordingModel()
+  const dir = tempProject({
+    'callsheet.yaml': model.settings({}, { firstTurn: true }),
+    'tools/lookup.yaml': lookupTool,
+    'tools/ticker.yaml': { ...lookupTool, name: 'ticker', description: 'Has prices.' },
+    'cases/all.yaml': [
+      ...casesAbout('news', 14),
+      ...casesAbout('Looks', 4, 'lookup', { tags: ['few'] }),
+      ...casesAbout('prices', 1, 'ticker', { tags: ['few'] }),
+      { id: 'small-talk', input: 'news bores me', expect: { calls: [] } },
+    ],
+  })
+  const { page } = await launch({ dir })
+  const button = (name: string) => page.getByRole('button', { name, exact: true })
+
+  await button('Try another wording').click()
+  await page.getByRole('dialog').getByLabel('Name').fill('explicit')
+  await button('Create').click()
+  await expect(page.getByRole('heading', { name: 'explicit' })).toBeVisible()
+  await fillEditor(page, 'Description', EXPLICIT)
+  await fillEditor(page, 'Description of topic', 'One word')
+  await page.getByLabel('topic, shown as').pressSequentially('topic_name')
+  await saved(page)
+  expect(parse(read(dir, 'variants/explicit.yaml')).tools.lookup).toEqual({
+    description: EXPLICIT,
+    parameters: { properties: { topic: { description: 'One word' } } },
+    renameArgs: { topic: 'topic_name' },
+  })
+  await expectAccessible(page, 'variant')
+
+  await button('Compare…').click()
+  await page.getByRole('combobox', { name: 'Cases' }).selectOption('few')
+  await expect(page.getByText('5 cases are too few for a verdict')).toBeVisible()
+  await expectAccessible(page, 'compare-setup')
+  await page.getByRole('combobox', { name: 'Cases' }).selectOption('')
+  await page.getByLabel('Repeats').fill('2')
+  await expect(page.getByText('It takes 80 requests.')).toBeVisible()
+  await button('Start').click()
+
+  await expect(
+    page.getByRole('heading', { name: /^explicit is better: \+60 points \(95% interval .*more tokens a request/ }),
+  ).toBeVisible()
+  expect(model.requests).toHaveLength(80)
+  await expect(page.locator('.card', { hasText: 'Cases that got worse' })).toContainText(
+    /prices-1.*every repeat.*2\/2 → 0\/2/,
+  )
+  await expect(page.locator('.card', { hasText: 'Why trials failed' })).toContainText(/No call28 → 0/)
+  await expect(button('lookup takes calls from ticker')).toBeVisible()
+  await expect(button('lookup fires on must-not-call cases')).toBeVisible()
+  await expectAccessible(page, 'comparison')
+
+  await button('prices-1, explicit: 0/2, worse').click()
+  await expect(page.getByRole('region', { name: 'base' })).toContainText('2 of 2 passed')
+  await expect(page.getByRole('region', { name: 'explicit' })).toContainText('Wrong tool')
+  await expectAccessible(page, 'comparison-pair')
+  await page.keyboard.press('Escape')
+
+  const before = ['tools/lookup.yaml', 'cases/all.yaml', 'variants/explicit.yaml'].map((file) => [
+    file,
+    read(dir, file),
+  ])
+  await button('Adopt explicit').click()
+  await expect.poll(() => existsSync(join(dir, 'variants/explicit.yaml'))).toBe(false)
+  expect(parse(read(dir, 'tools/lookup.yaml'))).toMatchObject({
+    description: EXPLICIT,
+    parameters: { required: ['topic_name'] },
+  })
+  expect(parse(read(dir, 'cases/all.yaml'))[0].expect.calls[0].args).toEqual({ topic_name: 'news' })
+
+  await button('Undo').click()
+  await expect.poll(() => existsSync(join(dir, 'variants/explicit.yaml'))).toBe(true)
+  await saved(page)
+  for (const [file, text] of before) expect(read(dir, file)).toBe(text)
+})
+
+test('manages variants, is told of an impossible one, and compares a small suite on the mock', async ({ launch }) => {
+  const dir = tempProject({
+    'tools/lookup.yaml': lookupTool,
+    'cases/all.yaml': casesAbout('news', 3).map((testCase) => ({
+      ...testCase,
+      expect: { calls: [{ tool: 'lookup', args: { topic: { $contains: '' } } }] },
+    })),
+    'variants/first.yaml': describing('Looks up news.'),
+  })
+  const { page } = await launch({ dir })
+  const button = (name: string) => page.getByRole('button', { name, exact: true })
+  const choose = async (name: string) => {
+    await page.getByRole('main').getByRole('button', { name: 'More actions' }).click()
+    await page.getByRole('menuitem', { name }).click()
+  }
+
+  await openInSidebar(page, 'first')
+  await choose('Duplicate')
+  await choose('Rename')
+  await page.getByRole('dialog').getByLabel('Name').fill('base')
+  await expect(page.getByText('That name is taken.')).toBeVisible()
+  await page.getByRole('dialog').getByLabel('Name').fill('第二')
+  await button('Rename').click()
+  await choose('Delete')
+  await button('Undo').click()
+
+  await page.getByRole('radio', { name: 'JSON Schema' }).click()
+  await fillEditor(page, 'JSON Schema', '{ "type": "object", "properties": {} }')
+  await expect(page.getByText('makes the case news-1 impossible to pass')).toBeVisible()
+  await button('Reset this tool').click()
+  await expect(page.getByText('impossible to pass')).toBeHidden()
+  await page.getByRole('tab', { name: 'System prompt and routing' }).click()
+  await fillEditor(page, 'System prompt', '请使用工具。')
+  await page.getByLabel('Pick a category first').check()
+  await saved(page)
+  expect(parse(read(dir, 'variants/第二.yaml'))).toEqual({ system: '请使用工具。', routing: 'category' })
+  expect(existsSync(join(dir, 'variants/first-2.yaml'))).toBe(false)
+  await expectAccessible(page, 'variant-prompt')
+
+  await button('Compare…').click()
+  await page.getByRole('checkbox', { name: 'first', exact: true }).check()
+  await page.getByLabel('Stop early').check()
+  await button('Start').click()
+  await expect(
+    page.getByRole('heading', { name: /^first did better on news-.*too few for a verdict.*word overlap only/ }),
+  ).toBeVisible()
+  await expect(page.getByRole('columnheader', { name: '第二' })).toBeVisible()
+  await expectAccessible(page, 'comparison-small')
+
+  await openInSidebar(page, 'first')
+  await page.getByRole('tab', { name: 'Comparisons' }).click()
+  await button('Comparison 1').click()
+  await expect(page.getByRole('heading', { name: 'Comparison 1' })).toBeVisible()
+})
