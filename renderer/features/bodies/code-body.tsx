@@ -10,6 +10,7 @@ import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Field, ParsedInput } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
+import { declareArguments } from './typescript'
 
 export const STARTER_CODE = `export default async function run(args: Args) {
   return { received: args }
@@ -20,7 +21,7 @@ export function CodeBody({ id, tool }: ToolProps): ReactElement {
   const { file } = parseCodeReference(tool.code ?? '')
   const source = useProject((project) => own(project.sources, file))
   const type = argumentsType(tool.parameters ?? NO_PARAMETERS)
-  useEffect(() => void import('./typescript').then(({ declareArguments }) => declareArguments(type)), [type])
+  useEffect(() => declareArguments(type), [type])
   const write = (text: string): boolean => edit('Edit the code', [sourceEdit(currentProject(), file, text)])
   return (
     <>

@@ -31,7 +31,7 @@ export function Playground(): ReactElement {
   const isWaiting = useChat((state) => state.isWaiting)
   const [model] = useModels()
   const log = useRef<HTMLDivElement>(null)
-  useEffect(() => log.current?.scrollTo({ top: log.current.scrollHeight }), [turns])
+  useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [turns])
   const clear = (): void => {
     setTurns([])
     toast('The chat was cleared.', { action: { label: 'Undo', run: () => setTurns(turns) } })
