@@ -52,8 +52,11 @@ export class ProjectFolder {
 
   /** Reads these files again, or all of them, and says whether any had changed. */
   refresh(paths?: string[]): boolean {
+    // What was last read of a project that has vanished stays in view: it may be the only copy.
+    const isGone = !existsSync(join(this.dir, SETTINGS_FILE))
     const listing = this.#list()
-    const stale = new Set(paths ?? [...this.#texts.keys(), ...listing.paths, ...this.files.sources.keys()])
+    const everything = (): string[] => [...this.#texts.keys(), ...listing.paths, ...this.files.sources.keys()]
+    const stale = new Set(isGone ? [SETTINGS_FILE] : (paths ?? everything()))
     const changes = [...stale]
       .filter((path) => path === SETTINGS_FILE || ITEM_FILE.test(path))
       .map((path) => this.#read(path))

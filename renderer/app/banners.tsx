@@ -1,8 +1,10 @@
 import { ShieldAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Project } from '#shared/format/project'
+import { SETTINGS_FILE } from '#shared/format/settings'
+import { openPage } from '../state/navigation'
 import { setTrust } from '../state/open-project'
-import { useProjectStore } from '../state/project'
+import { useProject, useProjectStore } from '../state/project'
 import { discardUnsaved, save, useSaving } from '../state/saving'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
@@ -15,6 +17,7 @@ function needsTrust({ settings, tools }: Project): boolean {
 export function Banners(): ReactElement {
   const asksForTrust = useProjectStore(({ isTrusted, project }) => !isTrusted && needsTrust(project))
   const error = useSaving((state) => state.error)
+  const flaw = useProject(({ problems }) => problems.find(({ file }) => file === SETTINGS_FILE))
   return (
     <section className="banners" aria-label="Warnings">
       {asksForTrust && (
@@ -29,6 +32,18 @@ export function Banners(): ReactElement {
         >
           This project names code, commands or endpoints. None runs, and no key is sent, until you trust it. Editing,
           fixtures and the mock work already.
+        </Notice>
+      )}
+      {flaw && error === null && (
+        <Notice
+          tone="danger"
+          actions={
+            <Button isSmall onClick={() => openPage({ kind: 'file', id: flaw.file, tab: String(flaw.line) })}>
+              Show {flaw.file}
+            </Button>
+          }
+        >
+          {flaw.message}
         </Notice>
       )}
       {error !== null && (

@@ -7,7 +7,7 @@ import { measure, pathOf } from './measure.js'
 
 export const CLI = pathOf('../../bin/callsheet.js')
 
-async function inScratch(files, work) {
+export async function inScratch(files, work) {
   const dir = mkdtempSync(join(tmpdir(), 'callsheet-bench-'))
   try {
     for (const [path, value] of Object.entries(files)) {

@@ -36,7 +36,7 @@ test('with no display, the same app is served to a browser @browser', async () =
     await fillEditor(page, 'Description', '按主题查询课程通知。')
     await saved(page)
     expect(read(join(home, 'projects/course-notices'), 'tools/get_course_notice.yaml')).toContain(
-      'description: 按主题查询课程通知。',
+      'description: |-\n  按主题查询课程通知。\nparameters:',
     )
     expect([...origins]).toEqual([new URL(url).origin])
   } finally {

@@ -63,6 +63,7 @@ test('outside changes, clashes, mistakes, a lost folder and a crash lose nothing
 
   await test.step('an edit that could not be saved comes back after a crash', async () => {
     renameSync(dir, `${dir}-away`)
+    await expect(page.getByRole('alert').filter({ hasText: 'moved or deleted' })).toBeVisible()
     await fillEditor(page, 'Description', 'Typed just before the crash.')
     await expect(page.getByRole('alert').filter({ hasText: 'not saved' })).toBeVisible()
     await expectAccessible(page, 'not-saved')

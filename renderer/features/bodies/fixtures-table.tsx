@@ -82,7 +82,7 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
                     <ExpectedEditor
                       label="Arguments"
                       unset="are anything"
-                      unlisted="not checked"
+                      allowsOtherKeys
                       schema={cursorAt(tool.parameters ?? NO_PARAMETERS)}
                       value={fixture.when}
                       onChange={(when) => set(index, 'when', when)}

@@ -49,7 +49,7 @@ export function CallCard({ number, value: call, onChange }: Props): ReactElement
       <ExpectedEditor
         label="Arguments"
         unset="any that are valid"
-        unlisted={call.extraArgs ? 'not checked' : 'left at its default'}
+        allowsOtherKeys={call.extraArgs}
         schema={schemaOfTool(call.tool)}
         value={call.args}
         onChange={(args) => set('args', args)}

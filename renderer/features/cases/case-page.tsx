@@ -1,4 +1,4 @@
-import { MessageSquareText, Play } from 'lucide-react'
+import { MessageSquareText, PencilLine, Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Case } from '#shared/format/case'
@@ -9,13 +9,13 @@ import { renderParts } from '../../app/slot'
 import { useIsBusy } from '../../state/app'
 import { editCase } from '../../state/editing'
 import { useProject } from '../../state/project'
-import { Button } from '../../ui/button'
+import { Button, IconButton } from '../../ui/button'
 import { Menu } from '../../ui/menu'
 import { PageBody, PageHeader } from '../../ui/page'
 import { Badge, formatShortcut } from '../../ui/text'
 import { Missing } from '../project/missing'
 import { runCases } from '../results/run'
-import { caseMenu } from './actions'
+import { askToRenameCase, caseMenu } from './actions'
 import { CaseFixtures } from './case-fixtures'
 import { CaseOptions } from './case-options'
 import { ExpectationSection } from './expectation-section'
@@ -45,6 +45,7 @@ export function CasePage({ id }: { id: string }): ReactElement {
         <Button icon={Play} disabled={isBusy} title={formatShortcut('Mod+Enter')} onClick={() => runCases([id])}>
           Run case
         </Button>
+        <IconButton icon={PencilLine} label="Rename the case" onClick={() => askToRenameCase(id)} />
         <Menu items={caseMenu(id)} />
       </PageHeader>
       <PageBody>

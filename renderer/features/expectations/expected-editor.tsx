@@ -3,7 +3,7 @@ import { Plus, X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { own, withValueAt, type Json, type JsonObject } from '#shared/json'
 import { starterValue } from '#shared/schema/form'
-import { childOf, cursorAt, propertiesOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
+import { childOf, cursorAt, keywordOf, propertiesOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { askText } from '../../ui/ask'
 import { Button, IconButton } from '../../ui/button'
 import { Select } from '../../ui/fields'
@@ -23,8 +23,8 @@ interface Props {
   onChange: (expected: Json | undefined) => void
   /** What it means to expect nothing here. Without it, something must be expected. */
   unset?: string
-  /** The same for the keys of an object. */
-  unlisted?: string
+  /** Whether the keys of an object that are not listed pass. */
+  allowsOtherKeys?: boolean
   onRemove?: () => void
   /** Shown at the end of the row. */
   trailing?: ReactNode
@@ -67,13 +67,13 @@ export function ExpectedEditor(props: Props): ReactElement {
 }
 
 /** The expectations inside this one. */
-function Parts({ label, schema, value, onChange, unlisted = 'not listed' }: Props & { value: Json }): ReactNode {
+function Parts({ label, schema, value, onChange, allowsOtherKeys = false }: Props & { value: Json }): ReactNode {
   const kind = kindOf(value)
   const matcher = value as JsonObject
-  const shared = { label, unlisted }
+  const shared = { label, allowsOtherKeys }
   switch (kind) {
     case 'keys':
-      return <Keys unlisted={unlisted} schema={schema} value={matcher} onChange={onChange} />
+      return <Keys allowsOtherKeys={allowsOtherKeys} schema={schema} value={matcher} onChange={onChange} />
     case 'items':
       return <List {...shared} schema={childOf(schema, 0)} value={value as Json[]} onChange={onChange} />
     case '$unordered':
@@ -99,7 +99,7 @@ function Parts({ label, schema, value, onChange, unlisted = 'not listed' }: Prop
         <ExpectedEditor
           isListed
           label={`${label}, inside`}
-          unlisted={unlisted}
+          allowsOtherKeys={allowsOtherKeys}
           schema={inner}
           value={matcher[kind]}
           onChange={(next) => onChange({ [kind]: next! })}
@@ -113,12 +113,17 @@ function Parts({ label, schema, value, onChange, unlisted = 'not listed' }: Prop
 
 interface GroupProps<Value> {
   schema: SchemaCursor
-  unlisted: string
+  allowsOtherKeys: boolean
   value: Value
   onChange: (value: Value) => void
 }
 
-function Keys({ schema, unlisted, value, onChange }: GroupProps<JsonObject>): ReactElement {
+function unlistedLabel(schema: SchemaCursor, isAllowed: boolean): string {
+  if (isAllowed) return 'is not checked'
+  return keywordOf(schema, 'default') === undefined ? 'is not sent' : 'has its default'
+}
+
+function Keys({ schema, allowsOtherKeys, value, onChange }: GroupProps<JsonObject>): ReactElement {
   const known = propertiesOf(schema).map(([key]) => key)
   const add = async (): Promise<void> => {
     const check = (key: string): string | undefined =>
@@ -132,8 +137,8 @@ function Keys({ schema, unlisted, value, onChange }: GroupProps<JsonObject>): Re
         <ExpectedEditor
           key={key}
           label={key}
-          unset={unlisted}
-          unlisted={unlisted}
+          unset={unlistedLabel(childOf(schema, key), allowsOtherKeys)}
+          allowsOtherKeys={allowsOtherKeys}
           schema={childOf(schema, key)}
           value={own(value, key)}
           onChange={(next) => onChange(withValueAt(value, [key], next))}
@@ -148,7 +153,13 @@ function Keys({ schema, unlisted, value, onChange }: GroupProps<JsonObject>): Re
   )
 }
 
-function List({ label, schema, unlisted, value, onChange }: GroupProps<Json[]> & { label: string }): ReactElement {
+function List({
+  label,
+  schema,
+  allowsOtherKeys,
+  value,
+  onChange,
+}: GroupProps<Json[]> & { label: string }): ReactElement {
   return (
     <>
       {value.map((item, index) => (
@@ -156,7 +167,7 @@ function List({ label, schema, unlisted, value, onChange }: GroupProps<Json[]> &
           key={index}
           isListed
           label={`${label} ${index + 1}`}
-          unlisted={unlisted}
+          allowsOtherKeys={allowsOtherKeys}
           schema={schema}
           value={item}
           onChange={(next) => onChange(value.with(index, next!))}

@@ -23,8 +23,7 @@ export function DiffTable({ verdict, answer }: { verdict: Verdict; answer?: stri
   const lines = diffLines(verdict)
   const same = { state: 'same', isTolerated: false } as const
   if (verdict.calls.length === 0) lines.unshift({ ...same, kind: 'call', label: '' })
-  if (answer && !verdict.answer)
-    lines.push({ ...same, kind: 'answer', label: 'answer', actual: JSON.stringify(answer) })
+  if (answer && !verdict.answer) lines.push({ ...same, kind: 'answer', label: 'answer' })
   return (
     <table className="diff">
       <thead>
@@ -38,7 +37,7 @@ export function DiffTable({ verdict, answer }: { verdict: Verdict; answer?: stri
       </thead>
       <tbody>
         {lines.map((line, index) => (
-          <Line key={index} line={line} />
+          <Line key={index} line={line.kind === 'answer' && answer ? { ...line, actual: answer } : line} />
         ))}
       </tbody>
     </table>
