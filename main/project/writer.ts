@@ -91,7 +91,7 @@ export class ProjectWriter {
     const path = fileOf(edit)
     const suite = suites.get(path) ?? new SuiteDraft(path, this.#folder.files.suites.get(edit.suite))
     suites.set(path, suite)
-    const current = suite.find((edit.before ?? edit.after)?.id ?? '')
+    const current = suite.find(edit.before?.id ?? '') ?? suite.find(edit.after?.id ?? '')
     if (current && !edit.after) this.#deleted.set(targetOf(edit), suite.textOf(current.id) ?? '')
     if (current) suite.replace(current.id, edit.after)
     else if (edit.after) suite.insert(edit.after, edit.index, this.#deleted.get(targetOf(edit)))

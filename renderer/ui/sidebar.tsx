@@ -84,6 +84,7 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 }
 
 interface RowProps {
+  /** With no ID, the row stands for every page of its kind. */
   page: Page
   icon: ReactNode
   label: string
@@ -93,7 +94,7 @@ interface RowProps {
 }
 
 export function SidebarRow({ page, icon, label, detail, menu }: RowProps): ReactElement {
-  const isCurrent = useNavigation((state) => isSamePage(state.page, page))
+  const isCurrent = useNavigation((state) => isSamePage({ ...state.page, id: page.id && state.page.id }, page))
   const row = (
     <button
       type="button"

@@ -81,7 +81,9 @@ export function applyEdit(project: Project, edit: Edit): Project {
       return withValueAt(project, ['sources', edit.file], edit.after ?? undefined)
     case 'case': {
       const cases = own(project.suites, edit.suite) ?? []
-      const found = cases.findIndex((testCase) => testCase.id === (edit.before ?? edit.after)?.id)
+      const indexOf = (wanted: Case | null): number => cases.findIndex(({ id }) => id === wanted?.id)
+      // An edit may be applied a second time, as after a crash, and a rename must not then leave two cases.
+      const found = indexOf(edit.before) >= 0 ? indexOf(edit.before) : indexOf(edit.after)
       const index = found >= 0 ? found : (edit.index ?? cases.length)
       const edited = cases.toSpliced(index, found >= 0 ? 1 : 0, ...(edit.after ? [edit.after] : []))
       return withValueAt(project, ['suites', edit.suite], edited)

@@ -6,7 +6,6 @@ import { count } from '../text'
 import { buildArm, toolsFor, type OfferedTool } from './arm'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 
-const BYTES_PER_TOKEN = 4
 const REPLY_TOKENS = 80
 
 /** What a run would ask of real endpoints. The mock and scripts cost nothing, and are left out. */
@@ -21,8 +20,10 @@ export interface Estimate {
   cap?: number
 }
 
-const encoder = new TextEncoder()
-const roughTokens = (value: unknown): number => encoder.encode(JSON.stringify(value)).length / BYTES_PER_TOKEN
+/** A Chinese character is about one token, and so are four others. */
+function roughTokens(value: unknown): number {
+  return JSON.stringify(value).replace(/\p{Script=Han}/gu, '....').length / 4
+}
 
 /** One turn for each step of calls, and one for the answer. A case that leaves its calls open is taken to have one step. */
 function expectedTurns(testCase: Case): number {

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { parse } from 'yaml'
-import { editor, expect, expectAccessible, openInSidebar, saved, test } from '../support/app'
+import { editor, expect, expectAccessible, fillEditor, openInSidebar, quit, saved, test } from '../support/app'
 import { EVERYTHING_OVER_STDIO } from '../support/mcp'
 import { read, tempProject } from '../support/project'
 import { chatReply, startServer } from '../support/server'
@@ -26,7 +26,7 @@ function startEndpoint() {
   })
 }
 
-test('add a model, build an HTTP tool, and run one against the other', async ({ launch }) => {
+test('add a model, build an HTTP tool, chat, save a case, and reopen the run after a restart', async ({ launch }) => {
   const endpoint = await startEndpoint()
   const service = await startServer(({ url }, response) =>
     url.includes('nothing')
@@ -50,7 +50,7 @@ test('add a model, build an HTTP tool, and run one against the other', async ({ 
       },
     ],
   })
-  const { page } = await launch({ dir, env: NO_OFFER })
+  const { app, page, home } = await launch({ dir, env: NO_OFFER })
 
   await test.step('add a model', async () => {
     await openInSidebar(page, 'Models and keys')
@@ -141,6 +141,34 @@ test('add a model, build an HTTP tool, and run one against the other', async ({ 
     expect(read(dir, 'callsheet.yaml') + read(dir, 'tools/search.yaml') + (await page.content())).not.toContain(
       '0123456789',
     )
+  })
+
+  await test.step('chat, replay after an edit, and keep a turn as a case', async () => {
+    await page.getByRole('tab', { name: 'Playground' }).click()
+    for (const [index, message] of ['Find the wall.', 'And near it?'].entries()) {
+      await field(page, 'Message').fill(message)
+      await page.keyboard.press('Enter')
+      await expect(button(page, 'Save as case')).toHaveCount(index + 1)
+    }
+    await expect(page.getByRole('log')).toContainText(/search.*"长城".*1\. The Great Wall/s)
+    await page.getByRole('tab', { name: 'Definition' }).click()
+    await fillEditor(page, 'Description', 'Searches the web for pages.')
+    await page.keyboard.press('ControlOrMeta+Enter')
+    await expect.poll(() => endpoint.requests.at(-1)!.text).toMatch(/And near it\?.*for pages/s)
+    await button(page, 'Replay').waitFor()
+    await button(page, 'Save as case').last().click()
+    await expect(field(page, 'Message 5')).toHaveValue('And near it?')
+    await expectAccessible(page, 'playground')
+    await button(page, 'Run case').click()
+    await expect(page.getByRole('navigation').getByRole('img', { name: 'Passed', exact: true })).toBeVisible()
+    await expect(button(page, 'Run all')).toBeVisible()
+  })
+
+  await test.step('restart', async () => {
+    await quit(app)
+    const { page: again } = await launch({ home, env: NO_OFFER })
+    await again.getByRole('region', { name: 'Runs' }).locator('.sidebar-row').first().click()
+    await expect(again.getByRole('main')).toContainText(/Run 2.*100%/s)
   })
 })
 

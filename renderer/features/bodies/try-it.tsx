@@ -56,7 +56,7 @@ export function TryIt({ id, tool }: ToolProps): ReactElement {
       )}
       {logs && (
         <>
-          <span className="eyebrow">Console</span>
+          <span className="eyebrow">{tool.http ? 'On the wire' : 'Console'}</span>
           <pre className="code-block try-output muted" tabIndex={0}>
             {logs}
           </pre>

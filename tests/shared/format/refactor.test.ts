@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { applyEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
+import { applyEdit, caseEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
 import { copyTool, deleteTool, renameArgument, renameTool } from '#shared/format/refactor'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { openWorkspace } from '../../support/engine'
@@ -80,6 +80,14 @@ test('cases and fixtures follow a renamed argument', () =>
     (project) => renameArgument(project, 'add', project.tools.add, 'a', 'left'),
     (_, dir) => expect(read(dir, 'cases/all.yaml')).toBe(FILES['cases/all.yaml'].replaceAll('{ a: 1 }', '{ left: 1 }')),
   ))
+
+test('a rename that is applied twice, as after a crash, leaves one case', () => {
+  const workspace = openWorkspace(tempProject(FILES))
+  const edit = caseEdit(workspace.project, 'alone', { ...workspace.project.suites.all[2], id: 'renamed' })
+  workspace.save([edit])
+  workspace.save([edit])
+  expect(applyEdit(workspace.project, edit).suites.all.map(({ id }) => id)).toEqual(['expects', 'offers', 'renamed'])
+})
 
 test('keystrokes in one item join into one edit, and edits of two items do not', () => {
   const { project } = openWorkspace(tempProject(FILES))
