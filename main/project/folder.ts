@@ -10,7 +10,7 @@ import { refuseOverLimit } from '#shared/limits'
 import { assemble, type ParsedFiles } from './assemble'
 import { readText } from './files'
 import { ITEM_FILE, listItemFiles } from './listing'
-import { parseItem, parseSuite } from './parse'
+import { parseItem, parseSuite, type SuitePiece } from './parse'
 import { parseYaml } from './yaml-read'
 
 /** Only code is read as a source, so that a stranger's `code: ../.env` cannot pull a secret into the window. */
@@ -50,8 +50,8 @@ export class ProjectFolder {
     refuseOverLimit('The project has', allCases(this.project).length, 'case')
   }
 
-  /** Reads these files again, or all of them, and says whether any had changed. */
-  refresh(paths?: string[]): boolean {
+  /** Reads these files again, or all of them, and says whether any had changed. `parsed` need not be parsed again. */
+  refresh(paths?: string[], parsed: SuitePiece[] = []): boolean {
     // What was last read of a project that has vanished stays in view: it may be the only copy.
     const isGone = !existsSync(join(this.dir, SETTINGS_FILE))
     const listing = this.#list()
@@ -59,7 +59,7 @@ export class ProjectFolder {
     const stale = new Set(isGone ? [SETTINGS_FILE] : (paths ?? everything()))
     const changes = [...stale]
       .filter((path) => path === SETTINGS_FILE || ITEM_FILE.test(path))
-      .map((path) => this.#read(path))
+      .map((path) => this.#read(path, parsed))
     const hasChanged = this.#readSources(stale) || changes.includes(true) || listing.hasChanged
     if (hasChanged) this.project = assemble(this.files)
     return hasChanged
@@ -73,7 +73,7 @@ export class ProjectFolder {
     return { paths, hasChanged }
   }
 
-  #read(path: string): boolean {
+  #read(path: string, parsed: SuitePiece[] = []): boolean {
     let text: string | undefined
     let failure: string | undefined
     try {
@@ -96,7 +96,8 @@ export class ProjectFolder {
     if (folder === 'tools') store(tools, (yaml) => unreadable ?? parseItem(yaml, toolSchema, 'The tool'))
     else if (folder === 'variants')
       store(variants, (yaml) => unreadable ?? parseItem(yaml, variantSchema, 'The variant'))
-    else if (folder === 'cases') store(suites, (yaml) => (unreadable ? [unreadable] : parseSuite(yaml, suites.get(id))))
+    else if (folder === 'cases')
+      store(suites, (yaml) => (unreadable ? [unreadable] : parseSuite(yaml, parsed.concat(suites.get(id) ?? []))))
     else this.files.settings = unreadable ?? parseItem(text ?? '', settingsSchema, 'The settings file')
     return true
   }

@@ -26,19 +26,20 @@ export class SuiteDraft {
     this.#put(0, 0, first.text.slice(this.#heading.length))
   }
 
-  /** The file's text, once it is known to read back as the cases that were drafted. */
-  finish(): string {
+  /** The file's text and how it reads back, which is known to be as the cases that were drafted. */
+  finish(): { text: string; pieces: SuitePiece[] } {
     const last = this.#pieces.length - 1
     const texts = this.#pieces.map(({ text }, index) =>
       text.endsWith('\n') || index === last ? text : text + this.#newline,
     )
     const text = this.#heading + texts.join('')
-    const casesOf = (pieces: SuitePiece[]): Case[] => pieces.flatMap(({ cases }) => cases)
-    if (!jsonEqual(casesOf(parseSuite(text, this.#pieces)), casesOf(this.#pieces)))
+    const pieces = parseSuite(text, this.#pieces)
+    const casesOf = (all: SuitePiece[]): Case[] => all.flatMap(({ cases }) => cases)
+    if (!jsonEqual(casesOf(pieces), casesOf(this.#pieces)))
       throw new UserError(
         `${this.#path} would not read back as edited, and was left as it is. Mend its mistakes first.`,
       )
-    return text
+    return { text, pieces }
   }
 
   find(id: string): Case | undefined {

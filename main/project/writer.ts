@@ -46,11 +46,15 @@ export class ProjectWriter {
     }
     if (clashes.size > 0 && !overwrite) return [...clashes]
 
-    for (const [path, suite] of suites) drafts.set(path, suite.finish() || undefined)
+    const finished = Array.from(suites, ([path, suite]) => ({ path, ...suite.finish() }))
+    for (const { path, text } of finished) drafts.set(path, text || undefined)
     this.#refuseCaseCollisions(drafts)
     this.#refuseOverLimits(edits)
     writeTogether(dir, drafts)
-    this.#folder.refresh(paths)
+    this.#folder.refresh(
+      paths,
+      finished.flatMap(({ pieces }) => pieces),
+    )
     return []
   }
 

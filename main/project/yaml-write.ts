@@ -56,7 +56,7 @@ function rewrite(text: string, value: Json, expandAliases: boolean): { before: s
 
 // The library pads `[ a ]` and `{ a: 1 }` alike, where people pad only the second.
 function tightenLists(printed: string, original: string): string {
-  if (/: \[ \S/.test(original)) return printed
+  if (!printed.includes('[ ') || /: \[ \S/.test(original)) return printed
   const spaces: number[] = []
   visit(toDocument(printed), {
     Seq: (_, { flow, range, items }) => {

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Method } from '#shared/api/contract'
 import { messageOf, UserError } from '#shared/errors'
-import { applyEdit, fileOf, joinEdits, type Edit } from '#shared/format/edits'
+import { applyEdits, fileOf, joinEdits, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { jsonEqual } from '#shared/json'
@@ -27,7 +27,7 @@ function noteUnsaved(): void {
 }
 
 function showFiles(files: Project): void {
-  const project = [...sending, ...waiting].reduce(applyEdit, files)
+  const project = applyEdits(files, [...sending, ...waiting])
   useProjectStore.setState({ project: reuseEqualParts(currentProject(), project) })
 }
 
@@ -35,7 +35,7 @@ onEvent('project', ({ project }) => showFiles(project))
 
 /** Shows edits at once, and saves them when typing pauses. */
 export function applyAndSave(edits: Edit[]): void {
-  useProjectStore.setState({ project: edits.reduce(applyEdit, currentProject()) })
+  useProjectStore.setState({ project: applyEdits(currentProject(), edits) })
   waiting = joinEdits(waiting, edits) ?? [...waiting, ...edits]
   noteUnsaved()
   clearTimeout(timer)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isObject, own, withValueAt } from '../json'
+import { isObject, own } from '../json'
 import { caseSchema, type Case } from './case'
 import { findMistakes } from './check'
 import { itemId } from './ids'
@@ -69,26 +69,41 @@ export function invert(edits: Edit[]): Edit[] {
   return edits.map((edit) => ({ ...edit, before: edit.after, after: edit.before }) as Edit).toReversed()
 }
 
-export function applyEdit(project: Project, edit: Edit): Project {
-  switch (edit.kind) {
-    case 'settings':
-      return { ...project, settings: edit.after ?? project.settings }
-    case 'tool':
-      return withValueAt(project, ['tools', edit.id], edit.after ?? undefined)
-    case 'variant':
-      return withValueAt(project, ['variants', edit.id], edit.after ?? undefined)
-    case 'source':
-      return withValueAt(project, ['sources', edit.file], edit.after ?? undefined)
-    case 'case': {
-      const cases = own(project.suites, edit.suite) ?? []
-      const indexOf = (wanted: Case | null): number => cases.findIndex(({ id }) => id === wanted?.id)
+/** Copies each part that it touches once, since an import brings thousands of edits. The other parts keep their identity. */
+export function applyEdits(project: Project, edits: Edit[]): Project {
+  let { settings } = project
+  const parts = new Map<string, Map<string, unknown>>()
+  const set = (part: 'tools' | 'variants' | 'sources' | 'suites', key: string, value: unknown): void => {
+    const items = parts.get(part) ?? parts.set(part, new Map(Object.entries(project[part]))).get(part)!
+    if (value === null) items.delete(key)
+    else items.set(key, value)
+  }
+  const suites = new Map<string, { cases: Case[]; ids: Set<string> }>()
+  for (const edit of edits) {
+    if (edit.kind === 'settings') settings = edit.after ?? settings
+    else if (edit.kind === 'source') set('sources', edit.file, edit.after)
+    else if (edit.kind !== 'case') set(`${edit.kind}s`, edit.id, edit.after)
+    else {
+      if (!suites.has(edit.suite)) {
+        const cases = [...(own(project.suites, edit.suite) ?? [])]
+        suites.set(edit.suite, { cases, ids: new Set(cases.map(({ id }) => id)) })
+        set('suites', edit.suite, cases)
+      }
+      const { cases, ids } = suites.get(edit.suite)!
+      const indexOf = (wanted: Case | null): number =>
+        wanted && ids.has(wanted.id) ? cases.findLastIndex(({ id }) => id === wanted.id) : -1
       // An edit may be applied a second time, as after a crash, and a rename must not then leave two cases.
-      const found = indexOf(edit.before) >= 0 ? indexOf(edit.before) : indexOf(edit.after)
-      const index = found >= 0 ? found : (edit.index ?? cases.length)
-      const edited = cases.toSpliced(index, found >= 0 ? 1 : 0, ...(edit.after ? [edit.after] : []))
-      return withValueAt(project, ['suites', edit.suite], edited)
+      const found = [edit.before, edit.after].map(indexOf).find((index) => index >= 0) ?? -1
+      cases.splice(
+        found >= 0 ? found : (edit.index ?? cases.length),
+        found >= 0 ? 1 : 0,
+        ...(edit.after ? [edit.after] : []),
+      )
+      if (edit.after) ids.add(edit.after.id)
     }
   }
+  const copies = Array.from(parts, ([part, items]) => [part, Object.fromEntries(items)])
+  return { ...project, settings, ...Object.fromEntries(copies) }
 }
 
 export function settingsEdit(project: Project, after: Settings): Edit {

@@ -13,7 +13,7 @@ import { collectListed, LOAD_TIMEOUT_MS, type ListedTool } from './listed'
 const IS_WINDOWS = process.platform === 'win32'
 
 const LISTER = `
-import importlib, importlib.util, json, os, pathlib, sys
+import importlib, importlib.machinery, importlib.util, json, os, pathlib, sys
 
 # What the module prints must not mix with the list.
 listing = os.fdopen(os.dup(1), "w")
@@ -30,7 +30,7 @@ sys.path.insert(0, str(root))
 if root != path.parent:
     module = importlib.import_module(".".join(names))
 else:
-    spec = importlib.util.spec_from_file_location("_imported_tools", path)
+    spec = importlib.util.spec_from_loader("_imported_tools", importlib.machinery.SourceFileLoader("_imported_tools", str(path)))
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
 
@@ -100,5 +100,6 @@ function explain({ code, killed, stderr = '' }: ExecFileException, python: strin
   if (typeof code === 'string') return `Cannot start ${python} (${code}). ${advice}`
   if (killed) return `${path} was still loading after ${LOAD_TIMEOUT_MS / 1000} s.`
   const cause = clip(stderr.trim().split('\n').at(-1) || `It ended with status ${code}`, 400)
-  return `${path} could not be loaded with ${python}. ${cause}.${cause.startsWith('ModuleNotFoundError') ? ` ${advice}` : ''}`
+  const line = stderr.split(`File "${path}", line `).slice(1).at(-1)?.match(/^\d+/)?.[0]
+  return `${path}${line ? `:${line}` : ''} could not be loaded with ${python}. ${cause}.${cause.startsWith('ModuleNotFoundError') ? ` ${advice}` : ''}`
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fixProject, lintProject } from '#main/lint/lint'
 import { connectMcp, listMcpTools } from '#main/tools/mcp-client'
-import { applyEdit } from '#shared/format/edits'
+import { applyEdits } from '#shared/format/edits'
 import { valueAt } from '#shared/json'
 import { seededRandom, shuffled } from '#shared/runs/random'
 import { schemaProblems } from '#shared/schema/problems'
@@ -49,7 +49,7 @@ test.skipIf(lacksBfcl())(
 
     const { edits, fixed } = fixProject(project)
     expect(fixed).toBeGreaterThan(50)
-    const mended = edits.reduce(applyEdit, project)
+    const mended = applyEdits(project, edits)
     const left = lintProject(mended)
     expect(left.filter(({ fix }) => fix)).toEqual([])
     const errors = (all) => new Set(all.filter(({ severity }) => severity === 'error').map(({ tool }) => tool))

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { applyEdit, caseEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
+import { applyEdits, caseEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
 import { copyTool, deleteTool, renameArgument, renameTool } from '#shared/format/refactor'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { openWorkspace } from '../../support/engine'
@@ -33,7 +33,7 @@ function refactor(makeEdits, inspect) {
   const before = workspace.project
   const edits = makeEdits(before)
   workspace.save(edits)
-  expect(workspace.project).toEqual(edits.reduce(applyEdit, before))
+  expect(workspace.project).toEqual(applyEdits(before, edits))
   expect(workspace.project.problems).toEqual([])
   inspect(workspace.project, workspace.dir)
   workspace.save(invert(edits))
@@ -86,13 +86,13 @@ test('a rename that is applied twice, as after a crash, leaves one case', () => 
   const edit = caseEdit(workspace.project, 'alone', { ...workspace.project.suites.all[2], id: 'renamed' })
   workspace.save([edit])
   workspace.save([edit])
-  expect(applyEdit(workspace.project, edit).suites.all.map(({ id }) => id)).toEqual(['expects', 'offers', 'renamed'])
+  expect(applyEdits(workspace.project, [edit]).suites.all.map(({ id }) => id)).toEqual(['expects', 'offers', 'renamed'])
 })
 
 test('keystrokes in one item join into one edit, and edits of two items do not', () => {
   const { project } = openWorkspace(tempProject(FILES))
   const first = toolEdit(project, 'other', { name: 'a' })
-  const typed = applyEdit(project, first)
+  const typed = applyEdits(project, [first])
   expect(joinEdits([first], [toolEdit(typed, 'other', { name: 'ab' })])).toEqual([
     toolEdit(project, 'other', { name: 'ab' }),
   ])

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { lintProject } from '#main/lint/lint'
-import { applyEdit } from '#shared/format/edits'
+import { applyEdits } from '#shared/format/edits'
 import { switchRuleEdit } from '#shared/lint/finding'
 import { lintDefinitions } from '#shared/lint/linter'
 import { RULE_IDS, severityOf } from '#shared/lint/rules'
@@ -30,10 +30,10 @@ test('a tool is read again when the providers change', () => {
 test('a rule is turned off for a tool or the project, and on again without a trace', () => {
   const project = projectOf({ tools: { a: {}, b: {} } })
   const flagged = (edited) => lintProject(edited).flatMap(({ rule, tool }) => (rule === 'no-purpose' ? [tool] : []))
-  const offForOne = applyEdit(project, switchRuleEdit(project, 'no-purpose', false, 'a'))
+  const offForOne = applyEdits(project, [switchRuleEdit(project, 'no-purpose', false, 'a')])
   expect(flagged(offForOne)).toEqual(['b'])
-  expect(flagged(applyEdit(project, switchRuleEdit(project, 'no-purpose', false)))).toEqual([])
-  expect(applyEdit(offForOne, switchRuleEdit(offForOne, 'no-purpose', true, 'a'))).toEqual(project)
+  expect(flagged(applyEdits(project, [switchRuleEdit(project, 'no-purpose', false)]))).toEqual([])
+  expect(applyEdits(offForOne, [switchRuleEdit(offForOne, 'no-purpose', true, 'a')])).toEqual(project)
 })
 
 test.each([

@@ -113,9 +113,9 @@ legacy = [Tool(name="shout", description="Shouts.", func=str.upper)]
   })
 
   test('that cannot load, or an interpreter that is not there, is named', async () => {
-    const workspace = openWorkspace(tempProject({ 'bad.py': 'import not_installed' }))
-    const read = (python: string) => readSource(workspace, { kind: 'file', path: 'bad.py' }, { python })
-    await expect(read(PYTHON)).rejects.toThrow(/No module named 'not_installed'.*Name the interpreter/)
+    const workspace = openWorkspace(tempProject({ 'bad.PY': 'here = __file__\nimport not_installed' }))
+    const read = (python: string) => readSource(workspace, { kind: 'file', path: 'bad.PY' }, { python })
+    await expect(read(PYTHON)).rejects.toThrow(/bad\.PY:2 .*No module named 'not_installed'.*Name the interpreter/)
     await expect(read(join(workspace.dir, 'python'))).rejects.toThrow('Cannot start')
   })
 })
