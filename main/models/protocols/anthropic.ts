@@ -1,7 +1,7 @@
 import { ANTHROPIC_MAX_TOKENS } from '#shared/format/settings'
 import type { JsonObject } from '#shared/json'
 import type { RequestedCall } from '../../tools/call'
-import { INERT_CLIENT, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+import { INERT_CLIENT, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 const TRUNCATED = ['max_tokens', 'model_context_window_exceeded']
 const INPUT_TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens']
@@ -18,18 +18,10 @@ export const anthropic: Protocol = {
     return { tool_choice: isSerial ? { ...choice, disable_parallel_tool_use: true } : toolChoice && choice }
   },
 
-  async createModel({ model, temperature, maxTokens = ANTHROPIC_MAX_TOKENS }, fetch) {
+  async createModel(settings, fetch) {
     const { ChatAnthropic } = await import('@langchain/anthropic')
-    const clientOptions = { ...INERT_CLIENT, fetch }
-    return new ChatAnthropic({
-      model,
-      temperature,
-      maxTokens,
-      apiKey: PLACEHOLDER_KEY,
-      maxRetries: 0,
-      disableStreaming: true,
-      clientOptions,
-    })
+    const fields = modelFields({ ...settings, maxTokens: settings.maxTokens ?? ANTHROPIC_MAX_TOKENS })
+    return new ChatAnthropic({ ...fields, clientOptions: { ...INERT_CLIENT, fetch } })
   },
 
   read(body, reader) {

@@ -1,6 +1,6 @@
 import type { ModelSettings } from '#shared/format/settings'
 import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
-import { bearer, INERT_CLIENT, objectsIn, PLACEHOLDER_KEY, textIn, usageIn, type Protocol } from './protocol'
+import { bearer, INERT_CLIENT, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 /** Fields that a provider wants back unchanged on the next turn, and that LangChain drops. */
 const CARRIED_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content']
@@ -13,18 +13,8 @@ function carried(source: Json | undefined): JsonObject {
   )
 }
 
-export function openAiFields({ model, temperature, maxTokens }: ModelSettings, fetch: typeof globalThis.fetch): object {
-  return {
-    model,
-    temperature,
-    maxTokens,
-    apiKey: PLACEHOLDER_KEY,
-    maxRetries: 0,
-    // Streaming would complete cut-off arguments into a valid call.
-    disableStreaming: true,
-    timeout: INERT_CLIENT.timeout,
-    configuration: { ...INERT_CLIENT, fetch },
-  }
+export function openAiFields(settings: ModelSettings, fetch: typeof globalThis.fetch): object {
+  return { ...modelFields(settings), timeout: INERT_CLIENT.timeout, configuration: { ...INERT_CLIENT, fetch } }
 }
 
 /** `named` spells the choice of one tool, which is where OpenAI's two protocols differ. */

@@ -30,8 +30,19 @@ export interface Protocol {
   restore?(request: JsonObject, earlier: JsonObject[]): JsonObject
 }
 
-/** LangChain never sees the real key, and so cannot fall back on one from the environment. The wire adds it. */
-export const PLACEHOLDER_KEY = 'set-by-the-wire'
+/** What every LangChain chat model is made with. */
+export function modelFields({ model, temperature, maxTokens }: ModelSettings): object {
+  return {
+    model,
+    temperature,
+    maxTokens,
+    // LangChain never sees the real key, and so cannot fall back on one from the environment.
+    apiKey: 'set-by-the-wire',
+    maxRetries: 0,
+    // Streaming would complete cut-off arguments into a valid call.
+    disableStreaming: true,
+  }
+}
 
 /** The SDKs' clients only write the request. These keep their variables, such as `OPENAI_LOG`, from taking effect. */
 export const INERT_CLIENT = { baseURL: 'http://127.0.0.1', logLevel: 'off', timeout: 2 ** 31 - 1 } as const
