@@ -19,5 +19,6 @@ export const exportHandlers: Handlers<typeof exportApi> = {
   'export.check': async ({ options, out }, session) => (await planFor(session, options, out)).report,
   'export.save': async ({ options, out, force }, session) => (await planFor(session, options, out)).save(force),
   'export.writeZod': async ({ parameters }) => (await import('../exchange/export/zod/convert')).zodView(parameters),
-  'export.readZod': async ({ source }) => (await import('../exchange/export/zod/convert')).fromZod(source),
+  'export.readZod': async ({ source, current }) =>
+    (await import('../exchange/export/zod/convert')).fromZod(source, current),
 }

@@ -15,7 +15,7 @@ export function mcpCommand(dir: string, { variant, tool }: McpFlags): Promise<vo
   return withWorkspace(dir, async (workspace) => {
     const refuseBroken = (): void => refuseMistakes(workspace, variant ? [variant] : [])
     refuseBroken()
-    const { server, reload } = createMcpServer(workspace, { variant, tools: tool })
+    const { server, reload, drain } = createMcpServer(workspace, { variant, tools: tool })
     const stopWatching = watchProject(workspace.folder, async () => {
       try {
         refuseBroken()
@@ -25,7 +25,7 @@ export function mcpCommand(dir: string, { variant, tool }: McpFlags): Promise<vo
       }
     })
     await new Promise((resolve, reject) => {
-      process.stdin.once('end', resolve)
+      process.stdin.once('end', () => resolve(drain()))
       process.once('SIGTERM', resolve).once('SIGINT', resolve)
       server.connect(new StdioServerTransport()).catch(reject)
     })

@@ -99,5 +99,7 @@ export const exportApi = {
   'export.check': returns<FolderReport>()(targetSchema),
   'export.save': returns<SaveReport>()(targetSchema.extend({ force: z.boolean().optional() })),
   'export.writeZod': returns<{ source: string } | { reason: string }>()(z.object({ parameters: jsonObject })),
-  'export.readZod': returns<{ parameters: JsonObject; notes: string[] }>()(z.object({ source: z.string() })),
+  'export.readZod': returns<{ parameters: JsonObject; notes: string[] }>()(
+    z.object({ source: z.string(), current: jsonObject }),
+  ),
 }

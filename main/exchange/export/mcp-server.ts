@@ -6,6 +6,7 @@ import {
   McpError,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
+import { setImmediate } from 'node:timers/promises'
 import { UserError } from '#shared/errors'
 import { asText, type JsonObject } from '#shared/json'
 import { version } from '../../../package.json'
@@ -20,11 +21,16 @@ export interface ServeOptions {
   tools?: string[]
 }
 
-/** Serves a project's tools, through the same checks and bodies as a run. `reload` takes up the project as it is now. */
-export function createMcpServer(
-  workspace: Workspace,
-  options: ServeOptions,
-): { server: Server; reload(): Promise<void> } {
+interface McpService {
+  server: Server
+  /** Takes up the project as it is now. */
+  reload(): Promise<void>
+  /** Resolves once the calls under way are answered. */
+  drain(): Promise<void>
+}
+
+/** Serves a project's tools, through the same checks and bodies as a run. */
+export function createMcpServer(workspace: Workspace, options: ServeOptions): McpService {
   const load = (): Selection => {
     const selection = select(workspace, { ...options, format: 'mcp' })
     const clash = nameClash(selection)
@@ -32,6 +38,7 @@ export function createMcpServer(
     return selection
   }
   let { tools } = load()
+  let underWay: Promise<unknown> = Promise.resolve()
   const server = new Server(
     { name: workspace.project.settings.name ?? 'callsheet', version },
     { capabilities: { tools: { listChanged: true } } },
@@ -53,7 +60,11 @@ export function createMcpServer(
     )
     const offered = tools.find(({ id }) => id === call.tool)
     if (!offered) throw new McpError(ErrorCode.InvalidParams, call.error!)
-    if (call.error === undefined) await runCall(workspace.bodies, offered, call, signal)
+    if (call.error === undefined) {
+      const running = runCall(workspace.bodies, offered, call, signal)
+      underWay = Promise.allSettled([underWay, running]).then(() => {})
+      await running
+    }
     return {
       content: [{ type: 'text', text: call.error ?? asText(call.result ?? null) }],
       isError: call.error !== undefined,
@@ -65,6 +76,12 @@ export function createMcpServer(
     async reload() {
       tools = load().tools
       await server.sendToolListChanged()
+    },
+    async drain() {
+      // The SDK takes a few ticks to start a request, and a few to send its answer.
+      await setImmediate()
+      await underWay
+      await setImmediate()
     },
   }
 }

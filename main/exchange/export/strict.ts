@@ -13,11 +13,15 @@ const FORMATS = ['date-time', 'time', 'date', 'duration', 'email', 'hostname', '
 
 /** The nearest schema that OpenAI's strict mode takes: objects are closed, and what was optional may be null instead. */
 export function toStrict(root: JsonObject): JsonObject {
+  const top = { type: 'object', ...root }
   const convert = (written: Json, ancestors: Json[]): Json => {
     if (!isObject(written)) return written
+    // A `$ref` may have nothing beside it.
+    if (written.$ref && written !== top) return withDescription({ $ref: written.$ref }, written)
     const [only, ...others] = Array.isArray(written.allOf) ? written.allOf : []
     // A lone `$ref` stays one, since it may lead back here.
-    if (isObject(only) && only.$ref && others.length === 0 && !written.properties) return { $ref: only.$ref }
+    if (isObject(only) && only.$ref && others.length === 0 && !written.properties)
+      return withDescription({ $ref: only.$ref }, written)
     if (written.allOf && ancestors.includes(written))
       throw new UserError('Strict mode cannot say an `allOf` that holds itself.')
     const convertChild = (child: Json): Json => convert(child, [...ancestors, written])
@@ -44,7 +48,7 @@ export function toStrict(root: JsonObject): JsonObject {
       additionalProperties: false,
     }
   }
-  return convert({ type: 'object', ...root }, []) as JsonObject
+  return convert(top, []) as JsonObject
 }
 
 /** What strict mode cannot do for this schema, however it is rewritten. */
@@ -64,6 +68,10 @@ export function strictNotes(root: JsonObject): string[] {
     if (isUntyped) notes.push(`Strict mode needs a \`type\` at ${place}.`)
   }
   return notes
+}
+
+function withDescription(reference: JsonObject, { description }: JsonObject): JsonObject {
+  return description === undefined ? reference : { description, anyOf: [reference] }
 }
 
 function isObjectSchema({ type, properties }: JsonObject): boolean {

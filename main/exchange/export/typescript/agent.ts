@@ -1,4 +1,5 @@
 import { ANTHROPIC_MAX_TOKENS, defaultsOf, type ModelSettings } from '#shared/format/settings'
+import type { JsonObject } from '#shared/json'
 import type { Imports } from '../imports'
 import { baseOf, NO_KEY, toolOptionsOf } from '../model-setup'
 import { agentModel } from '../selection'
@@ -44,7 +45,7 @@ function newModel(model: ModelSettings, imports: Imports): string {
     apiKey: model.apiKeyEnv ? `${env('requireEnv')}(${quoted(model.apiKeyEnv)})` : quoted(NO_KEY),
     temperature: optional(model.temperature),
     maxTokens: optional(model.maxTokens ?? (isAnthropic ? ANTHROPIC_MAX_TOKENS : undefined)),
-    [isAnthropic ? 'invocationKwargs' : 'modelKwargs']: optional(model.extraBody),
+    [isAnthropic ? 'invocationKwargs' : 'modelKwargs']: optional(extraBodyOf(model)),
     [isAnthropic ? 'clientOptions' : 'configuration']: Object.values(client).some(Boolean)
       ? objectOf(client)
       : undefined,
@@ -56,4 +57,10 @@ function newModel(model: ModelSettings, imports: Imports): string {
         model.provider === 'openai-responses' ? 'ChatOpenAIResponses' : 'ChatOpenAICompletions',
       )
   return `new ${className}(${objectOf(fields, true)})`
+}
+
+/** LangChain's class for the Responses API drops a `tool_choice` that is a word. */
+function extraBodyOf({ provider, toolChoice = '', extraBody }: ModelSettings): JsonObject | undefined {
+  const isDropped = provider === 'openai-responses' && ['auto', 'none', 'required'].includes(toolChoice)
+  return isDropped ? { tool_choice: toolChoice, ...extraBody } : extraBody
 }

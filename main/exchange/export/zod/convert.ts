@@ -1,5 +1,5 @@
 import { messageOf, UserError } from '#shared/errors'
-import { formatPath, isDeeperThan, type JsonObject } from '#shared/json'
+import { formatPath, isDeeperThan, isObject, own, valueAt, type Json, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { walkSchema } from '#shared/schema/navigate'
 import { changesBetween } from '../changes'
@@ -38,8 +38,8 @@ export async function zodView(parameters: JsonObject): Promise<{ source: string 
   return form.reason === undefined ? { source: await formatTypeScript(form.source, 72) } : form
 }
 
-/** The parameters that pasted Zod stands for. */
-export function fromZod(source: string): { parameters: JsonObject; notes: string[] } {
+/** The parameters that Zod source stands for. Keywords keep the order that they have in `current`. */
+export function fromZod(source: string, current: JsonObject = {}): { parameters: JsonObject; notes: string[] } {
   let parameters: JsonObject
   let dropped: string[]
   try {
@@ -53,18 +53,19 @@ export function fromZod(source: string): { parameters: JsonObject; notes: string
     throw new UserError('The parameters must be an object, such as z.object({ city: z.string() }).')
   if (isDeeperThan(parameters, LIMITS.nesting))
     throw new UserError(`The schema is nested deeper than the limit of ${LIMITS.nesting} levels.`)
-  for (const { node } of walkSchema(parameters)) putTypeFirst(node)
+  for (const { node, path } of walkSchema(parameters)) sortKeywords(node, valueAt(current, path))
   return {
     parameters,
     notes: dropped.map((name) => `\`.${name}()\` was left out: JSON Schema cannot say it, so do it in the body.`),
   }
 }
 
-/** Zod lists keywords from the outermost call in. People start with the type and the description. */
-function putTypeFirst(node: JsonObject): void {
-  const later = Object.keys(node).filter((keyword) => !['type', 'description', '__proto__'].includes(keyword))
-  for (const keyword of 'description' in node ? ['description', ...later] : later) {
-    const value = node[keyword]!
+/** Zod lists keywords from the outermost call in, and a model reads them in the order in which they are saved. */
+function sortKeywords(node: JsonObject, before: Json | undefined): void {
+  const order = new Set([...Object.keys(isObject(before) ? before : {}), 'type', 'description', ...Object.keys(node)])
+  for (const keyword of order) {
+    const value = own(node, keyword)
+    if (value === undefined || keyword === '__proto__') continue
     delete node[keyword]
     node[keyword] = value
   }

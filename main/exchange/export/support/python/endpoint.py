@@ -6,7 +6,7 @@ import re
 import time
 from functools import reduce
 from http.client import HTTPException
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
@@ -41,7 +41,14 @@ _MESSAGES = {
     "timeout": "The service did not answer in time. Try again later.",
     "empty": "The service returned no results.",
 }
-_cache: dict[str, tuple[float, str]] = {}
+
+
+class _Reply(NamedTuple):
+    status: int
+    text: str
+
+
+_cache: dict[str, tuple[float, _Reply]] = {}
 
 
 class _Failure(Exception):
@@ -52,8 +59,8 @@ def call_endpoint(endpoint: Endpoint, args: dict[str, Any], timeout_ms: int = 10
     args = {key: _prepare(endpoint, key, value) for key, value in args.items()}
     request = _to_request(endpoint, args)
     try:
-        text = _fetch_cached(request, endpoint.get("cacheSeconds", 0), timeout_ms / 1000)
-        return mask_secrets(_shape(endpoint, text, args))
+        reply = _fetch_cached(request, endpoint.get("cacheSeconds", 0), timeout_ms / 1000)
+        return mask_secrets(_shape(endpoint, reply, args))
     except _Failure as failure:
         status = str(failure)
         errors = endpoint.get("errors", {})
@@ -72,27 +79,33 @@ def _prepare(endpoint: Endpoint, key: str, value: Any) -> Any:
 
 
 def _to_request(endpoint: Endpoint, args: dict[str, Any]) -> Request:
-    url = _fill_url(endpoint["url"], args)
-    if not re.match("https?://", url, re.IGNORECASE):
+    url = _fill_url(endpoint["url"], args).partition("#")[0]
+    if not re.match("https?://[^/]", url, re.IGNORECASE):
         raise ToolException(f"The tool's URL, {endpoint['url']}, is not an http or https address.")
-    query = "&".join(
-        f"{encode(key)}={encode(as_text(item))}"
-        for key, value in _fill(endpoint.get("query", {}), args).items()
-        for item in (value if isinstance(value, list) else [value])
-        if item is not None
-    )
-    if query:
+    if query := _to_pairs(_fill(endpoint.get("query", {}), args)):
         url += ("&" if "?" in url else "?") + query
     body = _fill(endpoint.get("body", ABSENT), args)
     headers = {} if body is ABSENT else {"content-type": "application/json"}
     for name, value in _fill(endpoint.get("headers", {}), args).items():
         # A header can carry neither a line break nor text beyond ASCII.
         headers[name.lower()] = re.sub("[^ -~]+", lambda found: encode(found[0]), as_text(value))
+    is_form = headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
+    serialize = _to_pairs if is_form and isinstance(body, dict) else to_json
     return Request(
         quote(url, safe="!#$%&'()*+,/:;=?@[]"),
-        data=None if body is ABSENT else to_json(body).encode(),
+        data=None if body is ABSENT else serialize(body).encode(),
         headers=headers,
         method=endpoint.get("method", "GET").upper(),
+    )
+
+
+def _to_pairs(values: dict[str, Any]) -> str:
+    """As a query or a form has them: a list repeats its key, and null is left out."""
+    return "&".join(
+        f"{encode(key)}={encode(as_text(item))}"
+        for key, value in values.items()
+        for item in (value if isinstance(value, list) else [value])
+        if item is not None
     )
 
 
@@ -118,7 +131,7 @@ def _fill_url(template: str, args: dict[str, Any]) -> str:
         end = found.end()
         source, name = found.groups()
         value = _first_text(_value_of(found, args))
-        is_in_host = not re.match("https?://[^/?]+[/?]", url, re.IGNORECASE)
+        is_in_host = not re.match("https?://[^/?#]+[/?]", url, re.IGNORECASE)
         if source == "args" and is_in_host:
             raise ToolException(
                 f"The argument `{name}` stands in the URL's host, "
@@ -141,20 +154,20 @@ class _SameOriginRedirects(HTTPRedirectHandler):
         return super().redirect_request(req, fp, code, msg, headers, newurl)
 
 
-def _fetch_cached(request: Request, cache_seconds: float, timeout: float) -> str:
+def _fetch_cached(request: Request, cache_seconds: float, timeout: float) -> _Reply:
     for key, (expires, _) in list(_cache.items()):
         if expires <= time.monotonic():
             _cache.pop(key, None)
     key = repr((request.method, request.full_url, request.headers, request.data, cache_seconds))
     if cached := _cache.get(key):
         return cached[1]
-    text = _fetch(request, timeout)
+    reply = _fetch(request, timeout)
     if cache_seconds:
-        _cache[key] = (time.monotonic() + cache_seconds, text)
-    return text
+        _cache[key] = (time.monotonic() + cache_seconds, reply)
+    return reply
 
 
-def _fetch(request: Request, timeout: float) -> str:
+def _fetch(request: Request, timeout: float) -> _Reply:
     deadline = time.monotonic() + timeout
     content = bytearray()
     try:
@@ -167,14 +180,17 @@ def _fetch(request: Request, timeout: float) -> str:
         raise _Failure(error.code) from error
     except (OSError, HTTPException) as error:
         raise _Failure("timeout" if time.monotonic() >= deadline else "no connection") from error
-    return content.decode("utf-8-sig", "replace")
+    return _Reply(response.status, mask_secrets(content.decode("utf-8-sig", "replace")))
 
 
-def _shape(endpoint: Endpoint, text: str, args: dict[str, Any]) -> str:
+def _shape(endpoint: Endpoint, reply: _Reply, args: dict[str, Any]) -> str:
+    # "No content" confirms a change. It is an empty result only where content was wanted.
+    if reply.status == 204 and not (endpoint.get("pick") or "empty" in endpoint.get("errors", {})):
+        return "ok"
     try:
-        picked = json.loads(text)
+        picked = json.loads(reply.text)
     except ValueError:
-        picked = text
+        picked = reply.text
     if endpoint.get("pick"):
         picked = _look_up(picked, endpoint["pick"])
     if picked in (ABSENT, None, [], {}) or not as_text(picked).strip():

@@ -1,12 +1,21 @@
 import { asText, get } from './json.js'
 import { DEFAULT_TIMEOUT_MS, withTimeout } from './timeout.js'
 
-/** A function of the arguments, or a LangChain tool. */
-type Body = ((args: never) => unknown) | { invoke(args: never): unknown }
+interface Invokable {
+  invoke(args: never): unknown
+}
+
+/** A function of the arguments, a LangChain tool, or the class of one. */
+type Body = ((args: never) => unknown) | Invokable | (new () => Invokable)
 
 export async function runCode(body: Body, args: unknown, timeoutMs = DEFAULT_TIMEOUT_MS): Promise<string> {
-  const result = typeof body === 'function' ? body(args as never) : body.invoke(args as never)
-  return asText(await withTimeout(Promise.resolve(result), timeoutMs))
+  return asText(await withTimeout(start(body, args as never), timeoutMs))
+}
+
+async function start(body: Body, args: never): Promise<unknown> {
+  if ('invoke' in body) return body.invoke(args)
+  const isToolClass = typeof body.prototype?.invoke === 'function'
+  return isToolClass ? new (body as new () => Invokable)().invoke(args) : (body as (args: never) => unknown)(args)
 }
 
 /** The LangChain tool of that name in a list, an object or a toolkit. */

@@ -30,6 +30,11 @@ interface Request {
   body?: string
 }
 
+interface Reply {
+  status: number
+  text: string
+}
+
 const PLACEHOLDER = /\{\{\s*(args|env)\.([^{}]+?)\s*\}\}/g
 const MOST_REDIRECTS = 5
 const MESSAGES: Record<string, string> = {
@@ -39,7 +44,7 @@ const MESSAGES: Record<string, string> = {
   empty: 'The service returned no results.',
 }
 
-const cache = new Map<string, { text: string; expires: number }>()
+const cache = new Map<string, { reply: Reply; expires: number }>()
 
 export async function callEndpoint(endpoint: Endpoint, input: object, timeoutMs = DEFAULT_TIMEOUT_MS): Promise<string> {
   const args = prepare(endpoint, input)
@@ -51,18 +56,19 @@ export async function callEndpoint(endpoint: Endpoint, input: object, timeoutMs 
 
   for (const [key, { expires }] of cache) if (expires <= Date.now()) cache.delete(key)
   const key = JSON.stringify([request, endpoint.cacheSeconds])
-  let text = cache.get(key)?.text
-  if (text === undefined) {
+  let reply = cache.get(key)?.reply
+  if (!reply) {
     const signal = AbortSignal.timeout(timeoutMs)
-    const reply = await send(request, signal).catch(() => undefined)
+    reply = await send(request, signal).catch(() => undefined)
     if (!reply) throw failure(signal.aborted ? 'timeout' : 'no connection')
     if (reply.status >= 300) throw failure(String(reply.status))
-    text = reply.text
-    if (endpoint.cacheSeconds) cache.set(key, { text, expires: Date.now() + endpoint.cacheSeconds * 1000 })
+    if (endpoint.cacheSeconds) cache.set(key, { reply, expires: Date.now() + endpoint.cacheSeconds * 1000 })
   }
 
   const { pick, template, maxChars = Infinity } = endpoint
-  const picked = pick ? lookUp(fromText(text), pick) : fromText(text)
+  // "No content" confirms a change. It is an empty result only where content was wanted.
+  if (reply.status === 204 && !pick && endpoint.errors?.empty === undefined) return 'ok'
+  const picked = pick ? lookUp(fromText(reply.text), pick) : fromText(reply.text)
   if (isEmpty(picked)) throw failure('empty')
   const lines =
     template && [picked].flat().map((item, index) => render(template, item, { args, item, index: index + 1 }))
@@ -80,19 +86,34 @@ function prepare({ trim, clamp }: Endpoint, args: object): JsonObject {
 }
 
 function toRequest(endpoint: Endpoint, args: JsonObject): Request {
-  const url = fillUrl(endpoint.url, args)
-  if (!/^https?:\/\//i.test(url)) throw new Error(`The tool's URL, ${endpoint.url}, is not an http or https address.`)
-  const query = Object.entries(fill(endpoint.query ?? {}, args) as JsonObject).flatMap(([key, value]) =>
-    [value].flat().flatMap((item) => (item === null ? [] : [key, asText(item)].map(encodeURIComponent).join('='))),
-  )
-  const body: string | undefined = JSON.stringify(fill(endpoint.body, args))
-  const headers: Request['headers'] = body ? { 'content-type': 'application/json' } : {}
+  const url = fillUrl(endpoint.url, args).replace(/#.*/s, '')
+  if (!/^https?:\/\/[^/]/i.test(url))
+    throw new Error(`The tool's URL, ${endpoint.url}, is not an http or https address.`)
+  const query = toPairs(fill(endpoint.query ?? {}, args) as JsonObject)
+  const content = fill(endpoint.body, args)
+  const headers: Request['headers'] = content === undefined ? {} : { 'content-type': 'application/json' }
   for (const [name, value] of Object.entries(fill(endpoint.headers ?? {}, args) as JsonObject)) {
     // A header can carry neither a line break nor text beyond ASCII.
     headers[name.toLowerCase()] = asText(value).replace(/[^ -~]+/g, encodeURIComponent)
   }
-  const search = query.length > 0 ? (url.includes('?') ? '&' : '?') + query.join('&') : ''
-  return { method: endpoint.method?.toUpperCase() ?? 'GET', url: url + search, headers, body }
+  const isForm = isObject(content) && headers['content-type']?.startsWith('application/x-www-form-urlencoded')
+  return {
+    method: endpoint.method?.toUpperCase() ?? 'GET',
+    url: query ? url + (url.includes('?') ? '&' : '?') + query : url,
+    headers,
+    body: isForm ? toPairs(content) : JSON.stringify(content),
+  }
+}
+
+/** As a query or a form has them: a list repeats its key, and null is left out. */
+function toPairs(values: JsonObject): string {
+  const pairs = Object.entries(values).flatMap(([key, value]) =>
+    [value]
+      .flat()
+      .filter((item) => item !== null)
+      .map((item) => [key, asText(item)]),
+  )
+  return pairs.map((pair) => pair.map(encodeURIComponent).join('=')).join('&')
 }
 
 /** A value that is one placeholder keeps the argument's type, and is left out where the argument is. */
@@ -116,7 +137,7 @@ function fillUrl(template: string, args: JsonObject): string {
     url += template.slice(end, index)
     end = index + whole.length
     const value = asText(valueOf(source, name, args) ?? '')
-    const isInHost = !/^https?:\/\/[^/?]+[/?]/i.test(url)
+    const isInHost = !/^https?:\/\/[^/?#]+[/?]/i.test(url)
     if (source === 'args' && isInHost) {
       throw new Error(`The argument \`${name}\` stands in the URL's host, where only fixed text and secrets may.`)
     }
@@ -129,10 +150,10 @@ function fillUrl(template: string, args: JsonObject): string {
 }
 
 /** Follows a GET's redirects on the same origin only, since its headers may hold a secret. */
-async function send(request: Request, signal: AbortSignal, hops = 0): Promise<{ status: number; text: string }> {
+async function send(request: Request, signal: AbortSignal, hops = 0): Promise<Reply> {
   const { url, ...init } = request
   const response = await fetch(url, { ...init, signal, redirect: 'manual' })
-  const reply = { status: response.status, text: await response.text() }
+  const reply = { status: response.status, text: maskSecrets(await response.text()) }
   const location = response.headers.get('location')
   if (!location || request.method !== 'GET' || Math.floor(reply.status / 100) !== 3) return reply
   const next = new URL(location, url)

@@ -10,6 +10,12 @@ export function get(value: unknown, key: string | number): unknown {
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined
 }
 
+export function isEqual(left: unknown, right: unknown): boolean {
+  if (typeof left !== 'object' || typeof right !== 'object' || !left || !right) return left === right
+  const keys = [...Object.keys(left), ...Object.keys(right)]
+  return Array.isArray(left) === Array.isArray(right) && keys.every((key) => isEqual(get(left, key), get(right, key)))
+}
+
 /** A value as the model reads it. Tools return text, since LangChain would send some arrays as content blocks. */
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? 'null')

@@ -1,4 +1,4 @@
-import { asText, get, isObject, type JsonObject } from './json.js'
+import { asText, get, isEqual, isObject, type JsonObject } from './json.js'
 import type { SchemaPlace } from './schema.js'
 
 export interface MatchOptions {
@@ -103,12 +103,6 @@ function canPair(fits: boolean[][]): boolean {
       return true
     })
   return fits.every((row) => place(row, new Set()))
-}
-
-function isEqual(left: unknown, right: unknown): boolean {
-  if (typeof left !== 'object' || typeof right !== 'object' || !left || !right) return left === right
-  const keys = [...Object.keys(left), ...Object.keys(right)]
-  return Array.isArray(left) === Array.isArray(right) && keys.every((key) => isEqual(get(left, key), get(right, key)))
 }
 
 /** Forgives the rounding of binary fractions, so that 2.81 is within 0.01 of 2.8. */

@@ -3,7 +3,7 @@ import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotoc
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { fillEnv, fillEnvIn, maskSecrets } from './env.js'
-import { asText } from './json.js'
+import { asText, fromText, isEqual } from './json.js'
 import { DEFAULT_TIMEOUT_MS, timeoutError } from './timeout.js'
 
 /** Values may hold `{{env.NAME}}`. */
@@ -23,9 +23,23 @@ export async function callMcpTool(
   const { content, structuredContent, isError } = (await call.catch((error) => {
     throw error instanceof McpError && error.code === ErrorCode.RequestTimeout ? timeoutError(timeoutMs) : error
   })) as CallToolResult
-  const text = maskSecrets(content.map((part) => (part.type === 'text' ? part.text : `[${part.type}]`)).join('\n'))
+  const text = maskSecrets(content.map(textOf).join('\n'))
   if (isError) throw new Error(text || 'The tool failed without a message.')
-  return structuredContent && content.length === 0 ? maskSecrets(asText(structuredContent)) : text
+  const isStructured = structuredContent && (content.length === 0 || isEqual(fromText(text), structuredContent))
+  return isStructured ? maskSecrets(asText(structuredContent)) : text
+}
+
+function textOf(part: CallToolResult['content'][number]): string {
+  switch (part.type) {
+    case 'text':
+      return part.text
+    case 'resource':
+      return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`
+    case 'resource_link':
+      return `[resource_link ${part.uri}]`
+    default:
+      return `[${part.type} ${part.mimeType}]`
+  }
 }
 
 /** Connections stay open between calls, and keep the process alive until this closes them. */

@@ -1,0 +1,82 @@
+import { useRef, useState, type ReactElement } from 'react'
+import { messageOf } from '#shared/errors'
+import { NO_PARAMETERS } from '#shared/format/tool'
+import { own } from '#shared/json'
+import type { ToolProps } from '../../app/feature'
+import { CodeEditor } from '../../monaco/code-editor'
+import { setDraft, useDraft } from '../../state/drafts'
+import { editTool } from '../../state/editing'
+import { call } from '../../state/engine'
+import { currentProject } from '../../state/project'
+import { useQuery } from '../../state/query'
+import { Button } from '../../ui/button'
+import { Notice } from '../../ui/notice'
+import { SNIPPET_LANGUAGE } from './language'
+
+/** The parameters as Zod. What is typed or pasted is read by the engine, and never run. */
+export function ZodView({ id, tool }: ToolProps): ReactElement | null {
+  const path = `tools/${id}.zod`
+  const parameters = tool.parameters ?? NO_PARAMETERS
+  const draft = useDraft(path)
+  const [problem, setProblem] = useState(draft === undefined ? undefined : 'This is not a schema yet.')
+  // The user's own text stays for as long as it spells the schema.
+  const [typed, setTyped] = useState({ text: '', spells: '', notes: [] as string[] })
+  const isTyped = typed.spells === JSON.stringify(parameters)
+  const { data, error } = useQuery('export.writeZod', isTyped ? null : { parameters })
+  const latest = useRef<string>(undefined)
+
+  async function read(source: string): Promise<void> {
+    latest.current = source
+    setDraft(path, source)
+    try {
+      const { parameters: next, notes } = await call('export.readZod', { source, current: parameters })
+      if (latest.current !== source || !own(currentProject().tools, id)) return
+      setTyped({ text: source, spells: JSON.stringify(next), notes })
+      if (JSON.stringify(next) !== JSON.stringify(parameters)) editTool(id, ['parameters'], next)
+      dropDraft()
+    } catch (failure) {
+      if (latest.current === source) setProblem(messageOf(failure))
+    }
+  }
+
+  function dropDraft(): void {
+    latest.current = undefined
+    setDraft(path, undefined)
+    setProblem(undefined)
+  }
+
+  const written = data && ('source' in data ? data.source : '')
+  const [text, setText] = useState<string>()
+  const wanted = draft ?? (isTyped ? typed.text : written)
+  if (wanted !== undefined && wanted !== text) setText(wanted)
+  if (error) return <Notice tone="danger">{error}</Notice>
+  if (text === undefined) return null
+  return (
+    <>
+      {data && 'reason' in data && <Notice>{`${data.reason} Pasting Zod replaces the whole schema.`}</Notice>}
+      <CodeEditor
+        label="Zod"
+        language={SNIPPET_LANGUAGE}
+        path={path}
+        placeholder="z.object({ city: z.string() })"
+        minLines={8}
+        maxLines={32}
+        value={text}
+        onChange={(source) => void read(source)}
+      />
+      {problem && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button isSmall onClick={dropDraft}>
+              Discard
+            </Button>
+          }
+        >
+          {`${problem} Your text is kept, and the last valid version is in use.`}
+        </Notice>
+      )}
+      {isTyped && typed.notes.length > 0 && <Notice>{typed.notes.join('\n')}</Notice>}
+    </>
+  )
+}

@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { parse } from 'yaml'
+import {
+  answerDialogs,
+  editor,
+  expect,
+  expectAccessible,
+  fillEditor,
+  openInSidebar,
+  runCommand,
+  saved,
+  test,
+} from '../support/app'
+import { read, tempDir, tempProject, weatherTool, writeFiles } from '../support/project'
+
+test('paste Zod, preview the export, save it, and keep an edit to it', async ({ launch }) => {
+  const dir = tempProject({
+    'tools/get_weather.yaml': weatherTool,
+    'tools/search.yaml': { parameters: { type: 'object', properties: { query: { not: { const: '' } } } } },
+    'variants/brief.yaml': { tools: { get_weather: { description: 'Weather, briefly.' } } },
+  })
+  const out = tempDir()
+  const { app, page } = await launch({ dir, isTrusted: false })
+  const main = page.getByRole('main')
+  const code = editor(page, 'Exported code')
+  const format = page.getByRole('combobox', { name: 'Format' })
+
+  await page.getByRole('radio', { name: 'Zod' }).click()
+  await expect(editor(page, 'Zod')).toContainText('.default("celsius")')
+  await fillEditor(page, 'Zod', 'z.object({ city: z.string().describe(describeCity()) })')
+  await expect(main).toContainText('Line 1: Pasted code is never run')
+  await expectAccessible(page, 'zod')
+  await fillEditor(page, 'Zod', 'z.object({ city: z.string().trim(), days: z.int().max(7).default(1) })')
+  await expect(main).toContainText('.trim() was left out')
+  await saved(page)
+  expect(parse(read(dir, 'tools/get_weather.yaml')).parameters).toEqual({
+    type: 'object',
+    properties: { city: { type: 'string' }, days: { type: 'integer', maximum: 7, default: 1 } },
+    required: ['city'],
+  })
+
+  await runCommand(page, 'Export the tools')
+  await expect(code).toContainText('days: z.int().max(7).default(1)')
+  await expect(main).toContainText('Sends the same definition as Callsheet does')
+  await answerDialogs(app, out)
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(main).toContainText('Up to date')
+  expect(existsSync(join(out, 'search.ts'))).toBe(true)
+  await page.getByRole('button', { name: 'Copy' }).click()
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe(read(out, 'get_weather.ts'))
+  await expectAccessible(page, 'export')
+
+  writeFiles(out, { 'get_weather.ts': '// Mine now' })
+  await page.getByRole('button', { name: 'Check for drift' }).click()
+  await page.getByRole('button', { name: '1 file differs' }).click()
+  await expect(page.getByText('was edited since the export')).toBeVisible()
+  await page.keyboard.press('Escape')
+  await page.getByRole('combobox', { name: 'Variant' }).selectOption('brief')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('dialog')).toContainText('get_weather.ts was edited since the export')
+  expect(read(out, 'get_weather.ts')).toBe('// Mine now')
+  await page.getByRole('button', { name: 'Overwrite' }).click()
+  await expect(main).toContainText('Up to date')
+  expect(read(out, 'get_weather.ts')).toContain('Weather, briefly.')
+
+  await page.getByRole('checkbox', { name: 'Plain Zod' }).check()
+  await expect(page.getByRole('row', { name: 'required ["city"] ["city","days"]' })).toBeVisible()
+  await expectAccessible(page, 'plain-zod')
+  await format.selectOption('openai')
+  await page.getByRole('checkbox', { name: 'Strict mode' }).check()
+  await expect(page.getByRole('row', { name: 'get_weather.additionalProperties absent false' })).toBeVisible()
+
+  await format.selectOption('python')
+  await expect(code).toContainText('class Args(Arguments)')
+  await openInSidebar(page, 'search')
+  await page.getByRole('tab', { name: 'Export' }).click()
+  await expect(main).toContainText('Pydantic cannot say this schema exactly: it uses not at properties.query')
+})
