@@ -150,6 +150,7 @@ export class Session {
       this.job = null
       this.#running = undefined
       this.#open?.board.flush()
+      this.#open?.workspace.history.releaseRuns()
       this.announceRuns()
       announce()
     }

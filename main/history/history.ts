@@ -113,6 +113,11 @@ export class History {
     }
   }
 
+  /** Lets go of the runs that this process began and never finished. They then show as interrupted. */
+  releaseRuns(): void {
+    this.#locks.releaseAll()
+  }
+
   /** The newest first. */
   runs(limit = 200): RunRecord[] {
     return this.#read<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs ORDER BY id DESC LIMIT ?`, [limit]).map((row) =>
@@ -192,7 +197,7 @@ export class History {
   }
 
   close(): void {
-    this.#locks.releaseAll()
+    this.releaseRuns()
     this.#statements.clear()
     this.#database?.close()
     this.#database = undefined

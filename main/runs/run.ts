@@ -61,6 +61,8 @@ export class Run {
   /** `cases`, and those of the other shards. */
   #selected: Case[]
   #replay: Replay | undefined
+  /** Those of `requests` that were sent before the run was resumed. The cap starts afresh. */
+  #keptRequests = 0
   #abort = new AbortController()
   #clients = new Map<string, ModelClient>()
   #variants = new Map<string, Variant>()
@@ -202,8 +204,9 @@ export class Run {
   }
 
   #spendRequest(): void {
-    if (this.requests >= (this.options.maxRequests ?? Infinity)) {
-      this.stopReason ??= `The run reached its cap of ${count(this.requests, 'request')}.`
+    const sent = this.requests - this.#keptRequests
+    if (sent >= (this.options.maxRequests ?? Infinity)) {
+      this.stopReason ??= `The run reached its cap of ${count(sent, 'request')}.`
       throw new CapReached(this.stopReason)
     }
     this.requests++
@@ -212,7 +215,10 @@ export class Run {
   async #runTrial(spec: TrialSpec): Promise<Trial> {
     const key = { case: spec.testCase.id, variant: spec.arm.variant, model: spec.model, repeat: spec.repeat }
     const kept = this.#control.resume && this.workspace.history.trial(this.id, key)
-    return kept && kept.status !== 'error' ? kept : this.#play(spec, key)
+    if (!kept || kept.status === 'error') return this.#play(spec, key)
+    this.requests += kept.requests
+    this.#keptRequests += kept.requests
+    return kept
   }
 
   async #play(spec: TrialSpec, key: TrialKey): Promise<Trial> {

@@ -32,20 +32,12 @@ export function isSameChoice(left: Choice, right: Choice): boolean {
   return left.expected === right.expected && left.chosen === right.chosen
 }
 
-export interface ConfusionRow {
-  expected: string | null
-  /** How many trials chose each tool. */
-  chosen: Map<string | null, number>
-  total: number
-}
+export type Cell = Choice & { trials: number }
 
-/** The rows with the most wrong choices come first, so that a matrix too large to show whole shows those. */
-export function rowsOf(cells: (Choice & { trials: number })[]): ConfusionRow[] {
-  const rows = new Map<string | null, ConfusionRow>()
-  for (const { expected, chosen, trials } of cells) {
-    const row = rows.get(expected) ?? { expected, chosen: new Map(), total: 0 }
-    rows.set(expected, { expected, chosen: row.chosen.set(chosen, trials), total: row.total + trials })
-  }
-  const wrong = ({ expected, chosen, total }: ConfusionRow): number => total - (chosen.get(expected) ?? 0)
-  return [...rows.values()].sort((left, right) => wrong(right) - wrong(left))
+/** The tools that were due. Those with the most wrong choices come first, so that a matrix too large to show whole shows them. */
+export function rankExpected(cells: Cell[]): (string | null)[] {
+  const wrong = new Map<string | null, number>()
+  for (const { expected, chosen, trials } of cells)
+    wrong.set(expected, (wrong.get(expected) ?? 0) + (chosen === expected ? 0 : trials))
+  return [...wrong].sort(([, left], [, right]) => right - left).map(([tool]) => tool)
 }

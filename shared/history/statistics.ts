@@ -4,7 +4,7 @@ import type { Cause } from '../judge/causes'
 import { callsOf, usageOf, type ToolCall, type Usage } from '../runs/transcript'
 import { caseStatus, countTrial, summarize, type Status, type Summary, type Trial } from '../runs/trial'
 import type { Column } from './column'
-import type { Choice } from './confusion'
+import type { Cell, Choice } from './confusion'
 
 /** In milliseconds. */
 export interface Latency {
@@ -38,7 +38,7 @@ export interface ColumnStatistics extends Column {
   cases: CaseOutcome[]
   /** Failed trials, the commonest cause first. */
   causes: { cause: Cause; trials: number }[]
-  confusion: (Choice & { trials: number })[]
+  confusion: Cell[]
   /** For each number of calls, from none up, how many judged conversations made that many. */
   callCounts: number[]
   /** The most called first. */
@@ -61,7 +61,7 @@ export class ColumnCounter {
   #trials = summarize()
   #cases = new Map<string, CaseCount>()
   #causes = new Map<Cause, number>()
-  #confusion = new Map<string, Choice & { trials: number }>()
+  #confusion = new Map<string, Cell>()
   #callCounts: number[] = []
   #tools = new Map<string, ToolCount>()
   #requests = 0

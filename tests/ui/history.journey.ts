@@ -88,7 +88,7 @@ test('kill the app in a run, reopen and resume it, read it, compare it with anot
   await expect(page.getByText('Recorded 20 trials')).toBeVisible()
   server.requests.length = 0
   await runCommand(page, 'Replay the recording')
-  await expect(page.getByRole('navigation').getByTitle('Run 3')).toContainText('70%')
+  await expect(page.getByRole('navigation').getByTitle('Run 3')).toContainText('replay · 70%')
   expect(server.requests).toEqual([])
 
   await openInSidebar(page, 'Run 1')

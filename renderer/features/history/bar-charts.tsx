@@ -7,7 +7,6 @@ import type { ColumnProps } from './trials-dialog'
 /** Conversations with this many calls or more share a bar. */
 const MANY_CALLS = 6
 
-/** `amount` as a share of `whole`, which is the same for all columns of a run that is complete. */
 function Bar({ amount, whole, tone }: { amount: number; whole: number; tone: Tone }): ReactElement {
   return (
     <>
@@ -27,8 +26,8 @@ export function CausesChart({ column, select }: ColumnProps): ReactElement {
         const { title, layer } = CAUSES[cause]
         return (
           <button key={cause} type="button" onClick={() => select({ title, column, filter: { cause } })}>
-            <span>
-              {title} <span className="muted small">{LAYER_TITLES[layer]}</span>
+            <span className="ellipsis" title={`${LAYER_TITLES[layer]}: ${title}`}>
+              {title}
             </span>
             <Bar amount={trials} whole={column.trials.trials} tone="danger" />
           </button>

@@ -58,13 +58,7 @@ function rowsOf(columns: ColumnStatistics[]): [id: string, outcomes: (CaseOutcom
   return [...rows].sort(([, left], [, right]) => Number(isSound(left)) - Number(isSound(right)))
 }
 
-export function CasesTable({
-  columns,
-  select,
-}: {
-  columns: ColumnStatistics[]
-  select: ColumnProps['select']
-}): ReactElement {
+export function CasesTable({ columns, select }: Omit<ColumnProps, 'column'>): ReactElement {
   const [rows, showMore] = useShowMore(
     useMemo(() => rowsOf(columns), [columns]),
     FIRST_CASES,

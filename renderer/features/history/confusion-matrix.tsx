@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react'
-import { rowsOf } from '#shared/history/confusion'
+import { rankExpected } from '#shared/history/confusion'
 import { count } from '#shared/text'
 import { useShowMore } from './show-more'
 import type { ColumnProps } from './trials-dialog'
@@ -10,11 +10,20 @@ const MOST_LEVEL_NAMES = 6
 
 const nameOf = (tool: string | null): string => tool ?? 'no call'
 
-export function ConfusionMatrix({ column, select }: ColumnProps): ReactElement {
-  const [rows, showMore] = useShowMore(rowsOf(column.confusion), FIRST_ROWS)
-  if (rows.length === 0) return <p className="muted">No judged case lists its calls.</p>
-  // The columns follow the order of the rows, which puts the right choices on the diagonal.
-  const tools = [...new Set([...rows.map((row) => row.expected), ...rows.flatMap((row) => [...row.chosen.keys()])])]
+/** `columns` are all of the run's, which share their axes so that they can be read against each other. */
+export function ConfusionMatrix({ column, columns, select }: ColumnProps): ReactElement {
+  const cells = columns.flatMap(({ confusion }) => confusion)
+  const [due, showMore] = useShowMore(rankExpected(cells), FIRST_ROWS)
+  if (column.confusion.length === 0) return <p className="muted">No judged case lists its calls.</p>
+  // Across in the same order as down, which puts the right choices on the diagonal.
+  const tools = [
+    ...new Set([...due, ...cells.flatMap(({ expected, chosen }) => (due.includes(expected) ? chosen : []))]),
+  ]
+  const rows = due.map((expected) => {
+    const ofRow = column.confusion.filter((cell) => cell.expected === expected)
+    const total = ofRow.reduce((sum, { trials }) => sum + trials, 0)
+    return { expected, total, counts: new Map(ofRow.map(({ chosen, trials }) => [chosen, trials])) }
+  })
   const heading = (tool: string | null): ReactElement => (
     <span className={tool === null ? 'muted' : 'mono'} title={nameOf(tool)}>
       {nameOf(tool)}
@@ -35,7 +44,7 @@ export function ConfusionMatrix({ column, select }: ColumnProps): ReactElement {
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ expected, chosen: counts, total }, row) => (
+            {rows.map(({ expected, counts, total }, row) => (
               <tr key={row}>
                 <th scope="row">{heading(expected)}</th>
                 {tools.map((chosen, index) => {

@@ -68,11 +68,11 @@ function Figures({ record, columns }: RunOverview): ReactElement {
   const [selection, select] = useState<Selection>()
   const isSingle = columns.length === 1
   const each = (Part: (props: ColumnProps) => ReactNode): ReactElement => (
-    <div className="side-by-side">
+    <div className="side-by-side run-columns">
       {columns.map((column, index) => (
         <div key={index} className="stack tight">
           {!isSingle && <h3 className="eyebrow run-column-name ellipsis">{columnLabel(column)}</h3>}
-          <Part column={column} select={select} />
+          <Part column={column} columns={columns} select={select} />
         </div>
       ))}
     </div>
@@ -81,7 +81,7 @@ function Figures({ record, columns }: RunOverview): ReactElement {
   return (
     <>
       <div className="stack tight">
-        <div className="side-by-side">
+        <div className="side-by-side run-columns">
           {columns.map((column, index) => (
             <ScoreCard key={index} column={column} />
           ))}

@@ -57,7 +57,7 @@ function detailOf({ kind, status, summary, planned, options }: RunRecord): strin
   if (status === 'running') return `${summary.trials}/${planned}`
   if (status !== 'finished') return status
   if (kind === 'compare') return options.variants.slice(1).join(', ')
-  const models = options.models.join(', ')
+  const models = options.replay === undefined ? options.models.join(', ') : 'replay'
   // The rates of several models or variants are not pooled.
   const isSingle = kind === 'run' && options.models.length * options.variants.length === 1
   return isSingle ? `${models} · ${formatPassRate(summary)}` : models

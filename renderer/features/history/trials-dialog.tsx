@@ -19,6 +19,7 @@ export interface Selection {
 
 export interface ColumnProps {
   column: ColumnStatistics
+  columns: ColumnStatistics[]
   select: (selection: Selection) => void
 }
 

@@ -70,6 +70,7 @@ test('a comparison resumes to the verdict of one that was never stopped', async 
   expect(resumed.json()).toMatchObject({
     run: 2,
     seed: 7,
+    requests: 8,
     comparisons: JSON.parse(JSON.stringify(whole.report.comparisons)),
   })
   expect(server.requests.map(({ text }) => text)).toEqual(sent)
