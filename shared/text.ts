@@ -15,7 +15,8 @@ export function quote(value: Json | undefined, length = 80): string {
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+  // The first use of a locale loads its data, which a quick command would feel.
+  return `${amount < 1000 ? amount : amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }
 
 /** Names as code spans, for use inside a sentence. */

@@ -48,6 +48,11 @@ const MIGRATIONS = [
      UPDATE counts SET amount = amount - 1 WHERE run_id = old.run_id AND status = old.status;
      INSERT INTO counts VALUES (new.run_id, new.status, 1) ON CONFLICT DO UPDATE SET amount = amount + 1;
    END;`,
+  `CREATE TABLE definitions (
+     id INTEGER PRIMARY KEY,
+     run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+     text TEXT NOT NULL
+   );`,
 ]
 
 export function openSqlite(path: string): Database.Database {
@@ -92,6 +97,9 @@ function migrate(database: Database.Database): void {
       `${HISTORY_FILE} was written by a newer Callsheet, and was left as it is. Update Callsheet, or move the file away to start a new history.`,
     )
   if (version() === MIGRATIONS.length) return
+  // A migration must not write into a damaged file.
+  const [check] = database.prepare('PRAGMA quick_check(1)').all() as { quick_check: string }[]
+  if (check?.quick_check !== 'ok') throw new Error('The database is malformed.')
   // With a write-ahead log a commit survives the death of the process, and a second process can read meanwhile.
   database.exec('PRAGMA journal_mode = WAL')
   inTransaction(database, () => {

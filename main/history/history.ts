@@ -9,6 +9,7 @@ import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/recor
 import type { Exchange } from '#shared/runs/transcript'
 import type { Status, Summary, Trial, TrialKey } from '#shared/runs/trial'
 import { HISTORY_FILE, inTransaction, openDatabase } from './database'
+import { ExchangePacker, unpackExchange, type PackedExchange } from './exchanges'
 import { RunLocks } from './run-locks'
 
 type RunRow = Omit<RunRecord, 'options' | 'summary'> & { options: string; summary: string }
@@ -31,6 +32,7 @@ export class History {
   #database: Database.Database | undefined
   #statements = new Map<string, Database.Statement>()
   #locks: RunLocks
+  #packing: { runId: number; packer: ExchangePacker } | undefined
 
   constructor(projectDir: string) {
     this.#dir = projectDir
@@ -86,7 +88,7 @@ export class History {
       trial.repeat,
       trial.status,
       JSON.stringify(trial),
-      JSON.stringify(exchanges),
+      JSON.stringify(exchanges.map((exchange) => this.#packer(runId).pack(exchange))),
     ])
   }
 
@@ -183,7 +185,12 @@ export class History {
   }
 
   exchanges(runId: number, key: TrialKey): Exchange[] {
-    return this.#trialColumn<Exchange[]>('exchanges', runId, key) ?? []
+    const sql =
+      'SELECT text FROM json_each(?) AS wanted JOIN definitions ON definitions.id = wanted.value ORDER BY wanted.key'
+    const definitionsOf = (ids: number[]): string[] =>
+      this.#read<{ text: string }>(sql, [JSON.stringify(ids)]).map(({ text }) => text)
+    const packed = this.#trialColumn<PackedExchange[]>('exchanges', runId, key) ?? []
+    return packed.map((exchange) => unpackExchange(exchange, definitionsOf))
   }
 
   /** A number that changes whenever another process has written. */
@@ -205,6 +212,13 @@ export class History {
 
   #claim(runId: number): void {
     if (!this.#locks.claim(runId)) throw new UserError(`Run ${runId} is still under way.`)
+  }
+
+  #packer(runId: number): ExchangePacker {
+    const keep = (text: string): number =>
+      this.#write('INSERT INTO definitions (run_id, text) VALUES (?, ?)', [runId, text])
+    if (this.#packing?.runId !== runId) this.#packing = { runId, packer: new ExchangePacker(keep) }
+    return this.#packing.packer
   }
 
   #toRecord({ options, summary, ...row }: RunRow): RunRecord {

@@ -66,7 +66,10 @@ export function parsePiece(text: string): SuitePiece {
     for (const { path, message } of mistakes.slice(0, Math.max(0, MOST_FLAWS - piece.flaws.length)))
       piece.flaws.push({ line: lineOf(text, [index, ...path]), message })
   }
-  return piece
+  if (piece.flaws.length > 0) return piece
+  // Arrays that grew by `push` keep spare room, which over many cases nearly doubles the memory. A copy has none.
+  const cases = structuredClone(piece.cases)
+  return { text, items: cases as Json[], cases, flaws: [] }
 }
 
 export function leftAsItIs(path: string, { line, message }: Flaw): UserError {
