@@ -1,5 +1,5 @@
 import type { Comparison } from '../compare/comparison'
-import { formatInterval, percent, points } from '../compare/phrases'
+import { describeCost, formatInterval, percent, points } from '../compare/phrases'
 import { DEFAULT_SEED } from '../compare/request'
 import { describeShortfall, unitsOf } from '../compare/units'
 import { UserError } from '../errors'
@@ -140,7 +140,7 @@ export function improveHeadline(report: ImproveReport): string {
       : `Nothing better found: of ${count(candidates.length, 'candidate')}, none beat the present wording on the working cases.`
   }
   const { baseRate, rate, delta, interval, cases, units, verdict } = comparison
-  const figures = `${percent(baseRate)} → ${percent(rate)} passed, ${points(delta)} points (95% interval ${formatInterval(interval)})`
+  const figures = `${percent(baseRate)} → ${percent(rate)} passed, ${points(delta)} points (95% interval ${formatInterval(interval)})${describeCost(comparison)}`
   const heldOut = count(cases, 'held-out case')
   if (outcome === 'better') return `The new wording is better on ${heldOut}: ${figures}.`
   if (outcome === 'unclear') {

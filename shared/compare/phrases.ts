@@ -77,7 +77,7 @@ function moreOrFewer(amount: number, noun: string): string {
   return `${size.toLocaleString('en-US')} ${amount > 0 ? 'more' : 'fewer'} ${noun}${size === 1 ? '' : 's'}`
 }
 
-function describeCost({ cost, extraTokens, isEstimate, isRouted }: Comparison): string {
+export function describeCost({ cost, extraTokens, isEstimate, isRouted }: Comparison): string {
   if (!isRouted)
     return extraTokens ? `, for ${isEstimate ? 'about ' : ''}${moreOrFewer(extraTokens, 'token')} a request` : ''
   const requests = Math.round((cost.variant.requests - cost.base.requests) * 10) / 10

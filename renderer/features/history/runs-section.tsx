@@ -1,4 +1,4 @@
-import { CirclePause, GitCompareArrows, ListPlus, LoaderCircle, Scale, Scissors, Sparkles } from 'lucide-react'
+import { CirclePause, GitCompareArrows, Highlighter, ListPlus, LoaderCircle, Scale, Sparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { formatPassRate } from '#shared/history/phrases'
 import type { RunRecord } from '#shared/runs/record'
@@ -9,7 +9,7 @@ import { StatusIcon } from '../../ui/status'
 import { runMenu } from './actions'
 import { pageOfRun, plainRuns, titleOfRun, useRuns } from './runs'
 
-const KIND_ICONS = { compare: Scale, ablate: Scissors, improve: Sparkles, draft: ListPlus }
+const KIND_ICONS = { compare: Scale, ablate: Highlighter, improve: Sparkles, draft: ListPlus }
 
 export function RunsSection(): ReactElement {
   const { runs, error } = useRuns()

@@ -10,7 +10,7 @@ export const RUN_KINDS: Record<RunKind, { title: string; page: string }> = {
   run: { title: 'Run', page: 'run' },
   compare: { title: 'Comparison', page: 'comparison' },
   ablate: { title: 'Ablation', page: 'coach-run' },
-  improve: { title: 'Rewrite', page: 'coach-run' },
+  improve: { title: 'Improvement', page: 'coach-run' },
   draft: { title: 'Drafts', page: 'coach-run' },
 }
 

@@ -1,0 +1,48 @@
+import './coach.css'
+import type { ComponentType, ReactNode } from 'react'
+import type { Command, Feature } from '../../app/feature'
+import { currentPage } from '../../state/navigation'
+import { AblateSetup } from './ablate-setup'
+import { setUp, useCoach, type Task } from './actions'
+import { DraftSetup } from './draft-setup'
+import { ImproveSetup } from './improve-setup'
+import { LastAblation } from './last-ablation'
+import { ResultPage } from './result-page'
+import { ICONS, ToolActions } from './tool-actions'
+
+const SETUPS: Record<Task['kind'], ComponentType<Task>> = {
+  ablate: AblateSetup,
+  improve: ImproveSetup,
+  draft: DraftSetup,
+}
+
+function OpenSetup(): ReactNode {
+  const task = useCoach((state) => state.settingUp)
+  if (!task) return null
+  const Setup = SETUPS[task.kind]
+  return <Setup {...task} />
+}
+
+function command(kind: Task['kind'], title: string): Command {
+  const isEnabled = (): boolean => currentPage().kind === 'tool'
+  return {
+    id: `coach.${kind}`,
+    title,
+    icon: ICONS[kind],
+    menu: 'Run',
+    isEnabled,
+    run: () => setUp({ kind, tool: currentPage().id! }),
+  }
+}
+
+export const feature: Feature = {
+  pages: { 'coach-run': { Component: ResultPage, isWide: true } },
+  toolActions: [{ order: 20, Component: ToolActions }],
+  descriptionAddons: [{ order: 20, Component: LastAblation }],
+  overlays: [{ order: 20, Component: OpenSetup }],
+  commands: [
+    command('improve', 'Improve this tool…'),
+    command('ablate', 'Ablate this tool…'),
+    command('draft', 'More cases for this tool…'),
+  ],
+}

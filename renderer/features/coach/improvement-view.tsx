@@ -1,0 +1,155 @@
+import { Check, CircleHelp, CircleSlash, TrendingUp, type LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { bestOf, improveHeadline, type ImproveReport, type Outcome } from '#shared/coach/improvement'
+import { hasSameWording, newVariantEdit, passagesOf, type Wording } from '#shared/coach/wording'
+import { caveats, percent, points } from '#shared/compare/phrases'
+import type { Project } from '#shared/format/project'
+import type { Tool } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { overlayTool } from '#shared/runs/arm'
+import { count } from '#shared/text'
+import { edit } from '../../state/editing'
+import { currentProject, useProject } from '../../state/project'
+import { ask } from '../../ui/ask'
+import { Button } from '../../ui/button'
+import { Disclosure, Section } from '../../ui/page'
+import { Badge, Prose, type Tone } from '../../ui/text'
+import { ComparisonDetails } from '../compare/comparison-view'
+import { WordDiff } from '../compare/word-diff'
+import { adoptVariant } from '../variants/actions'
+import { Consultations } from './consultations'
+
+const OUTCOMES: Record<Outcome, { icon: LucideIcon; tone: Tone }> = {
+  better: { icon: TrendingUp, tone: 'success' },
+  unclear: { icon: CircleHelp, tone: 'neutral' },
+  'nothing-better': { icon: CircleSlash, tone: 'neutral' },
+  'nothing-to-fix': { icon: Check, tone: 'neutral' },
+  incomplete: { icon: CircleSlash, tone: 'neutral' },
+}
+
+interface ImprovementProps {
+  report: ImproveReport
+  /** As the run saw it, with the candidates as its variants. */
+  project: Project
+}
+
+export function ImprovementView({ runId, report, project }: ImprovementProps & { runId: number }): ReactElement {
+  const { outcome, comparison, proposer, heldOut, requests, budget, consultations } = report
+  const { icon: Icon, tone } = OUTCOMES[outcome]
+  const best = bestOf(report)
+  const tool = project.tools[report.tool]!
+  const basis = [
+    `The proposer, \`${proposer}\`, was shown none of the ${count(heldOut.length, 'held-out case')}.`,
+    ...(comparison ? caveats(comparison) : []),
+    `The run took ${requests.toLocaleString('en-US')} of its budget of ${count(budget, 'request')}.`,
+  ].join(' ')
+  return (
+    <>
+      <div className="compare-headline" data-tone={tone}>
+        <Icon aria-hidden />
+        <div className="grow">
+          <h2>
+            <Prose text={improveHeadline(report)} />
+          </h2>
+          <p className="muted small">
+            <Prose text={basis} />
+          </p>
+        </div>
+        <Decision report={report} project={project} />
+      </div>
+      {best && (
+        <Section
+          title={report.variant ? 'The new wording' : 'The best candidate'}
+          hint={best.reason && `The proposer’s reason: ${best.reason}`}
+        >
+          <WordingDiff tool={tool} wording={best.wording} />
+        </Section>
+      )}
+      {comparison && <ComparisonDetails runId={runId} comparisons={[comparison]} />}
+      <Candidates report={report} tool={tool} />
+      <Consultations model={proposer} consultations={consultations} />
+    </>
+  )
+}
+
+function Decision({ report, project }: ImprovementProps): ReactNode {
+  const current = useProject(({ tools }) => own(tools, report.tool))
+  const variant = report.best === null ? undefined : own(project.variants, report.best)
+  if (!variant || !current) return null
+  const measured = project.tools[report.tool]!
+  if (hasSameWording(current, overlayTool(measured, own(variant.tools, report.tool))))
+    return (
+      <Badge tone="success">
+        <Check aria-hidden />
+        Adopted
+      </Badge>
+    )
+
+  const openVariant = (): void => {
+    const saving = newVariantEdit(currentProject(), report.variant ?? `${report.tool}-candidate`, variant)
+    edit(`Keep ${saving.id}`, [saving], { open: { kind: 'variant', id: saving.id } })
+  }
+  const adopt = async (name: string): Promise<void> => {
+    const message = 'The tool was reworded after this run. Adopting replaces those texts that the new wording changes.'
+    const choices = [{ value: 'adopt', label: 'Adopt', variant: 'primary' as const }]
+    if (hasSameWording(current, measured) || (await ask({ title: `Adopt ${name}?`, message, choices })))
+      adoptVariant(name, variant)
+  }
+  const { variant: name } = report
+  return (
+    <>
+      <Button onClick={openVariant}>{name ? 'Open the variant' : 'Keep as a variant'}</Button>
+      {name && (
+        <Button variant={report.outcome === 'better' ? 'primary' : 'default'} icon={Check} onClick={() => adopt(name)}>
+          Adopt
+        </Button>
+      )}
+    </>
+  )
+}
+
+function WordingDiff({ tool, wording }: { tool: Tool; wording: Wording }): ReactElement {
+  return (
+    <dl className="coach-diff">
+      {passagesOf(tool)
+        .filter(({ path }) => path in wording)
+        .map(({ path, parameter, text }) => (
+          <div key={path}>
+            <dt className={`muted small ellipsis ${parameter === null ? '' : 'mono'}`}>{parameter ?? 'Description'}</dt>
+            <dd>
+              <WordDiff before={text} after={wording[path]!} />
+            </dd>
+          </div>
+        ))}
+    </dl>
+  )
+}
+
+function Candidates({ report, tool }: { report: ImproveReport; tool: Tool }): ReactNode {
+  const { candidates, working, workingRate, ending, best } = report
+  if (candidates.length === 0) return null
+  return (
+    <Disclosure title="All candidates" detail={`${candidates.length} tried`} startsOpen={best === null}>
+      <p className="muted small">
+        <Prose
+          text={`As written, ${percent(workingRate)} passed of the ${count(working.length, 'working case')}. The candidates were written for those, so these rates flatter them. ${ending}`}
+        />
+      </p>
+      {candidates.map(({ name, round, rate, delta, reason, wording }) => (
+        <div key={name} className="stack tight coach-candidate">
+          <div className="row">
+            <h3>{name}</h3>
+            {name === best && <Badge tone="accent">best</Badge>}
+            <span className="muted small ellipsis grow" title={reason}>
+              Round {round}. {reason}
+            </span>
+            <span className="small">
+              {percent(rate)} passed, {points(delta)} points
+            </span>
+          </div>
+          <WordingDiff tool={tool} wording={wording} />
+        </div>
+      ))}
+    </Disclosure>
+  )
+}

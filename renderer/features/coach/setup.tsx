@@ -1,0 +1,174 @@
+import { Play } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import type { AblateRequest } from '#shared/coach/request'
+import { allCases } from '#shared/format/project'
+import { BUILT_IN_MODELS, defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
+import type { RunRecord } from '#shared/runs/record'
+import { useIsBusy } from '../../state/app'
+import { openPage } from '../../state/navigation'
+import { currentProject, useProject } from '../../state/project'
+import { currentModels } from '../../state/results'
+import { Button } from '../../ui/button'
+import { Dialog } from '../../ui/dialog'
+import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { Notice } from '../../ui/notice'
+import { currentRequest } from '../results/run'
+import { setUp, start, type Task } from './actions'
+
+interface SetupDialogProps {
+  task: Task
+  title: string
+  intro: string
+  /** Undefined while the task cannot start. */
+  run: (() => Promise<RunRecord>) | undefined
+  children: ReactNode
+}
+
+export function SetupDialog({ task, title, intro, run, children }: SetupDialogProps): ReactElement {
+  const isBusy = useIsBusy()
+  const footer = (
+    <>
+      {isBusy && <p className="muted small grow">Another run is under way.</p>}
+      <Button onClick={() => setUp(null)}>Cancel</Button>
+      <Button type="submit" variant="primary" icon={Play} disabled={isBusy || !run}>
+        Start
+      </Button>
+    </>
+  )
+  return (
+    <Dialog
+      title={title}
+      size="medium"
+      footer={footer}
+      onClose={() => setUp(null)}
+      onSubmit={() => run && start(task, run)}
+    >
+      <p className="muted">{intro}</p>
+      {children}
+    </Dialog>
+  )
+}
+
+/** A real model where the project has one, those in use first. */
+export function firstRealModel(): string {
+  const known = [...currentModels(), ...modelIds(currentProject().settings)]
+  return known.find((id) => !BUILT_IN_MODELS.includes(id)) ?? 'mock'
+}
+
+/** The options of the Run button, as a start. */
+export function usualRequest(tool: string, model: string): AblateRequest {
+  const { repeats, firstTurn, concurrency } = currentRequest()
+  return { tool, model, repeats, firstTurn, concurrency }
+}
+
+export function ModelField({
+  label,
+  value,
+  onChange,
+}: {
+  label: string
+  value: string
+  onChange: (id: string) => void
+}): ReactElement {
+  const settings = useProject((project) => project.settings)
+  const options = modelIds(settings)
+    .filter((id) => id !== 'script')
+    .map((id) => ({ value: id, label: modelLabel(id) }))
+  return (
+    <Field label={label}>
+      <Select value={value} options={options} onChange={onChange} />
+    </Field>
+  )
+}
+
+interface RunFieldsProps {
+  request: AblateRequest
+  onChange: (change: Partial<AblateRequest>) => void
+  /** More fields for the same grid. */
+  children?: ReactNode
+}
+
+export function RunFields({ request, onChange, children }: RunFieldsProps): ReactElement {
+  const { suites, settings } = useProject((project) => project)
+  const tags = [...new Set(allCases({ suites }).flatMap((testCase) => testCase.tags ?? []))].sort()
+  const options = [
+    { value: '', label: 'All that offer the tool' },
+    ...tags.map((tag) => ({ value: tag, label: `Tagged ${tag}` })),
+  ]
+  return (
+    <>
+      <div className="coach-fields">
+        <ModelField label="Model under test" value={request.model!} onChange={(model) => onChange({ model })} />
+        <Field label="Cases">
+          <Select
+            value={request.tags?.[0] ?? ''}
+            options={options}
+            onChange={(tag) => onChange({ tags: tag ? [tag] : undefined })}
+          />
+        </Field>
+        <Field label="Repeats">
+          <NumberInput
+            isInteger
+            min={1}
+            placeholder={String(defaultsOf(settings).repeats)}
+            value={request.repeats}
+            onChange={(repeats) => onChange({ repeats })}
+          />
+        </Field>
+        {children}
+      </div>
+      <Checkbox
+        label="First turn only: ask once, and run no tool"
+        value={request.firstTurn ?? false}
+        onChange={(firstTurn) => onChange({ firstTurn })}
+      />
+    </>
+  )
+}
+
+/** The few numbers that tell what a task will take. */
+export function Figures({ figures }: { figures: Record<string, number> }): ReactElement {
+  return (
+    <dl className="coach-figures">
+      {Object.entries(figures).map(([label, amount]) => (
+        <div key={label}>
+          <dt className="muted small">{label}</dt>
+          <dd>{amount.toLocaleString('en-US')}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+export function TooFewCases({ tool, warning }: { tool: string; warning: string | undefined }): ReactNode {
+  const action = (
+    <Button isSmall onClick={() => setUp({ kind: 'draft', tool })}>
+      More cases…
+    </Button>
+  )
+  return (
+    warning && (
+      <Notice tone="warning" actions={action}>
+        {warning}
+      </Notice>
+    )
+  )
+}
+
+/** Why a task cannot start. Where the project has no real model, it leads to the page that adds one. */
+export function Obstacle({ message }: { message: string }): ReactElement {
+  const addModel = (): void => {
+    setUp(null)
+    openPage({ kind: 'models' })
+  }
+  const action = firstRealModel() === 'mock' && (
+    <Button isSmall onClick={addModel}>
+      Add a model
+    </Button>
+  )
+  return (
+    <Notice tone="warning" actions={action}>
+      {message}
+    </Notice>
+  )
+}

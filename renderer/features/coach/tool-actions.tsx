@@ -1,0 +1,81 @@
+import { Highlighter, ListPlus, Sparkles, Square, type LucideIcon } from 'lucide-react'
+import { useMemo, type ReactElement } from 'react'
+import { expectsTool } from '#shared/coach/scope'
+import { allCases } from '#shared/format/project'
+import { count } from '#shared/text'
+import type { ToolProps } from '../../app/feature'
+import { useApp } from '../../state/app'
+import { call } from '../../state/engine'
+import { useProject } from '../../state/project'
+import { useModels, useResults } from '../../state/results'
+import { Button } from '../../ui/button'
+import { setUp, useCoach, type Task } from './actions'
+
+export const ICONS: Record<Task['kind'], LucideIcon> = { ablate: Highlighter, improve: Sparkles, draft: ListPlus }
+
+export function ToolActions({ id: tool }: ToolProps): ReactElement {
+  const isRunning = useCoach((state) => state.running?.tool === tool)
+  const failing = useFailingCases(tool)
+  if (isRunning) return <TaskProgress />
+  return (
+    <>
+      <Button
+        isSmall
+        variant={failing > 0 ? 'primary' : 'default'}
+        icon={ICONS.improve}
+        title="Have a model propose wordings, and check the best"
+        onClick={() => setUp({ kind: 'improve', tool })}
+      >
+        {failing > 0 ? `Improve: ${count(failing, 'case fails', 'cases fail')}` : 'Improve'}
+      </Button>
+      <Button
+        isSmall
+        icon={ICONS.ablate}
+        title="Find which sentences earn their tokens"
+        onClick={() => setUp({ kind: 'ablate', tool })}
+      >
+        Ablate
+      </Button>
+      <Button
+        isSmall
+        icon={ICONS.draft}
+        title="Have a model draft cases"
+        onClick={() => setUp({ kind: 'draft', tool })}
+      >
+        More cases
+      </Button>
+    </>
+  )
+}
+
+/** How many of the cases that expect the tool failed when last run, on a model in use. */
+function useFailingCases(tool: string): number {
+  const suites = useProject((project) => project.suites)
+  const own = useMemo(
+    () => allCases({ suites }).filter((testCase) => !testCase.call && expectsTool(testCase, tool)),
+    [suites, tool],
+  )
+  const models = useModels()
+  return useResults(
+    ({ byModel }) =>
+      own.filter(({ id }) => models.some((model) => byModel.get(model)?.get(id)?.status === 'fail')).length,
+  )
+}
+
+function TaskProgress(): ReactElement {
+  const job = useApp((state) => state.job)
+  const { done, planned, stage, notice } = job?.progress ?? {}
+  return (
+    <div className="card row coach-progress">
+      <div className="stack tight grow">
+        <p className="ellipsis" role="status">
+          {stage ?? job?.title ?? 'Starting'}… <span className="muted">{notice}</span>
+        </p>
+        <progress aria-label="Progress" value={done} max={planned} />
+      </div>
+      <Button icon={Square} onClick={() => call('job.stop', {})}>
+        Stop
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,60 @@
+import { Scissors } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import { DEFAULT_MARGIN } from '#shared/coach/defaults'
+import { describeTrim, trimEdit, trimmable } from '#shared/coach/trim'
+import { useIsBusy } from '../../state/app'
+import { edit } from '../../state/editing'
+import { currentProject } from '../../state/project'
+import { Button } from '../../ui/button'
+import { Segmented } from '../../ui/tabs'
+import { startComparison } from '../compare/actions'
+import type { AblationProps } from './ablation-view'
+import { setUp } from './actions'
+
+const MARGINS = [2, 5, 10].map((margin) => ({ value: String(margin), label: String(margin) }))
+
+export function TrimCard({ record, report, measured }: AblationProps): ReactElement {
+  const [margin, setMargin] = useState(DEFAULT_MARGIN)
+  const isBusy = useIsBusy()
+  const sentences = trimmable(report, margin)
+  const trim = async (): Promise<void> => {
+    const saving = trimEdit(currentProject(), measured, report, margin)
+    if (edit(`Trim ${report.tool}`, [saving]))
+      await startComparison({ ...record.options, variants: [saving.id], seed: report.seed })
+  }
+  return (
+    <section className="card stack coach-card" aria-label="Trim">
+      <div className="row">
+        <h2 className="grow">Trim</h2>
+        <span className="muted small" aria-hidden>
+          A real loss, in points
+        </span>
+        <Segmented
+          label="A real loss, in points"
+          value={String(margin)}
+          options={MARGINS}
+          onChange={(value) => setMargin(Number(value))}
+        />
+      </div>
+      <p className="muted small">{describeTrim(report, margin)}</p>
+      {sentences.length > 0 && (
+        <ul className="coach-trimmed small" tabIndex={0}>
+          {sentences.map(({ variant, text }) => (
+            <li key={variant} className="ellipsis" title={text}>
+              <del>{text}</del>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div className="row">
+        {sentences.length > 0 ? (
+          <Button variant="primary" icon={Scissors} disabled={isBusy} onClick={trim}>
+            Trim and compare
+          </Button>
+        ) : (
+          <Button onClick={() => setUp({ kind: 'draft', tool: report.tool })}>More cases…</Button>
+        )}
+      </div>
+    </section>
+  )
+}
