@@ -95,20 +95,22 @@ export function choiceFindings(diffs: CallDiff[], transcript: Transcript, tools:
 /** Faults in one call: its arguments, its place in the order and what came of it. */
 export function callFindings(diff: CallDiff, isLoop: boolean): Finding[] {
   const { actual: call, expected } = diff
-  if (!call?.tool || diff.isTolerated) return []
+  if (!call || diff.isTolerated) return []
   const { tool, turn, name } = call
   const findings: Finding[] = []
-  const [issue] = call.issues ?? []
-  const wrongKey = expected && isValid(call) ? diff.args.find((row) => !isSame(row)) : undefined
   if (call.malformed !== undefined) {
     findings.push({
       cause: 'malformed-call',
       turn,
-      message: `The arguments of \`${name}\` are not a JSON object: ${clip(call.malformed, 80)}`,
+      message: `The arguments of \`${clip(name, 80)}\` are not a JSON object: ${clip(call.malformed, 80)}`,
       advice: 'Turn on `strict` for this model, or give the tool a flatter schema.',
       fix: { kind: 'model' },
     })
-  } else if (issue && (expected || !isLoop)) {
+  }
+  if (!tool) return findings
+  const [issue] = call.issues ?? []
+  const wrongKey = expected && isValid(call) ? diff.args.find((row) => !isSame(row)) : undefined
+  if (issue && (expected || !isLoop)) {
     findings.push({
       cause: 'invalid-args',
       turn,

@@ -61,8 +61,9 @@ function sortedBy<T>(items: T[], content: (item: T) => unknown): T[] {
 function weigh(diff: CallDiff, extraCalls: boolean): Pair {
   const { expected, actual } = diff as Required<CallDiff>
   const wrongKeys = Math.min(20, diff.args.filter((row) => !isSame(row)).length + Number(!isValid(actual)))
-  const faults =
-    (wrongKeys > 0 ? WRONG_ARGUMENTS + 2 * wrongKeys : 0) + (diff.outcome && !isSame(diff.outcome) ? WRONG_OUTCOME : 0)
+  // A loop's last call never runs. It must not pass for the right one and hide the tool's fault that began the loop.
+  const isOutcomeWrong = diff.outcome ? !isSame(diff.outcome) : isValid(actual) && actual.turn > 1
+  const faults = (wrongKeys > 0 ? WRONG_ARGUMENTS + 2 * wrongKeys : 0) + (isOutcomeWrong ? WRONG_OUTCOME : 0)
   const ifUnpaired = (expected.optional ? 0 : UNPAIRED) + (extraCalls ? 0 : UNPAIRED)
   const gain = (ifUnpaired - faults) * FAULT + Math.max(1, TIE_BREAK - actual.turn)
   return { diff, step: expected.step ?? 0, turn: actual.turn, gain }

@@ -3,15 +3,21 @@ import type { Transcript } from '../runs/transcript'
 import type { Finding } from './verdict'
 
 const WRITTEN_CALLS = [
-  /["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]{1,128})["']\s*,\s*["'](?:arguments|parameters|args|input)["']\s*:/g,
-  /["'](?:arguments|parameters)["']\s*:\s*\{[^{}]{0,2000}\}\s*,\s*["']name["']\s*:\s*["']([^"'\n]{1,128})["']/g,
+  /["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]{1,128})["']\s*,\s*["'](?:parameters|args|input)["']\s*:/g,
+  /["']parameters["']\s*:\s*\{[^{}]{0,2000}\}\s*,\s*["']name["']\s*:\s*["']([^"'\n]{1,128})["']/g,
   /<tool_call>\s*(?:\{\s*["']name["']\s*:\s*["'])?([\w.-]{1,128})/g,
+  /\[TOOL_CALLS\]\s*([\w.-]{1,128})/g,
   /<(?:function=|invoke name=")([^>"\n]{1,128})/g,
   /^\s*(?:```\w*\s*)?\[?([\w.-]{1,128})\((?:\w+=|\{|\))/g,
 ]
 
+// No definition has `arguments`, so beside that key a name is a call's, wherever it stands.
+const ARGUMENTS_KEY = /["']arguments["']\s*:/
+const NAME_KEY = /["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]{1,128})["']/g
+
 function writtenCall(text: string, tools: OfferedTool[]): OfferedTool | undefined {
-  const names = WRITTEN_CALLS.flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match[1]))
+  const patterns = ARGUMENTS_KEY.test(text) ? [...WRITTEN_CALLS, NAME_KEY] : WRITTEN_CALLS
+  const names = patterns.flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match[1]))
   return names.length > 0 ? tools.find((tool) => names.includes(tool.definition.name)) : undefined
 }
 

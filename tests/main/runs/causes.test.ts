@@ -92,6 +92,26 @@ test('the cause is that of the earliest turn, and the others are listed', async 
   expect(trial).toMatchObject({ cause: 'wrong-args', causes: ['wrong-args', 'unknown-tool'] })
 })
 
+test('a tool’s error that the model retries to the end comes before the loop', async () => {
+  const { trial } = await trialOf({ calls: [{ tool: 'get_weather' }] }, [[weather('Atlantis')]], { maxSteps: 2 })
+  expect(trial.causes).toEqual(['tool-error', 'loop'])
+})
+
+test('a malformed call of an unknown tool is first of all malformed', async () => {
+  const { trial } = await trialOf({ calls: [] }, [[['nothing', '{a:1}']], 'Sorry.'])
+  expect(trial.causes).toEqual(['malformed-call', 'unknown-tool'])
+})
+
+test.each([
+  ['{"arguments": {"city": {"name": "Beijing"}}, "name": "get_weather"}', 'call-as-text'],
+  ['{"name": "get_weather", "id": "1", "arguments": {}}', 'call-as-text'],
+  ['[TOOL_CALLS]get_weather[ARGS]{"city": "Beijing"}', 'call-as-text'],
+  ['I have {"name": "get_weather", "description": "Weather", "parameters": {}}', 'no-call'],
+  ['{"name": "get_rain", "arguments": {}}', 'no-call'],
+])('the text %s is %s', async (text, cause) => {
+  expect((await trialOf(oneCall, [text], { firstTurn: true })).trial.cause).toBe(cause)
+})
+
 test('with extraCalls a model may recover from an invalid call', async () => {
   const turns = [[weather(7)], [weather('Beijing')], 'Warm.']
   expect((await trialOf({ ...oneCall, extraCalls: true }, turns)).trial.status).toBe('pass')
