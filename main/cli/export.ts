@@ -27,7 +27,7 @@ const MOST_LINES = 40
 export function exportCommand(dir: string, { tool, out, check, force, ...rest }: ExportFlags): Promise<number> {
   const options = { ...rest, tools: tool }
   return withWorkspace(dir, async (workspace) => {
-    refuseMistakes(workspace, options.variant ? [options.variant] : [])
+    refuseMistakes(workspace, options.variant ? [options.variant] : [], options.tests === true)
     if (out === undefined) {
       if (check || !isDefinitionFormat(options.format)) throw new UserError('Name the export’s folder with --out.')
       const bundle = buildExport(workspace, options)

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { UserError } from '#shared/errors'
+import { messageOf, UserError } from '#shared/errors'
 import { description, version } from '../../package.json'
 import { registerCoach } from './commands/coach'
 import { registerCompare } from './commands/compare'
@@ -9,7 +9,8 @@ import { registerImport } from './commands/import'
 import { registerLint } from './commands/lint'
 import { registerProject } from './commands/project'
 import { registerRun } from './commands/run'
-import { EXIT, plain } from './terminal'
+import { withFolderFirst } from './folder-first'
+import { EXIT, hasWritten, plain, printJson } from './terminal'
 
 // Files in commands/ only declare flags, and import their work when it is asked for. That keeps `--help` quick.
 const program = new Command('callsheet')
@@ -33,12 +34,14 @@ for (const register of [
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {})
 
-program
-  .parseAsync(process.argv.length > 2 ? process.argv.slice(2) : ['open'], { from: 'user' })
-  .catch((error: unknown) => {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
-    else {
-      console.error(error instanceof UserError ? `error: ${plain(error.message)}` : error)
-      process.exitCode = error instanceof UserError ? EXIT.usage : EXIT.incomplete
-    }
-  })
+const args = withFolderFirst(program, process.argv.length > 2 ? process.argv.slice(2) : ['open'])
+program.parseAsync(args, { from: 'user' }).catch(async (error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
+  else {
+    console.error(error instanceof UserError ? `error: ${plain(error.message)}` : error)
+    process.exitCode = error instanceof UserError ? EXIT.usage : EXIT.incomplete
+  }
+  // A script that asked for JSON gets one document, whatever happened.
+  if (process.exitCode !== EXIT.ok && args.includes('--json') && !hasWritten())
+    await printJson({ version: 1, error: messageOf(error).replace(/^error: /, '') })
+})

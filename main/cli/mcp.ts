@@ -13,7 +13,7 @@ export interface McpFlags {
 /** Serves until the client leaves. Standard output belongs to the protocol. */
 export function mcpCommand(dir: string, { variant, tool }: McpFlags): Promise<void> {
   return withWorkspace(dir, async (workspace) => {
-    const refuseBroken = (): void => refuseMistakes(workspace, variant ? [variant] : [])
+    const refuseBroken = (): void => refuseMistakes(workspace, variant ? [variant] : [], false)
     refuseBroken()
     const { server, reload, drain } = createMcpServer(workspace, { variant, tools: tool })
     const stopWatching = watchProject(workspace.folder, async () => {

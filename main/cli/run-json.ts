@@ -1,3 +1,4 @@
+import { asText } from '#shared/json'
 import { callsOf, usageOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
 import type { StoredRun } from '../history/stored-run'
@@ -24,12 +25,13 @@ export async function printRunJson(run: StoredRun): Promise<void> {
 }
 
 function publicFieldsOf({ transcript, fingerprint: _fingerprint, ...trial }: Trial): object {
-  const calls = callsOf(transcript).map(({ turn, name, tool, args, result = null, error = null }) => ({
+  const calls = callsOf(transcript).map(({ turn, name, tool, args, result, error = null }) => ({
     turn,
     name,
     tool,
     args,
-    result,
+    result: result === undefined ? null : asText(result),
+    value: result ?? null,
     error,
   }))
   const repairs = transcript.turns.flatMap((turn) => turn.repairs ?? [])

@@ -16,8 +16,15 @@ export function paint(style: 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, plain(text)) : plain(text)
 }
 
+let isWritten = false
+
+export function hasWritten(): boolean {
+  return isWritten
+}
+
 /** Waits for a slow reader, so that long output is not held in memory. */
 export async function write(text: string): Promise<void> {
+  isWritten = true
   if (!process.stdout.write(text) && process.stdout.writable) await once(process.stdout, 'drain').catch(() => {})
 }
 

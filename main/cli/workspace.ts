@@ -15,10 +15,12 @@ export async function withWorkspace<T>(dir: string, work: (workspace: Workspace)
   }
 }
 
-/** A script must not pass because a broken case was left out. Mistakes in variants that are not used do no harm. */
-export function refuseMistakes({ project }: Workspace, variants: string[] = []): void {
+/** A script must not pass because a broken case was left out. Mistakes in files that a command does not use do no harm. */
+export function refuseMistakes({ project }: Workspace, variants: string[] = [], usesCases = true): void {
   const matters = ({ file }: Problem): boolean =>
-    !file.startsWith('variants/') || variants.some((name) => file === `variants/${name}.yaml`)
+    file.startsWith('variants/')
+      ? variants.some((name) => file === `variants/${name}.yaml`)
+      : usesCases || !file.startsWith('cases/')
   const problems = project.problems.filter(matters)
   if (problems.length === 0) return
   throw new UserError(

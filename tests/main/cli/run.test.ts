@@ -68,7 +68,16 @@ describe('run', () => {
           causes: [],
           message: '',
           answer: 'It is mild.',
-          calls: [{ turn: 1, name: 'get_weather', args: { city: 'Beijing' }, result: { temp: 25.3 }, error: null }],
+          calls: [
+            {
+              turn: 1,
+              name: 'get_weather',
+              args: { city: 'Beijing' },
+              result: '{"temp":25.3}',
+              value: { temp: 25.3 },
+              error: null,
+            },
+          ],
         },
       ],
     })
@@ -97,9 +106,16 @@ describe('run', () => {
   test('a mistake in a file exits with 2 before anything is sent', async () => {
     const { dir, server } = await weatherProject([weatherCase('good')])
     writeFiles(dir, { 'cases/more.yaml': '- id: typo\n  inptu: Hello\n' })
-    const { code, stdout, stderr } = await cli(['run', dir, '--json'])
-    expect([code, stdout, server.requests]).toEqual([2, '', []])
-    expect(stderr).toMatch(/cases\/more\.yaml:2: .*`input`/)
+    const { code, json, stderr } = await cli(['run', dir, '--json'])
+    const mistake = expect.stringMatching(/cases\/more\.yaml:2: .*`input`/)
+    expect([code, stderr, json(), server.requests]).toEqual([2, mistake, { version: 1, error: mistake }, []])
+    expect((await cli(['export', dir, '--format', 'openai'])).code).toBe(0)
+  })
+
+  test('--json holds one document after wrong usage, and where nothing was judged', async () => {
+    const dir = tempProject({ 'cases/all.yaml': [{ id: 'hello', input: 'Hello' }] })
+    expect((await cli(['run', dir, '--json', '--fast'])).json().error).toMatch(/^unknown option '--fast'/)
+    expect((await cli(['run', '--model', 'script', dir, '--json'])).json().summary.skipped).toBe(1)
   })
 
   test('an endpoint error exits with 3, even beside a failure', async () => {

@@ -1,0 +1,18 @@
+import type { Command } from 'commander'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+
+// Named here as well, since the format's module loads zod.
+const SETTINGS_FILE = 'callsheet.yaml'
+
+/**
+ * Moves a project's folder ahead of the flags. In `run --case x DIR` or `run --replay DIR`, a flag that takes several
+ * values, or an optional one, would otherwise swallow it.
+ */
+export function withFolderFirst(program: Command, [name = '', ...args]: string[]): string[] {
+  const command = program.commands.find((candidate) => candidate.name() === name)
+  if (command?.registeredArguments[0]?.name() !== 'dir') return [name, ...args]
+  const needsValue = (flag?: string): boolean => command.options.some(({ long, required }) => required && long === flag)
+  const at = args.findIndex((arg, index) => !needsValue(args[index - 1]) && existsSync(join(arg, SETTINGS_FILE)))
+  return at < 0 ? [name, ...args] : [name, args[at]!, ...args.toSpliced(at, 1)]
+}
