@@ -2,6 +2,7 @@ import { diffLines } from 'diff'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { isCoachRun } from '#shared/coach/report'
 import { UserError } from '#shared/errors'
 import { fileOf } from '#shared/format/edits'
 import { modelLabel } from '#shared/format/settings'
@@ -61,8 +62,7 @@ export function reportCommand(dir: string, flags: StoredRunFlags): Promise<numbe
     if (runId === undefined) throw new UserError('There are no runs yet.')
     const run = new StoredRun(workspace.history, runId)
     const { kind } = run.record
-    if (kind !== 'run' && kind !== 'compare')
-      throw new UserError(`Run ${runId} was made by \`${kind}\`, and has no report here. Open it in the app.`)
+    if (isCoachRun(run.record)) return (await import('./coach/report')).printCoachRun(workspace.history, runId, flags)
     const print = kind === 'compare' ? (await import('./compare')).printComparison : printWithFailures
     const status = await print(run, flags)
     await writeFiles(run, flags, workspace)

@@ -41,11 +41,12 @@ export async function runAblation(
   const onOwnCases = analyse(experiment.ledger, comparisons, ownUnits, false)
 
   const effects = sentences.map((sentence, index): SentenceEffect => {
-    const { delta, interval, p, verdict, variant, improved, regressed } = comparisons[index]!
+    const { cases: judged, delta, interval, p, verdict, variant, improved, regressed } = comparisons[index]!
     const own = onOwnCases[index]!
     return {
       ...sentence,
       tokens: tokens.ofText(sentence.text),
+      cases: judged,
       delta,
       interval,
       p,

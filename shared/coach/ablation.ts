@@ -31,6 +31,8 @@ export type PlacedSentence = Sentence & { path: string }
 export interface SentenceEffect extends PlacedSentence {
   /** An offline estimate. */
   tokens: number
+  /** How many cases were judged both with it and without it. */
+  cases: number
   /** The change in pass rate without the sentence. */
   delta: number
   interval: Interval

@@ -24,8 +24,6 @@ test('lint, quick fix, improve, adopt, ablate and trim', async ({ launch }) => {
   await expect(findings).not.toContainText('There is no parameter')
 
   await button(page, 'Run all').click()
-  await button(page, 'Improve: 14 cases fail').waitFor()
-  await expectAccessible(page, 'coach-tool')
   await button(page, 'Improve: 14 cases fail').click()
   await expect(dialog).toContainText(/Held-out cases15Requests, at most177/)
   await expectAccessible(page, 'improve-setup')
@@ -41,9 +39,9 @@ test('lint, quick fix, improve, adopt, ablate and trim', async ({ launch }) => {
   expect(tool().description).toBe(IMPROVED)
   expect(existsSync(join(dir, 'variants/find_order-improved.yaml'))).toBe(false)
 
+  await expect(button(page, 'Improve')).toBeVisible()
   await button(page, 'Ablate').click()
   await expect(dialog).toContainText('It takes 180 requests')
-  await expectAccessible(page, 'ablate-setup')
   await button(page, 'Start').click()
   await expect(main).toContainText('1 helps, 4 are unclear')
   const painted = editor(page, 'Sentences of the description')

@@ -53,7 +53,13 @@ export function ablateCommand(dir: string, flags: AblateFlags): Promise<number> 
   })
 }
 
-function describeAblation(report: AblationReport, tool: Tool, { id }: RunRecord, flags: AblateFlags): string {
+export function describeAblation(
+  report: AblationReport,
+  tool: Tool,
+  { id }: RunRecord,
+  flags: Pick<AblateFlags, 'trim' | 'margin'> = {},
+): string {
+  if (report.cases === 0) return plain(ablationHeadline(report))
   const passages = passagesOf(tool).flatMap(({ path, parameter }) => {
     const lines = report.sentences
       .filter((sentence) => sentence.path === path)
@@ -75,7 +81,7 @@ function describeAblation(report: AblationReport, tool: Tool, { id }: RunRecord,
   const footer = `Run ${id}: ${count(report.cases, 'case')}, ${percent(report.baseRate)} passed as written; ${count(report.requests, 'request')}.`
   return [
     paint('bold', ablationHeadline(report)),
-    ...(report.cases > 0 ? passages : []),
+    ...passages,
     '',
     ONE_AT_A_TIME,
     describeTrim(report, flags.margin) + (canTrim ? ' --trim saves that variant and compares it as a whole.' : ''),

@@ -24,7 +24,7 @@ export function draftCommand(dir: string, { tool, model, kind: kinds, count, jso
   })
 }
 
-function describeDrafts(report: DraftReport): string {
+export function describeDrafts(report: DraftReport): string {
   const sections = DRAFT_KINDS.flatMap((kind) => {
     const drafts = report.drafts
       .filter((draft) => draft.kind === kind)

@@ -40,7 +40,7 @@ export function improveCommand(dir: string, flags: ImproveFlags): Promise<number
   })
 }
 
-function describeImprovement(report: ImproveReport, tool: Tool): string[] {
+export function describeImprovement(report: ImproveReport, tool: Tool): string[] {
   const { outcome, candidates, working, workingRate, ending, comparison, variant } = report
   const wording = bestOf(report)?.wording ?? {}
   const diffs = passagesOf(tool)

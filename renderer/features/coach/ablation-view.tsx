@@ -165,7 +165,8 @@ function SentenceCard({
         {text}
       </p>
       <p className="muted small">
-        {describeEffect(sentence)} {improved.length + regressed.length === 0 && 'No case changed without it.'}
+        {describeEffect(sentence)}{' '}
+        {sentence.cases > 0 && improved.length + regressed.length === 0 && 'No case changed without it.'}
       </p>
       {flips('Worse without it', regressed)}
       {flips('Better without it', improved)}

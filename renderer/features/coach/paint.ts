@@ -14,6 +14,7 @@ export function gainOf({ delta, interval: [low, high] }: SentenceEffect): { delt
 }
 
 export function describeEffect(effect: SentenceEffect): string {
+  if (effect.cases === 0) return 'Not measured: no case was judged without it.'
   const { delta, interval } = gainOf(effect)
   return `Worth ${points(delta)} points (95% interval ${formatInterval(interval)}, p ${formatP(effect.p)}), for about ${count(effect.tokens, 'token')}.`
 }

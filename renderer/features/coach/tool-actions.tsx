@@ -1,5 +1,6 @@
 import { Highlighter, ListPlus, Sparkles, Square, type LucideIcon } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
+import type { CaseResult } from '#shared/api/runs'
 import { expectsTool } from '#shared/coach/scope'
 import { allCases } from '#shared/format/project'
 import { count } from '#shared/text'
@@ -48,7 +49,7 @@ export function ToolActions({ id: tool }: ToolProps): ReactElement {
   )
 }
 
-/** How many of the cases that expect the tool failed when last run, on a model in use. */
+/** How many of the cases that expect the tool fail under its present wording, on a model in use. */
 function useFailingCases(tool: string): number {
   const suites = useProject((project) => project.suites)
   const own = useMemo(
@@ -56,9 +57,9 @@ function useFailingCases(tool: string): number {
     [suites, tool],
   )
   const models = useModels()
+  const isFailing = (result?: CaseResult): boolean => result?.status === 'fail' && !result.isStale
   return useResults(
-    ({ byModel }) =>
-      own.filter(({ id }) => models.some((model) => byModel.get(model)?.get(id)?.status === 'fail')).length,
+    ({ byModel }) => own.filter(({ id }) => models.some((model) => isFailing(byModel.get(model)?.get(id)))).length,
   )
 }
 

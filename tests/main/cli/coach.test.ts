@@ -48,6 +48,7 @@ test('draft adds nothing until accept names what to take', async () => {
   const { stdout, stderr } = await cli(['draft', dir, '--tool', 'find_order', '--kind', 'near-miss', 'paraphrase'])
   expect(stdout).toContain('find_order-near-miss  In what order do planets come?  no call')
   expect(stderr).toContain('callsheet accept --run 1')
+  expect((await cli(['report', dir, '--run', '1'])).stdout).toBe(stdout)
   expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-mis'])).code).toBe(2)
   expect((await cli(['accept', dir, '--run', '1', '--draft', 'find_order-near-miss'])).code).toBe(0)
   expect(parse(read(dir, 'cases/drafted.yaml'))).toMatchObject([

@@ -8,6 +8,8 @@ import { allCases } from '#shared/format/project'
 import { drafting, parcelCases, startShop } from '../../support/coach'
 import { openWorkspace } from '../../support/engine'
 import { read, weatherTool } from '../../support/project'
+import { startServer } from '../../support/server'
+import { WIRES } from '../../support/wires'
 
 async function draft(shop = {}, request = {}, signal = new AbortController().signal) {
   const started = await startShop({ cases: parcelCases(2), write: drafting, ...shop })
@@ -103,4 +105,12 @@ test('needs a real model, and a trusted folder', async () => {
   const control = { signal: new AbortController().signal }
   await expect(runDrafting(openWorkspace(dir, false), { tool: 'find_order' }, control)).rejects.toThrow('Trust')
   expect(server.requests).toEqual([])
+})
+
+test.each(WIRES)('asks a $provider model for text, with no tool choice', async (wire) => {
+  const server = await startServer(() => wire.reply({ text: '{"drafts": [{"input": "Whether or not"}]}' }))
+  const files = { 'callsheet.yaml': server.settings({ provider: wire.provider, toolChoice: 'required' }) }
+  const { report } = await draft({ files }, { kinds: ['near-miss'] })
+  expect(report.drafts).toMatchObject([{ case: { input: 'Whether or not' } }])
+  expect(server.requests[0]!.body).not.toHaveProperty('tool_choice')
 })
