@@ -2,12 +2,14 @@ import type { compareApi } from '#shared/api/compare'
 import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
 import { requestOf } from '#shared/format/case'
-import { allCases, findCase } from '#shared/format/project'
+import { allCases } from '#shared/format/project'
 import { buildArm } from '#shared/runs/arm'
+import { clip } from '#shared/text'
 import { checkArm, variantNamed } from '../runs/preflight'
 import type { Handlers } from './session'
 
 const MOST_LISTED = 5
+const LONGEST_REQUEST = 300
 
 export const compareHandlers: Handlers<typeof compareApi> = {
   'compare.start': (request, session) =>
@@ -20,10 +22,13 @@ export const compareHandlers: Handlers<typeof compareApi> = {
     if (record.kind !== 'compare') throw new UserError(`Run ${runId} is not a comparison.`)
     return { record, report: history.report<CompareReport>(runId), project: history.snapshot(runId).project }
   },
-  'compare.request'({ runId, case: id }, { workspace: { history } }) {
-    const found = findCase(history.snapshot(runId).project, id)
-    return found ? requestOf(found.testCase) : ''
-  },
+  'compare.requests': ({ runId }, { workspace: { history } }) =>
+    Object.fromEntries(
+      allCases(history.snapshot(runId).project).map((testCase) => [
+        testCase.id,
+        clip(requestOf(testCase), LONGEST_REQUEST),
+      ]),
+    ),
   'compare.checkVariant'({ variant }, { workspace: { project } }) {
     try {
       checkArm(project, buildArm(project, variant, variantNamed(project, variant)), allCases(project), [])

@@ -17,8 +17,8 @@ export const compareApi = {
   /** Answers when the comparison has ended. Meanwhile it sends `job` events. */
   'compare.start': returns<RunRecord>()(compareRequestSchema),
   'compare.result': returns<CompareResult>()(z.object({ runId: z.int() })),
-  /** What a case asked, as it stood in that run. */
-  'compare.request': returns<string>()(z.object({ runId: z.int(), case: z.string() })),
+  /** What each case asked, as it stood in that run. */
+  'compare.requests': returns<Record<string, string>>()(z.object({ runId: z.int() })),
   /** Why a comparison would refuse this variant, or null. */
   'compare.checkVariant': returns<string | null>()(z.object({ variant: z.string() })),
   /** The past comparisons that hold this variant, the newest first. */

@@ -1,6 +1,6 @@
 import { CAUSE_ORDER } from '../judge/causes'
 import { mean, sum } from '../statistics/student'
-import { changeOf, type CaseScores, type Comparison, type Cost, type Score, type Sides } from './comparison'
+import { byName, changeOf, type CaseScores, type Comparison, type Cost, type Score, type Sides } from './comparison'
 import type { Cell } from './ledger'
 import type { Pair } from './pairs'
 
@@ -40,7 +40,7 @@ function scoreOf({ passed, failed }: Cell): Score {
 function changedCases(scores: CaseScores[], sign: 1 | -1): string[] {
   return scores
     .filter((score) => sign * changeOf(score) > 0)
-    .sort((left, right) => sign * (changeOf(right) - changeOf(left)))
+    .sort((left, right) => sign * (changeOf(right) - changeOf(left)) || byName(left.case, right.case))
     .map((score) => score.case)
 }
 

@@ -63,6 +63,9 @@ export interface Comparison extends Contrast, Inference {
   isRouted?: boolean
 }
 
+/** Puts `case-2` before `case-10`. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare
+
 export function rateOf({ passed, judged }: Score): number {
   return passed / judged
 }

@@ -1,4 +1,4 @@
-import { changeOf, type Comparison, type Contrast, type Score } from './comparison'
+import { byName, changeOf, type Comparison, type Contrast, type Score } from './comparison'
 
 export interface GridCell {
   /** Undefined where the case was not judged in both arms. */
@@ -22,7 +22,6 @@ export function buildGrid(comparisons: Comparison[]): Grid {
   })
   const ids = new Set(comparisons.flatMap(({ scores, leftOut }) => [...scores.map((score) => score.case), ...leftOut]))
   const rows = [...ids].map((id) => ({ case: id, cells: columns.map(({ cellOf }) => cellOf(id)) }))
-  const byName = new Intl.Collator('en', { numeric: true }).compare
   return {
     columns,
     rows: rows.sort((left, right) => rankOf(left.cells) - rankOf(right.cells) || byName(left.case, right.case)),

@@ -55,6 +55,14 @@ export function adopt(project: Project, name: string, variant: Variant): Adoptio
   return { edits: edits.filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after)), leftovers }
 }
 
+/** True where the project `now` reads as the project `then` would have, had it adopted the variant. */
+export function isAdopted(then: Project, variant: Variant, now: Project): boolean {
+  const { edits } = adopt({ ...then, suites: {}, variants: {} }, '', variant)
+  const holds = (edit: Edit): boolean =>
+    edit.kind === 'tool' ? jsonEqual(edit.after, own(now.tools, edit.id)) : variant.system === now.settings.system
+  return edits.length > 0 && edits.every(holds)
+}
+
 function hasLiveBody({ code, http, mcp }: Tool): boolean {
   return (code ?? http ?? mcp) !== undefined
 }

@@ -27,6 +27,7 @@ test('makes a variant, compares it, reads the verdict and adopts it', async ({ l
   await page.getByRole('dialog').getByLabel('Name').fill('explicit')
   await button('Create').click()
   await expect(page.getByRole('heading', { name: 'explicit' })).toBeVisible()
+  await expect(page.getByRole('textbox', { name: 'Description', exact: true })).toBeFocused()
   await fillEditor(page, 'Description', EXPLICIT)
   await fillEditor(page, 'Description of topic', 'One word')
   await page.getByLabel('topic, shown as').pressSequentially('topic_name')
@@ -77,7 +78,13 @@ test('makes a variant, compares it, reads the verdict and adopts it', async ({ l
   })
   expect(parse(read(dir, 'cases/all.yaml'))[0].expect.calls[0].args).toEqual({ topic_name: 'news' })
 
-  await button('Undo').click()
+  await openInSidebar(page, 'Comparison 1')
+  await expect(page.getByText('Adopted', { exact: true })).toBeVisible()
+  await page.getByRole('heading', { name: 'What explicit changes' }).evaluate((heading) => heading.scrollIntoView())
+  await expect(page.locator('.word-diff ins', { hasText: 'One word' })).toBeVisible()
+  await expectAccessible(page, 'comparison-adopted')
+
+  await page.keyboard.press('ControlOrMeta+Z')
   await expect.poll(() => existsSync(join(dir, 'variants/explicit.yaml'))).toBe(true)
   await saved(page)
   for (const [file, text] of before) expect(read(dir, file)).toBe(text)
@@ -125,7 +132,7 @@ test('manages variants, is told of an impossible one, and compares a small suite
   await button('Compare…').click()
   await page.getByRole('checkbox', { name: 'first', exact: true }).check()
   await page.getByLabel('Stop early').check()
-  await button('Start').click()
+  await page.keyboard.press('ControlOrMeta+Enter')
   await expect(
     page.getByRole('heading', { name: /^first did better on news-.*too few for a verdict.*word overlap only/ }),
   ).toBeVisible()
@@ -134,6 +141,6 @@ test('manages variants, is told of an impossible one, and compares a small suite
 
   await openInSidebar(page, 'first')
   await page.getByRole('tab', { name: 'Comparisons' }).click()
-  await button('Comparison 1').click()
+  await page.getByRole('main').getByRole('button', { name: 'Comparison 1' }).click()
   await expect(page.getByRole('heading', { name: 'Comparison 1' })).toBeVisible()
 })

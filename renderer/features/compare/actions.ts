@@ -1,9 +1,11 @@
 import { create } from 'zustand'
+import { planComparison, stillValid } from '#shared/compare/plan'
 import type { CompareRequest } from '#shared/compare/request'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { currentPage, openPage } from '../../state/navigation'
-import { onProjectSwitch, recall, remember } from '../../state/project'
+import { currentProject, onProjectSwitch, recall, remember } from '../../state/project'
+import { currentModels } from '../../state/results'
 import { callSaved } from '../../state/saving'
 import { toast } from '../../ui/toast'
 
@@ -53,4 +55,9 @@ export async function startComparison(request: CompareRequest): Promise<void> {
   } finally {
     useSetup.setState({ isRunning: false })
   }
+}
+
+export async function startAsSetUp(): Promise<void> {
+  const request = stillValid(currentProject(), { models: currentModels(), ...useSetup.getState().request })
+  if (!planComparison(currentProject(), request).obstacle) await startComparison(request)
 }

@@ -6,6 +6,8 @@ import { rateOf, type Comparison } from '#shared/compare/comparison'
 import { buildGrid, type GridCell } from '#shared/compare/grid'
 import { formatScore } from '#shared/compare/phrases'
 import { modelLabel } from '#shared/format/settings'
+import { own } from '#shared/json'
+import { useQuery } from '../../state/query'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
 import { showPair } from './pair-dialog'
@@ -15,6 +17,7 @@ const ROW_HEIGHT = 30
 export function CaseGrid({ runId, comparisons }: { runId: number; comparisons: Comparison[] }): ReactElement {
   const { columns, rows: all } = useMemo(() => buildGrid(comparisons), [comparisons])
   const changed = all.filter((row) => row.cells.some((cell) => cell.change !== 0))
+  const requests = useQuery('compare.requests', { runId }).data
   const [view, setView] = useState('all')
   const rows = view === 'all' ? all : changed
   const scroller = useRef<HTMLDivElement>(null)
@@ -50,6 +53,7 @@ export function CaseGrid({ runId, comparisons }: { runId: number; comparisons: C
               {hasModels && <small>{modelLabel(contrast.model)}</small>}
             </span>
           ))}
+          <span role="columnheader">Request</span>
         </div>
         <div role="rowgroup" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => {
@@ -68,6 +72,9 @@ export function CaseGrid({ runId, comparisons }: { runId: number; comparisons: C
                     />
                   </span>
                 ))}
+                <span role="cell" className="ellipsis muted">
+                  {own(requests, row.case)}
+                </span>
               </div>
             )
           })}

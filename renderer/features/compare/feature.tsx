@@ -1,7 +1,7 @@
 import { Scale } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { currentPage } from '../../state/navigation'
-import { setUpComparison } from './actions'
+import { setUpComparison, startAsSetUp } from './actions'
 import { ResultPage } from './result-page'
 import { SetupPage } from './setup-page'
 
@@ -12,5 +12,16 @@ function compareOpenVariant(): void {
 
 export const feature: Feature = {
   pages: { compare: { Component: SetupPage, isWide: true }, comparison: { Component: ResultPage, isWide: true } },
-  commands: [{ id: 'compare.setUp', title: 'Compare variants…', icon: Scale, menu: 'Run', run: compareOpenVariant }],
+  commands: [
+    { id: 'compare.setUp', title: 'Compare variants…', icon: Scale, menu: 'Run', run: compareOpenVariant },
+    {
+      // These pages hide the results panel, so the shortcut that runs goes to the comparison.
+      id: 'compare.next',
+      title: 'Set up or start this comparison',
+      icon: Scale,
+      shortcut: 'Mod+Enter',
+      isEnabled: () => ['variant', 'compare'].includes(currentPage().kind),
+      run: () => (currentPage().kind === 'compare' ? startAsSetUp() : compareOpenVariant()),
+    },
+  ],
 }

@@ -34,7 +34,7 @@ export function IntervalPlot({ rows, headings, subject = 'Variant' }: IntervalPl
             <span className="visually-hidden">Plot</span>
             <svg aria-hidden>
               {TICKS.map((tick) => (
-                <text key={tick} x={at(tick * reach)} y="70%">
+                <text key={tick} x={at(tick * reach)} y="62%">
                   {points(tick * reach)}
                 </text>
               ))}

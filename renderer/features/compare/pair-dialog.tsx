@@ -1,15 +1,20 @@
+import { Split } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { JudgedTrial } from '#shared/api/runs'
 import type { Contrast } from '#shared/compare/comparison'
 import { modelLabel } from '#shared/format/settings'
+import { own } from '#shared/json'
 import { summarize } from '#shared/runs/trial'
 import { useNavigation } from '../../state/navigation'
+import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { showDialog } from '../../ui/ask'
+import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Notice } from '../../ui/notice'
 import { StatusIcon } from '../../ui/status'
 import { RepeatPicker, TrialView } from '../results/trial-view'
+import { openVariant } from '../variants/actions'
 
 /** Shows one case under both wordings, side by side. */
 export function showPair(runId: number, caseId: string, contrast: Contrast): Promise<void> {
@@ -26,12 +31,12 @@ export function showPair(runId: number, caseId: string, contrast: Contrast): Pro
 }
 
 function Pair({ runId, caseId, contrast }: { runId: number; caseId: string; contrast: Contrast }): ReactElement {
-  const { data, error } = useQuery('compare.request', { runId, case: caseId })
-  const { data: trials } = useQuery('trials.ofCase', { runId, case: caseId })
+  const request = own(useQuery('compare.requests', { runId }).data, caseId)
+  const { data: trials, error } = useQuery('trials.ofCase', { runId, case: caseId })
   return (
     <>
       {error && <Notice tone="danger">{error}</Notice>}
-      {data && <p className="result-request">{data}</p>}
+      {request && <p className="result-request">{request}</p>}
       <div className="compare-pair">
         {trials &&
           [contrast.base, contrast.variant].map((variant) => (
@@ -51,6 +56,7 @@ function Pair({ runId, caseId, contrast }: { runId: number; caseId: string; cont
 function Side({ variant, trials }: { variant: string; trials: JudgedTrial[] }): ReactElement {
   const [picked, setPicked] = useState<number>()
   const judged = trials[picked ?? -1] ?? trials.find(({ verdict }) => verdict.status === 'fail') ?? trials[0]
+  const isEditable = useProject((project) => own(project.variants, variant) !== undefined)
   const { passed, failed } = summarize(trials.map(({ trial }) => trial))
   return (
     <section className="card stack" aria-label={variant}>
@@ -60,7 +66,18 @@ function Side({ variant, trials }: { variant: string; trials: JudgedTrial[] }): 
         <span className="muted small">{judged ? `${passed} of ${passed + failed} passed` : 'Not run'}</span>
       </div>
       {judged && <RepeatPicker trials={trials} value={judged} onChange={setPicked} />}
-      {judged && <TrialView judged={judged} />}
+      {judged && (
+        <TrialView
+          judged={judged}
+          actions={
+            isEditable && (
+              <Button isSmall icon={Split} onClick={() => openVariant(variant)}>
+                Edit the variant
+              </Button>
+            )
+          }
+        />
+      )}
     </section>
   )
 }

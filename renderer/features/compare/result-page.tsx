@@ -1,19 +1,15 @@
-import { Check, RotateCw, Scale } from 'lucide-react'
+import { RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
-import type { Comparison } from '#shared/compare/comparison'
-import { jsonEqual, own } from '#shared/json'
 import { count } from '#shared/text'
 import { useApp } from '../../state/app'
-import { currentProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody, PageHeader } from '../../ui/page'
 import { RunActions } from '../history/run-actions'
-import { adoptVariant } from '../variants/actions'
 import { compareAgain } from './actions'
+import { AdoptButton } from './adopt-button'
 import { ComparisonView } from './comparison-view'
 import { WordingChanges } from './wording-changes'
 
@@ -52,19 +48,6 @@ function Result({ record, report, project }: CompareResult): ReactElement {
     const title = status === 'running' ? 'This comparison is under way' : 'This comparison was interrupted'
     return <Empty icon={Scale} title={title} hint={`It has a verdict only once it ends. ${progress} are kept.`} />
   }
-  const adopt = async ({ variant: name, verdict }: Comparison): Promise<void> => {
-    const compared = own(project.variants, name) ?? {}
-    const current = own(currentProject().variants, name)
-    const doubts = [
-      verdict === 'worse' && 'It did worse than the present wording.',
-      current &&
-        !jsonEqual(current, compared) &&
-        'It was edited after this comparison. The wording that was compared is adopted, and the variant stays as it is.',
-    ].filter(Boolean)
-    const choices = [{ value: 'adopt', label: 'Adopt', variant: 'primary' as const }]
-    if (doubts.length === 0 || (await ask({ title: `Adopt ${name}?`, message: doubts.join(' '), choices })))
-      adoptVariant(name, compared)
-  }
   return (
     <>
       {stopReason && <Notice tone="warning">{`Incomplete, after ${progress}. ${stopReason}`}</Notice>}
@@ -74,18 +57,7 @@ function Result({ record, report, project }: CompareResult): ReactElement {
       <ComparisonView
         runId={id}
         comparisons={report.comparisons}
-        actionsFor={(comparison) =>
-          comparison.cases > 0 && (
-            <Button
-              variant={comparison.verdict === 'better' ? 'primary' : 'default'}
-              icon={Check}
-              aria-label={`Adopt ${comparison.variant}`}
-              onClick={() => adopt(comparison)}
-            >
-              Adopt
-            </Button>
-          )
-        }
+        actionsFor={(comparison) => comparison.cases > 0 && <AdoptButton comparison={comparison} compared={project} />}
       />
       {options.variants.slice(1).map((name) => (
         <WordingChanges key={name} project={project} name={name} />

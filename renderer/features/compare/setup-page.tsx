@@ -17,7 +17,7 @@ import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { SummaryBar } from '../../ui/status'
 import { newVariant } from '../variants/actions'
-import { changeSetup, startComparison, useSetup } from './actions'
+import { changeSetup, startAsSetUp, useSetup } from './actions'
 
 export function SetupPage(): ReactElement {
   const project = useProject((whole) => whole)
@@ -157,7 +157,9 @@ function Options({ request }: { request: CompareRequest }): ReactElement {
       <div>
         <Checkbox
           label="First turn only"
-          value={request.firstTurn ?? false}
+          value={request.firstTurn || defaultsOf(settings).firstTurn}
+          disabled={defaultsOf(settings).firstTurn}
+          title={defaultsOf(settings).firstTurn ? 'On by default in this project’s settings' : undefined}
           onChange={(firstTurn) => changeSetup({ firstTurn })}
         />
         <p className="muted small compare-hint">
@@ -183,12 +185,7 @@ function Start({ request }: { request: CompareRequest }): ReactElement {
         ) : (
           <>
             <p className="grow">{obstacle ?? summary}</p>
-            <Button
-              variant="primary"
-              icon={Play}
-              disabled={isBusy || obstacle !== undefined}
-              onClick={() => startComparison(request)}
-            >
+            <Button variant="primary" icon={Play} disabled={isBusy || obstacle !== undefined} onClick={startAsSetUp}>
               Start
             </Button>
           </>

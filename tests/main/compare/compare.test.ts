@@ -60,7 +60,7 @@ describe('the result', () => {
       [0, expect.stringContaining('5 cases are too few for a verdict, which takes at least 6')],
     ])
     expect(comparison).toMatchObject({ p: 0.5, verdict: 'unclear' })
-    expect(headline(comparison)).toMatch(/^`explicit` did better on `news-\d` \(0\/10 → 10\/10\), `news-\d`/)
+    expect(headline(comparison)).toMatch(/^`explicit` did better on `news-1` \(0\/10 → 10\/10\), `news-2`/)
   })
 
   test('says how many more cases an unclear gap needs', async () => {

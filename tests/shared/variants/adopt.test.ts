@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { invert } from '#shared/format/edits'
-import { adopt } from '#shared/variants/adopt'
+import { adopt, isAdopted } from '#shared/variants/adopt'
 import { openWorkspace, runProject } from '../../support/engine'
 import { read, tempProject, weatherTool } from '../../support/project'
 import { chatReply, startServer } from '../../support/server'
@@ -26,6 +26,8 @@ test('writes the wording into the tool, keeps comments, and is undone to the let
   expect(existsSync(join(dir, 'variants/new.yaml'))).toBe(false)
 
   workspace.writer.save(invert(edits))
+  const before = workspace.project
+  expect([project, before].map((now) => isAdopted(before, before.variants.new, now))).toEqual([true, false])
   for (const [path, text] of Object.entries(files)) expect(read(dir, path)).toBe(text)
   expect(workspace.project.settings).toEqual({ version: 1 })
 })

@@ -1,0 +1,53 @@
+import { Check } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { Comparison } from '#shared/compare/comparison'
+import type { Project } from '#shared/format/project'
+import { jsonEqual, own } from '#shared/json'
+import { listNames } from '#shared/text'
+import { isAdopted } from '#shared/variants/adopt'
+import { useProject } from '../../state/project'
+import { ask } from '../../ui/ask'
+import { Button } from '../../ui/button'
+import { Badge } from '../../ui/text'
+import { adoptVariant } from '../variants/actions'
+
+/** Adopts the wording as it stood in `compared`, the project at the time of the comparison. */
+export function AdoptButton({ comparison, compared }: { comparison: Comparison; compared: Project }): ReactElement {
+  const { variant: name, verdict } = comparison
+  const project = useProject((whole) => whole)
+  const variant = own(compared.variants, name) ?? {}
+  if (isAdopted(compared, variant, project))
+    return (
+      <Badge tone="accent">
+        <Check aria-hidden />
+        Adopted
+      </Badge>
+    )
+
+  const adopt = async (): Promise<void> => {
+    const current = own(project.variants, name)
+    const edited = Object.keys(variant.tools ?? {}).filter(
+      (id) => !jsonEqual(own(compared.tools, id), own(project.tools, id)),
+    )
+    const doubts = [
+      verdict === 'worse' && 'It did worse than the base.',
+      edited.length > 0 && `${listNames(edited)} changed after this comparison, and adopting may overwrite that.`,
+      current &&
+        !jsonEqual(current, variant) &&
+        'The variant was edited since. The wording that was compared is adopted, and the variant stays.',
+    ].filter(Boolean)
+    const choices = [{ value: 'adopt', label: 'Adopt', variant: 'primary' as const }]
+    if (doubts.length === 0 || (await ask({ title: `Adopt ${name}?`, message: doubts.join(' '), choices })))
+      adoptVariant(name, variant)
+  }
+  return (
+    <Button
+      variant={verdict === 'better' ? 'primary' : 'default'}
+      icon={Check}
+      aria-label={`Adopt ${name}`}
+      onClick={adopt}
+    >
+      Adopt
+    </Button>
+  )
+}
