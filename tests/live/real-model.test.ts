@@ -5,7 +5,7 @@ import { parse } from 'yaml'
 import { cli, ROOT } from '../support/cli'
 import { read, tempDir, writeFiles } from '../support/project'
 
-const { LIVE_BASE_URL, LIVE_MODEL, LIVE_PROVIDER, LIVE_API_KEY } = process.env
+const { LIVE_BASE_URL, LIVE_MODEL, LIVE_PROVIDER, LIVE_API_KEY, LIVE_MAX_TOKENS } = process.env
 if (!LIVE_BASE_URL || !LIVE_MODEL) throw new Error('Name an endpoint in LIVE_BASE_URL, and its model in LIVE_MODEL.')
 
 function exampleOnLiveModel(name: string) {
@@ -17,7 +17,7 @@ function exampleOnLiveModel(name: string) {
     baseUrl: LIVE_BASE_URL,
     apiKeyEnv: LIVE_API_KEY && 'LIVE_API_KEY',
     temperature: 0,
-    maxTokens: 64,
+    maxTokens: Number(LIVE_MAX_TOKENS) || undefined,
     timeoutMs: 600_000,
   }
   return writeFiles(dir, { 'callsheet.yaml': { ...parse(read(dir, 'callsheet.yaml')), models: { live } } })
