@@ -4,11 +4,9 @@ import type { Finding } from '#shared/lint/finding'
 import { GuardedLinter } from '../lint/guarded'
 import { LastRunLinter } from '../lint/last-run'
 import { fixProject } from '../lint/lint'
+import { STRETCH_MS } from '../workspace/pacing'
 import type { Workspace } from '../workspace/workspace'
 import type { Handlers } from './session'
-
-/** The window's keystrokes pass through this process, so it never works for longer at a stretch. */
-const STRETCH_MS = 10
 
 const linters = new WeakMap<Workspace, (GuardedLinter | LastRunLinter)[]>()
 

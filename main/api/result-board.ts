@@ -10,9 +10,13 @@ import { callsOf } from '#shared/runs/transcript'
 import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
 import { fingerprinter } from '../runs/fingerprint'
 import { verdictOf } from '../runs/verdict'
+import { STRETCH_MS } from '../workspace/pacing'
 import type { Workspace } from '../workspace/workspace'
 
+/** The window's work on a batch grows with the results that it holds, so batches of a large run come less often. */
 const BATCH_MS = 80
+const LARGE_BATCH_MS = 400
+const LARGE = 300
 
 interface Entry {
   runId: number
@@ -35,6 +39,7 @@ export class ResultBoard {
   #announce: (changes: ResultChanges) => void
   #entries: Map<string, Entry> | undefined
   #dirty = new Set<Entry>()
+  #changes: ResultChanges = { changed: [], removed: [] }
   #timer: NodeJS.Timeout | undefined
   #lastView: View | undefined
 
@@ -59,13 +64,13 @@ export class ResultBoard {
   add(runId: number, trial: Trial): void {
     if (trial.variant !== BASE_VARIANT) return
     this.#dirty.add(store(this.#load(), runId, trial))
-    this.#timer ??= setTimeout(() => this.flush(), BATCH_MS)
+    this.#timer ??= setTimeout(() => this.flush(), this.#load().size < LARGE ? BATCH_MS : LARGE_BATCH_MS)
   }
 
   /** To be called when the project has changed. */
   review(): void {
     for (const entry of this.#entries?.values() ?? []) this.#dirty.add(entry)
-    this.flush()
+    this.flush(STRETCH_MS)
   }
 
   /** To be called when the history has changed other than through `add`. */
@@ -85,10 +90,12 @@ export class ResultBoard {
     this.flush()
   }
 
-  flush(): void {
+  /** Announces what changed. What is not done within `budgetMs` follows after a pause. */
+  flush(budgetMs = Infinity): void {
+    const deadline = performance.now() + budgetMs
     clearTimeout(this.#timer)
     this.#timer = undefined
-    const changes: ResultChanges = { changed: [], removed: [] }
+    const changes = this.#changes
     for (const entry of this.#dirty) {
       const previous = entry.judged
       const result = this.#resultOf(entry)
@@ -96,9 +103,17 @@ export class ResultBoard {
       if (result && (entry.judged !== previous || !jsonEqual(result, entry.shown))) changes.changed.push(result)
       if (!result && entry.shown) changes.removed.push(entry.shown)
       entry.shown = result
+      this.#dirty.delete(entry)
+      if (performance.now() > deadline) break
     }
-    this.#dirty.clear()
-    if (changes.changed.length + changes.removed.length > 0) this.#announce(changes)
+    if (this.#dirty.size > 0) this.#timer = setTimeout(() => this.flush(budgetMs), budgetMs)
+    else if (changes.changed.length + changes.removed.length > 0) this.#announce(this.#takeChanges())
+  }
+
+  #takeChanges(): ResultChanges {
+    const changes = this.#changes
+    this.#changes = { changed: [], removed: [] }
+    return changes
   }
 
   #load(): Map<string, Entry> {

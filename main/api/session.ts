@@ -15,7 +15,7 @@ import { ResultBoard } from './result-board'
 
 const MOST_RECENT = 12
 /** Progress reaches the window at most this often. */
-const PROGRESS_MS = 100
+const PROGRESS_MS = 200
 
 /** What only the desktop can do. In a browser there is none. */
 export interface Desktop {

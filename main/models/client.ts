@@ -10,6 +10,7 @@ import { isDeeperThan, isObject, mergePatch, own, parseJson, type JsonObject } f
 import { LIMITS } from '#shared/limits'
 import type { Exchange } from '#shared/runs/transcript'
 import { suggest } from '#shared/text'
+import { takeTurn } from '../workspace/pacing'
 import type { Workspace } from '../workspace/workspace'
 import type { Dialogue } from './dialogue'
 import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
@@ -167,6 +168,7 @@ export class ModelClient {
     const exchange: Exchange = { url, request, status: null, response: '' }
     dialogue.exchanges.push(exchange)
     const response = await this.#transport.send(request, dialogue)
+    await takeTurn()
     Object.assign(exchange, { status: response.status, response: response.text })
     if (response.status >= 300) throw errorOfResponse(response, url, this.#settings.apiKeyEnv)
 

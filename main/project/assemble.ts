@@ -74,8 +74,23 @@ export function assemble(files: ParsedFiles): Project {
   return { settings, tools, suites, variants, sources: Object.fromEntries(files.sources), problems }
 }
 
-function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], problems: Problem[]): Project['suites'] {
+let lastCheck: { names: string; sound: WeakSet<Case> } | undefined
+
+/** Every save assembles the project. A case that was sound stays so until it, or a tool's ID or name, changes. */
+function checkerFor(tools: Project['tools']): ReturnType<typeof caseReferenceChecker> {
+  const names = JSON.stringify(Object.entries(tools).map(([id, { name }]) => [id, name]))
+  if (lastCheck?.names !== names) lastCheck = { names, sound: new WeakSet() }
+  const { sound } = lastCheck
   const check = caseReferenceChecker(tools)
+  return (testCase) => {
+    const mistakes = sound.has(testCase) ? [] : check(testCase)
+    if (mistakes.length === 0) sound.add(testCase)
+    return mistakes
+  }
+}
+
+function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], problems: Problem[]): Project['suites'] {
+  const check = checkerFor(tools)
   const fileOfCase = new Map<string, string>()
   const suites = sorted(files).map(([suite, pieces]): [string, Case[]] => {
     const file = `cases/${suite}.yaml`

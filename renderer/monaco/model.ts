@@ -1,4 +1,5 @@
-import { useLayoutEffect, useRef, useState, type RefObject } from 'react'
+import { useLayoutEffect, useRef, useState } from 'react'
+import { useLatest } from '../ui/latest'
 import { monaco } from './setup'
 
 export interface TextSource {
@@ -7,13 +8,6 @@ export interface TextSource {
   /** Names the text, as in `tools/add.ts`. A new path starts a new undo history. No two editors may show one path. */
   path?: string
   onChange?: (text: string) => void
-}
-
-/** A ref that always holds the latest value, for listeners that are set up once. */
-export function useLatest<T>(value: T): RefObject<T> {
-  const ref = useRef(value)
-  useLayoutEffect(() => void (ref.current = value))
-  return ref
 }
 
 /** A Monaco model that follows `value`, and reports what the user types. */

@@ -49,3 +49,20 @@ export function remember(name: string, value: unknown): void {
 export function onProjectSwitch(reset: () => void): void {
   useProjectStore.subscribe((state, previous) => state.dir === previous.dir || reset())
 }
+
+/** How long typing must pause before work on the whole project, such as the lint, follows it. */
+const SETTLE_MS = 200
+
+const useSettled = create<{ project: Project }>(() => NO_PROJECT)
+let settling: number | undefined
+useProjectStore.subscribe(({ dir }, previous) => {
+  const settle = (): void => useSettled.setState({ project: currentProject() })
+  clearTimeout(settling)
+  if (dir === previous.dir) settling = setTimeout(settle, SETTLE_MS)
+  else settle()
+})
+
+/** Like `useProject`, but it keeps still while the user types. */
+export function useSettledProject<T>(select: (project: Project) => T): T {
+  return useSettled((state) => select(state.project))
+}

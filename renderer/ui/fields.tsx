@@ -159,6 +159,8 @@ export function NumberInput({ min = -Infinity, max = Infinity, isInteger, ...res
   return <ParsedInput format={(value) => String(value ?? '')} parse={parse} {...rest} />
 }
 
+const MANY_OPTIONS = 50
+
 export interface Option<Value extends string> {
   value: Value
   label: string
@@ -174,10 +176,14 @@ export function Select<Value extends string>(
   const all = listed.some(({ value }) => value === rest.value)
     ? listed
     : [{ value: rest.value, label: rest.value }, ...listed]
+  // Hundreds of options are slow to make, so they wait until the control is about to be used.
+  const [isWanted, setWanted] = useState(false)
+  const shown = isWanted || all.length <= MANY_OPTIONS ? all : all.filter(({ value }) => value === rest.value)
+  const want = (): void => setWanted(true)
   return (
-    <span className={`select ${className}`}>
+    <span onPointerEnter={want} onFocus={want} className={`select ${className}`}>
       <select id={id} className="input" onChange={({ target }) => onChange(target.value as Value)} {...rest}>
-        {all.map(({ value, label }) => (
+        {shown.map(({ value, label }) => (
           <option key={value} value={value}>
             {label}
           </option>

@@ -1,7 +1,8 @@
 import './overlays.css'
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react'
-import { ContextMenu as Context, DropdownMenu as Dropdown, Popover as RadixPopover } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { DropdownMenu as Dropdown, Popover as RadixPopover } from 'radix-ui'
+import type { MouseEvent, ReactElement, ReactNode } from 'react'
+import { showDialog } from './ask'
 import { IconButton } from './button'
 import { Shortcut } from './text'
 import { attempt } from './toast'
@@ -19,11 +20,11 @@ export interface MenuAction {
 /** A function, so that nothing is built until the menu opens. */
 export type MenuItems = () => (MenuAction | 'separator')[]
 
-function Items({ items, parts }: { items: MenuItems; parts: typeof Context | typeof Dropdown }): ReactNode {
+function Items({ items }: { items: MenuItems }): ReactNode {
   return items().map((item, index) => {
-    if (item === 'separator') return <parts.Separator key={index} className="menu-separator" />
+    if (item === 'separator') return <Dropdown.Separator key={index} className="menu-separator" />
     const { label, isChecked, icon: Icon = isChecked ? Check : undefined, shortcut, isDisabled, isDanger, run } = item
-    const Item = isChecked === undefined ? parts.Item : parts.CheckboxItem
+    const Item = isChecked === undefined ? Dropdown.Item : Dropdown.CheckboxItem
     return (
       <Item
         key={index}
@@ -54,25 +55,34 @@ export function Menu({
   return (
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>{children ?? <IconButton icon={Ellipsis} label="More actions" />}</Dropdown.Trigger>
-      <Dropdown.Portal>
-        <Dropdown.Content className="floating menu" align={align} sideOffset={4} collisionPadding={8}>
-          <Items items={items} parts={Dropdown} />
-        </Dropdown.Content>
-      </Dropdown.Portal>
+      <Content items={items} align={align} />
     </Dropdown.Root>
   )
 }
 
-export function ContextMenu({ items, children }: { items: MenuItems; children: ReactElement }): ReactElement {
+/** Opens a menu at the pointer. Made only then, since a menu for each row of a list slows its scrolling. */
+export function showContextMenu(event: MouseEvent<HTMLElement>, items: MenuItems): Promise<void> {
+  event.preventDefault()
+  const { clientX: left, clientY: top, currentTarget: opener } = event
+  const returnFocus = (closing: Event): void => {
+    closing.preventDefault()
+    if (document.activeElement === document.body) opener.focus()
+  }
+  return showDialog((close) => (
+    <Dropdown.Root open modal={false} onOpenChange={() => close()}>
+      <Dropdown.Trigger aria-label="Actions" tabIndex={-1} style={{ position: 'fixed', left, top }} />
+      <Content items={items} align="start" onCloseAutoFocus={returnFocus} />
+    </Dropdown.Root>
+  ))
+}
+
+function Content({ items, ...rest }: { items: MenuItems } & Dropdown.DropdownMenuContentProps): ReactElement {
   return (
-    <Context.Root modal={false}>
-      <Context.Trigger asChild>{children}</Context.Trigger>
-      <Context.Portal>
-        <Context.Content className="floating menu" collisionPadding={8}>
-          <Items items={items} parts={Context} />
-        </Context.Content>
-      </Context.Portal>
-    </Context.Root>
+    <Dropdown.Portal>
+      <Dropdown.Content className="floating menu" sideOffset={4} collisionPadding={8} {...rest}>
+        <Items items={items} />
+      </Dropdown.Content>
+    </Dropdown.Portal>
   )
 }
 

@@ -3,7 +3,8 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
 import { isSamePage, openPage, useNavigation, type Page } from '../state/navigation'
-import { ContextMenu, type MenuItems } from './menu'
+import { useLatest } from './latest'
+import { showContextMenu, type MenuItems } from './menu'
 
 const ROW_HEIGHT = 26
 
@@ -39,10 +40,13 @@ export function SidebarSection<T>({
     overscan: 6,
   })
   const page = useNavigation((state) => state.page)
-  const current = items.findIndex((item) => isSamePage(pageOf(item) ?? { kind: '' }, page))
+  const findCurrent = useLatest(() => items.findIndex((item) => isSamePage(pageOf(item) ?? { kind: '' }, page)))
   useEffect(() => {
-    if (current >= 0) list.scrollToIndex(current)
-  }, [current, list])
+    const current = findCurrent.current()
+    // Scrolling forces a layout, so a row that is in view is left alone.
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {}
+    if (current >= 0 && (current <= startIndex || current >= endIndex)) list.scrollToIndex(current)
+  }, [page, list, findCurrent])
 
   return (
     <section className="sidebar-section" aria-label={title}>
@@ -95,18 +99,18 @@ interface RowProps {
 
 export function SidebarRow({ page, icon, label, detail, menu }: RowProps): ReactElement {
   const isCurrent = useNavigation((state) => isSamePage({ ...state.page, id: page.id && state.page.id }, page))
-  const row = (
+  return (
     <button
       type="button"
       className="sidebar-row"
       aria-current={isCurrent ? 'page' : undefined}
       title={label}
       onClick={() => openPage(page)}
+      onContextMenu={menu && ((event) => void showContextMenu(event, menu))}
     >
       {icon}
       <span className="sidebar-label ellipsis">{label}</span>
       {detail && <span className="muted small ellipsis">{detail}</span>}
     </button>
   )
-  return menu ? <ContextMenu items={menu}>{row}</ContextMenu> : row
 }

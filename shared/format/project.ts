@@ -1,4 +1,4 @@
-import type { Case } from './case'
+import { expectedTools, type Case } from './case'
 import type { Settings } from './settings'
 import type { Tool } from './tool'
 import type { Variant } from './variant'
@@ -31,6 +31,21 @@ export function findCase(project: Project, id: string): { suite: string; index: 
     if (index >= 0) return { suite, index, testCase: cases[index]! }
   }
   return undefined
+}
+
+const byExpectedTool = new WeakMap<Case[], Map<string, Case[]>>()
+
+/** Indexed once for each state of a suite, since the window asks whenever it shows a tool. */
+export function casesExpecting({ suites }: Pick<Project, 'suites'>, tool: string): Case[] {
+  return Object.values(suites).flatMap((cases) => {
+    let index = byExpectedTool.get(cases)
+    if (!index) {
+      byExpectedTool.set(cases, (index = new Map()))
+      for (const testCase of cases)
+        for (const id of expectedTools(testCase)) (index.get(id) ?? index.set(id, []).get(id)!).push(testCase)
+    }
+    return index.get(tool) ?? []
+  })
 }
 
 export function formatProblem({ file, line, message }: Problem): string {

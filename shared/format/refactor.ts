@@ -1,7 +1,7 @@
 import { jsonEqual, mapKeys, own, withValueAt } from '../json'
 import { alternativesOf, expectedTools, type Case } from './case'
 import { sourceEdit, toolEdit, variantEdit, type Edit } from './edits'
-import { allCases, type Project } from './project'
+import type { Project } from './project'
 import { mapToolIds } from './references'
 import { parseCodeReference, type Tool } from './tool'
 import type { Overlay } from './variant'
@@ -68,10 +68,6 @@ export function renameTool(project: Project, id: string, newId: string): Edit[] 
     ...overlayEdits(project, id, (tools) => mapKeys(tools, rename)),
     ...(hasMovedCode ? removeFiles(project, id) : [toolEdit(project, id, null)]),
   ]
-}
-
-export function casesExpecting(project: Pick<Project, 'suites'>, id: string): Case[] {
-  return allCases(project).filter((testCase) => expectedTools(testCase).includes(id))
 }
 
 /** The cases that expect the tool go with it, since they could never run. Other mentions of it are dropped. */

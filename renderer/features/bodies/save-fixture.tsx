@@ -1,7 +1,6 @@
 import { useState, type ReactElement } from 'react'
 import { caseEdit, toolEdit } from '#shared/format/edits'
-import { findCase } from '#shared/format/project'
-import { casesExpecting } from '#shared/format/refactor'
+import { casesExpecting, findCase } from '#shared/format/project'
 import { bodyKindOf, withoutBody, type Fixture } from '#shared/format/tool'
 import { jsonEqual, own, withValueAt } from '#shared/json'
 import { exactly } from '#shared/judge/matcher-syntax'

@@ -1,6 +1,6 @@
 import './cases.css'
 import { Plus } from 'lucide-react'
-import { useMemo, type ReactElement } from 'react'
+import { memo, useMemo, type ReactElement } from 'react'
 import { useProject } from '../../state/project'
 import { useCaseResult, useModels } from '../../state/results'
 import { IconButton } from '../../ui/button'
@@ -37,7 +37,7 @@ export function CasesSection(): ReactElement {
   )
 }
 
-function CaseRow({ id, model }: { id: string; model: string }): ReactElement {
+const CaseRow = memo(function CaseRow({ id, model }: { id: string; model: string }): ReactElement {
   const result = useCaseResult(id, model)
   return (
     <SidebarRow
@@ -47,4 +47,4 @@ function CaseRow({ id, model }: { id: string; model: string }): ReactElement {
       menu={caseMenu(id)}
     />
   )
-}
+})

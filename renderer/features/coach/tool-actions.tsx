@@ -1,8 +1,7 @@
 import { Highlighter, ListPlus, Sparkles, Square, type LucideIcon } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import type { CaseResult } from '#shared/api/runs'
-import { expectsTool } from '#shared/coach/scope'
-import { allCases } from '#shared/format/project'
+import { casesExpecting } from '#shared/format/project'
 import { count } from '#shared/text'
 import type { ToolProps } from '../../app/feature'
 import { useApp } from '../../state/app'
@@ -52,10 +51,7 @@ export function ToolActions({ id: tool }: ToolProps): ReactElement {
 /** How many of the cases that expect the tool fail under its present wording, on a model in use. */
 function useFailingCases(tool: string): number {
   const suites = useProject((project) => project.suites)
-  const own = useMemo(
-    () => allCases({ suites }).filter((testCase) => !testCase.call && expectsTool(testCase, tool)),
-    [suites, tool],
-  )
+  const own = useMemo(() => casesExpecting({ suites }, tool).filter((testCase) => !testCase.call), [suites, tool])
   const models = useModels()
   const isFailing = (result?: CaseResult): boolean => result?.status === 'fail' && !result.isStale
   return useResults(

@@ -8,7 +8,7 @@ import { lintDefinitions } from '#shared/lint/linter'
 import { SEVERITIES, type Severity } from '#shared/lint/rules'
 import { useApp } from '../../state/app'
 import { call } from '../../state/engine'
-import { onProjectSwitch, useProject } from '../../state/project'
+import { onProjectSwitch, useProject, useSettledProject } from '../../state/project'
 import { useSaving } from '../../state/saving'
 
 interface EngineFindings {
@@ -70,7 +70,7 @@ function reportOf(project: Project, engine: EngineFindings): Report {
 
 export function useReport(): Report {
   return reportOf(
-    useProject((project) => project),
+    useSettledProject((project) => project),
     useEngineFindings(),
   )
 }

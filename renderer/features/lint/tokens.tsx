@@ -5,7 +5,7 @@ import { own } from '#shared/json'
 import { count } from '#shared/text'
 import type { ToolProps } from '../../app/feature'
 import { openPage } from '../../state/navigation'
-import { useProject } from '../../state/project'
+import { useSettledProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { PageBody } from '../../ui/page'
 import TokenWorker from './token-worker?worker'
@@ -13,28 +13,35 @@ import TokenWorker from './token-worker?worker'
 const METHOD =
   'An offline estimate: the definition as JSON, in the o200k vocabulary. Each provider counts in its own way.'
 
+/** Loading the vocabulary keeps a core busy, which the launch needs first. */
+const AFTER_LAUNCH_MS = 1000
+
 const useEstimates = create<Record<string, number>>(() => ({}))
 const sent = new Map<string, Tool>()
 let worker: Worker | undefined
 
 /** Has the worker count each tool that changed. */
 export function TokenCounter(): null {
-  const tools = useProject((project) => project.tools)
+  const tools = useSettledProject((project) => project.tools)
   useEffect(() => {
     const changed = Object.entries(tools).filter(([id, tool]) => sent.get(id) !== tool)
     if (changed.length === 0) return
-    for (const [id, tool] of changed) sent.set(id, tool)
-    worker ??= new TokenWorker()
-    worker.onmessage = ({ data }: MessageEvent<Record<string, number>>) =>
-      useEstimates.setState((known) => ({ ...known, ...data }), true)
-    worker.postMessage(Object.fromEntries(changed.map(([id, tool]) => [id, withoutBody(tool)])))
+    const send = (): void => {
+      for (const [id, tool] of changed) sent.set(id, tool)
+      worker ??= new TokenWorker()
+      worker.onmessage = ({ data }: MessageEvent<Record<string, number>>) =>
+        useEstimates.setState((known) => ({ ...known, ...data }), true)
+      worker.postMessage(Object.fromEntries(changed.map(([id, tool]) => [id, withoutBody(tool)])))
+    }
+    const timer = setTimeout(send, worker ? 0 : AFTER_LAUNCH_MS)
+    return () => clearTimeout(timer)
   }, [tools])
   return null
 }
 
 function useTokens(): { rows: [id: string, tokens: number][]; total: number } {
   const estimates = useEstimates()
-  const rows = Object.keys(useProject((project) => project.tools)).map((id): [string, number] => [
+  const rows = Object.keys(useSettledProject((project) => project.tools)).map((id): [string, number] => [
     id,
     own(estimates, id) ?? 0,
   ])

@@ -1,14 +1,13 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
-import { memo, useCallback, useEffect, useRef, type ReactElement } from 'react'
+import { memo, useCallback, useEffect, useMemo, useRef, type ReactElement } from 'react'
 import type { CaseResult } from '#shared/api/runs'
 import { requestOf, type Case } from '#shared/format/case'
 import { CAUSES } from '#shared/judge/causes'
-import { useNavigation } from '../../state/navigation'
 import { StatusIcon } from '../../ui/status'
 import { Badge } from '../../ui/text'
 import { CaseDetail } from './case-detail'
-import { useRun } from './run'
+import { isFailure, useRun } from './run'
 
 const ROW_HEIGHT = 33
 
@@ -18,28 +17,39 @@ export interface ResultRow {
   results: (CaseResult | undefined)[]
 }
 
-export function ResultList({ rows, models }: { rows: ResultRow[]; models: string[] }): ReactElement {
+interface Props {
+  cases: Case[]
+  models: string[]
+  /** Each model's results, by case. */
+  boards: Map<string, CaseResult>[]
+}
+
+export function ResultList({ cases, models, boards }: Props): ReactElement {
   const chosen = useRun((state) => state.expanded)
-  const openCase = useNavigation(({ page }) => (page.kind === 'case' ? page.id : undefined))
-  const firstFailure = rows.find(({ results }) => results.some((result) => result?.cause || result?.status === 'error'))
-    ?.testCase.id
-  const expanded = chosen === undefined ? firstFailure : chosen
-  const index = rows.findIndex((row) => row.testCase.id === expanded)
+  const index = useMemo(
+    () =>
+      cases.findIndex(({ id }) =>
+        chosen === undefined ? boards.some((board) => isFailure(board.get(id))) : id === chosen,
+      ),
+    [cases, boards, chosen],
+  )
+  const expanded = cases[index]?.id
+  const rowAt = (at: number): ResultRow => ({
+    testCase: cases[at]!,
+    results: boards.map((board) => board.get(cases[at]!.id)),
+  })
   const scroller = useRef<HTMLDivElement>(null)
   const list = useVirtualizer({
-    count: rows.length,
+    count: cases.length,
     getScrollElement: () => scroller.current,
-    getItemKey: useCallback((at: number) => rows[at]!.testCase.id, [rows]),
+    getItemKey: useCallback((at: number) => (at === index ? 'expanded' : at), [index]),
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
   })
-  useEffect(() => {
-    if (openCase !== undefined) useRun.setState({ expanded: openCase })
-  }, [openCase])
   const revealed = useRef<string>(undefined)
   useEffect(() => {
     if (index < 0 || revealed.current === expanded) return
-    revealed.current = expanded ?? undefined
+    revealed.current = expanded
     // A row that was just clicked stays under the pointer.
     if (!scroller.current?.matches(':hover')) list.scrollToIndex(Math.max(0, index - 1), { align: 'start' })
   }, [expanded, index, list])
@@ -56,8 +66,8 @@ export function ResultList({ rows, models }: { rows: ResultRow[]; models: string
             data-index={at}
             style={{ top: start }}
           >
-            <Head {...rows[at]!} isExpanded={at === index} />
-            {at === index && <CaseDetail {...rows[at]!} models={models} />}
+            <Head {...rowAt(at)} isExpanded={at === index} />
+            {at === index && <CaseDetail key={expanded} {...rowAt(at)} models={models} />}
           </div>
         ))}
       </div>

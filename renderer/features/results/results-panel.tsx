@@ -14,14 +14,16 @@ import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { SummaryBar } from '../../ui/status'
 import { Segmented } from '../../ui/tabs'
 import { Badge, formatShortcut } from '../../ui/text'
-import { ResultList, type ResultRow } from './result-list'
-import { useRun } from './run'
+import { ResultList } from './result-list'
+import { isFailure, useRun } from './run'
 import { RunBar } from './run-bar'
 
 const FILTERS = [
   { value: 'all', label: 'All' },
   { value: 'failed', label: 'Failed' },
 ] as const
+
+const NO_RESULTS = new Map<string, CaseResult>()
 
 export function ResultsPanel(): ReactElement {
   const suites = useProject((project) => project.suites)
@@ -30,49 +32,33 @@ export function ResultsPanel(): ReactElement {
   const models = useModels()
   const [filter, setFilter] = useState<'all' | 'failed'>('all')
   const cases = useMemo(() => allCases({ suites }), [suites])
-  const rows = useMemo(
-    () =>
-      cases
-        .map((testCase): ResultRow => ({
-          testCase,
-          results: models.map((model) => byModel.get(model)?.get(testCase.id)),
-        }))
-        .filter(({ results }) => results.some(Boolean)),
-    [cases, models, byModel],
-  )
-  const shown = useMemo(
-    () =>
-      filter === 'all'
-        ? rows
-        : rows.filter(({ results }) =>
-            results.some((result) => result?.status === 'fail' || result?.status === 'error'),
-          ),
-    [rows, filter],
-  )
+  const boards = useMemo(() => models.map((model) => byModel.get(model) ?? NO_RESULTS), [models, byModel])
+  const hasResults = boards.some((board) => board.size > 0)
+  const shown = useMemo(() => {
+    const isShown = (result: CaseResult | undefined): boolean =>
+      result !== undefined && (filter === 'all' || isFailure(result))
+    return cases.filter(({ id }) => boards.some((board) => isShown(board.get(id))))
+  }, [cases, boards, filter])
   return (
     <>
       <div className="results-head stack">
         <RunBar />
         {models.includes('mock') && <MockNotice />}
         {failure && <Notice tone="warning">{failure}</Notice>}
-        {rows.length > 0 &&
+        {hasResults &&
           models.map((model, index) => (
-            <Score
-              key={model}
-              model={models.length > 1 ? model : undefined}
-              results={rows.flatMap((row) => row.results[index] ?? [])}
-            >
+            <Score key={model} model={models.length > 1 ? model : undefined} results={[...boards[index]!.values()]}>
               {index === 0 && <Segmented label="Cases shown" value={filter} options={FILTERS} onChange={setFilter} />}
             </Score>
           ))}
       </div>
-      {shown.length > 0 && <ResultList rows={shown} models={models} />}
-      {shown.length === 0 && rows.length > 0 && <p className="muted results-none">No case failed.</p>}
-      {rows.length === 0 && cases.length > 0 && (
+      {shown.length > 0 && <ResultList cases={shown} boards={boards} models={models} />}
+      {shown.length === 0 && hasResults && <p className="muted results-none">No case failed.</p>}
+      {!hasResults && cases.length > 0 && (
         <Empty
           icon={Play}
           title="Nothing has run on this model yet"
-          hint={`Run the ${count(cases.length, 'case')} to see the expected calls beside the actual ones. ${formatShortcut('Mod+Enter')} runs from anywhere.`}
+          hint={`Run ${cases.length === 1 ? 'the case' : `the ${count(cases.length, 'case')}`} to see the expected calls beside the actual ones. ${formatShortcut('Mod+Enter')} runs from anywhere.`}
         />
       )}
       {cases.length === 0 && (

@@ -1,9 +1,10 @@
 import { create } from 'zustand'
+import type { CaseResult } from '#shared/api/runs'
 import { messageOf } from '#shared/errors'
 import type { RunRequest } from '#shared/runs/options'
 import { useApp } from '../../state/app'
 import { confirmRun } from '../../state/confirm-run'
-import { showPanel } from '../../state/navigation'
+import { showPanel, useNavigation } from '../../state/navigation'
 import { onProjectSwitch } from '../../state/project'
 import { currentModels, useResults } from '../../state/results'
 import { callSaved } from '../../state/saving'
@@ -20,6 +21,12 @@ const FRESH: RunState = { options: {}, failure: null, expanded: undefined }
 
 export const useRun = create<RunState>(() => FRESH)
 onProjectSwitch(() => useRun.setState(FRESH))
+
+// The panel follows the case that is being edited, once its page has been drawn.
+useNavigation.subscribe(({ page }, previous) => {
+  if (page.kind === 'case' && page !== previous.page)
+    requestAnimationFrame(() => setTimeout(() => useRun.setState({ expanded: page.id })))
+})
 
 export function canRun(): boolean {
   return useApp.getState().job === null
@@ -44,9 +51,11 @@ export async function runCases(cases?: string[], replay?: string): Promise<void>
   }
 }
 
+export function isFailure(result: CaseResult | undefined): boolean {
+  return result?.status === 'fail' || result?.status === 'error'
+}
+
 export function failedCases(): string[] {
   const results = currentModels().flatMap((model) => [...(useResults.getState().byModel.get(model)?.values() ?? [])])
-  return [
-    ...new Set(results.flatMap((result) => (result.status === 'fail' || result.status === 'error' ? result.case : []))),
-  ]
+  return [...new Set(results.filter(isFailure).map((result) => result.case))]
 }

@@ -1,6 +1,6 @@
 import './palette.css'
 import { Command } from 'cmdk'
-import { GitCompareArrows, MessageSquareText, Wrench, type LucideIcon } from 'lucide-react'
+import { MessageSquareText, Split, Wrench, type LucideIcon } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { requestOf } from '#shared/format/case'
 import { allCases } from '#shared/format/project'
@@ -31,7 +31,7 @@ function places(): Entry[] {
   })
   return [
     ...Object.entries(project.tools).map(([id, tool]) => place('tool', Wrench, id, tool.description)),
-    ...Object.keys(project.variants).map((id) => place('variant', GitCompareArrows, id)),
+    ...Object.keys(project.variants).map((id) => place('variant', Split, id)),
     ...allCases(project).map((testCase) => place('case', MessageSquareText, testCase.id, requestOf(testCase))),
   ]
 }

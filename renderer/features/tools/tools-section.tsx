@@ -1,5 +1,5 @@
 import { Import, Plus, Wrench } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { memo, type ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { bodyKindOf } from '#shared/format/tool'
 import { own } from '#shared/json'
@@ -29,7 +29,7 @@ export function ToolsSection(): ReactElement {
   )
 }
 
-function ToolRow({ id }: { id: string }): ReactElement {
+const ToolRow = memo(function ToolRow({ id }: { id: string }): ReactElement {
   const kind = useProject((project) => bodyKindOf(own(project.tools, id) ?? {}))
   return (
     <SidebarRow
@@ -40,4 +40,4 @@ function ToolRow({ id }: { id: string }): ReactElement {
       menu={toolMenu(id)}
     />
   )
-}
+})
