@@ -10,5 +10,12 @@ function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Map<unknow
 if (!('groupBy' in Map)) Object.assign(Map, { groupBy })
 
 export default defineConfig({
-  test: { include: ['tests/**/*.test.ts'], exclude: ['tests/live/**'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['tests/live/**'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Many tests wait for a child process, so no core is kept free.
+    maxWorkers: '100%',
+  },
 })

@@ -1,10 +1,12 @@
 import { join } from 'node:path'
-import { editor, expect, expectAccessible, fillEditor, openInSidebar, quit, test } from '../support/app'
-import { read } from '../support/project'
+import { answerDialogs, editor, expect, expectAccessible, fillEditor, openInSidebar, quit, test } from '../support/app'
+import { read, tempDir } from '../support/project'
 
 const REWORDED = 'Forecast for tomorrow in one city: whether it will rain.'
 
-test('open an example, read a failing diff, reword, pass, and find the edit after a restart', async ({ launch }) => {
+test('open an example, read a failing diff, reword, pass, export, and find the edit after a restart', async ({
+  launch,
+}) => {
   const { app, page, home } = await launch()
   await expectAccessible(page, 'welcome')
   await page.getByRole('button', { name: /Weather desk/ }).click()
@@ -32,6 +34,14 @@ test('open an example, read a failing diff, reword, pass, and find the edit afte
   await expectAccessible(page, 'fixtures')
   await panel.getByRole('radio', { name: 'Raw' }).click()
   await expect(panel).toContainText(REWORDED)
+
+  const out = tempDir()
+  await answerDialogs(app, out)
+  await page.getByRole('tab', { name: 'Export' }).click()
+  await expect(editor(page, 'Exported code')).toContainText('getOutlook')
+  await page.getByRole('button', { name: 'Save', exact: true }).click()
+  await expect(page.getByRole('main')).toContainText('Up to date')
+  expect(read(out, 'get_outlook.ts')).toContain(REWORDED)
 
   await openInSidebar(page, 'warmer')
   await expectAccessible(page, 'case')
