@@ -7,7 +7,8 @@ import type { Handlers, Session } from './session'
 
 async function planFor({ workspace }: Session, options: ExportOptions, out: string): Promise<ExportPlan> {
   // A tool whose file cannot be read is missing from the project, and its exported module would be removed.
-  const broken = workspace.project.problems.find(({ file }) => !/^(cases|variants)\//.test(file))
+  const unused = options.tests ? /^variants\// : /^(cases|variants)\//
+  const broken = workspace.project.problems.find(({ file }) => !unused.test(file))
   if (broken) throw new UserError(`Mend this mistake first. ${formatProblem(broken)}`)
   const { ExportPlan } = await import('../exchange/export/folder')
   return ExportPlan.make(workspace, options, resolve(workspace.dir, out))

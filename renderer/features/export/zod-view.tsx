@@ -59,7 +59,7 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
         language={SNIPPET_LANGUAGE}
         path={path}
         placeholder="z.object({ city: z.string() })"
-        minLines={8}
+        minLines={3}
         maxLines={32}
         value={text}
         onChange={(source) => void read(source)}

@@ -112,7 +112,7 @@ class ModelWriter {
     const keywords = new Keywords(node)
     if (hasOwnDefault) keywords.take('default')
     const { type, field } = this.#base(node, keywords, path)
-    const description = keywords.take<string>('description', isWorded)
+    const description = keywords.take<string>('description', isString)
     const described = {
       description: description === undefined ? undefined : prose(description),
       examples: optional(keywords.take('examples', isList)),
@@ -255,11 +255,6 @@ class ModelWriter {
   #support(name: string): string {
     return this.#imports.add('.support.models', name)
   }
-}
-
-/** In some places, Pydantic drops an empty description. */
-function isWorded(value: Json): boolean {
-  return isString(value) && value !== ''
 }
 
 /** Other names get an alias. One with a capital first could hide a class. */

@@ -24,7 +24,7 @@ export function typescriptBundle(selection: Selection): Bundle {
   const cases = options.tests ? [casesModule(selection, named, newImports())] : []
 
   const imported = allImports.flatMap((imports) => imports.sorted.map(([module]) => module))
-  const helpers = imported.flatMap((module) => /^\.\/support\/(\w+)/.exec(module)?.[1] ?? [])
+  const helpers = imported.flatMap((module) => /^\.\/support\/([\w-]+)/.exec(module)?.[1] ?? [])
   const packages = imported.flatMap((module) => /^(@[^/]+\/)?[^./]+/.exec(module)?.[0] ?? [])
   return {
     files: [

@@ -26,7 +26,9 @@ export interface NamedTool extends OfferedTool {
 
 /** What a tool's module declares or imports besides the tool. */
 export const LOCAL_NAMES = `args asText body callEndpoint callMcpTool endpoint findTool fixtures handle input parameters
-  playFixtures renameArgs runCode schema server toParameters tool withDefaults z StructuredTool`.split(/\s+/)
+  playFixtures renameArgs runCode schema server toParameters tool validateOwnKeys withDefaults z StructuredTool`.split(
+  /\s+/,
+)
 
 interface Body {
   declaration?: string
@@ -77,7 +79,11 @@ export function toolModule(
           protected async _call(${signature}): Promise<string> ${handler}
         }`
 
-  const file = moduleFile(`${named.file}.ts`, imports, [...schema, body.declaration, declaration])
+  const subject = selection.options.format === 'ts' ? named.variable : `${named.className}.prototype`
+  const guard = hasInheritedName(parameters)
+    ? `${imports.add('./support/own-keys.js', 'validateOwnKeys')}(${subject})`
+    : undefined
+  const file = moduleFile(`${named.file}.ts`, imports, [...schema, body.declaration, declaration, guard])
   // LangChain changes the Zod schema that it converts, so it gets a fresh one.
   const sent = isPlain ? (toJsonSchema(evaluateZod(zod.source).schema) as JsonObject) : parameters
   const report: ToolReport = {
@@ -89,6 +95,12 @@ export function toolModule(
     notes: notesOn(named, selection, code, isPlain),
   }
   return { file, report }
+}
+
+function hasInheritedName(parameters: JsonObject): boolean {
+  return [...walkSchema(parameters)].some(({ node }) =>
+    [...propertiesIn(node).map(([key]) => key), ...requiredIn(node)].some((key) => key in Object.prototype),
+  )
 }
 
 function bodyOf(named: NamedTool, { project }: Selection, code: UserCode, imports: Imports): Body {
@@ -135,17 +147,10 @@ function bodyOf(named: NamedTool, { project }: Selection, code: UserCode, import
 }
 
 function notesOn(named: NamedTool, { project }: Selection, code: UserCode, isPlain: boolean): string[] {
-  const { tool, definition } = named
-  const inherited = [...walkSchema(definition.parameters)].flatMap(({ node }) =>
-    propertiesIn(node)
-      .map(([key]) => key)
-      .filter((key) => key in Object.prototype && !requiredIn(node).includes(key)),
-  )
+  const { tool } = named
   return [
     !bodyKindOf(tool) && 'It has no body yet, and answers `ok`. Fill in `handle`.',
-    isPlain && 'Zod validates its calls: unknown keys are dropped, and rules in `.meta()` are not checked.',
-    inherited[0] &&
-      `LangChain refuses a call that leaves out \`${inherited[0]}\`, a name that every JavaScript object has. Rename it.`,
+    isPlain && 'Zod drops unknown keys, and checks no rule in `.meta()`.',
     tool.mcp &&
       own(project.settings.mcpServers, tool.mcp.server)?.command &&
       'Its MCP server starts in the working folder, and runs until `closeMcpServers()`.',

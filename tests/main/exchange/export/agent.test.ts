@@ -5,6 +5,7 @@ import { runProject } from '../../../support/engine'
 import { lacksPython } from '../../../support/needs'
 import { read, tempProject, weatherTool, writeFiles } from '../../../support/project'
 import { chatReply, startModel, startServer } from '../../../support/server'
+import { WIRES } from '../../../support/wires'
 import { canonical, exportProject, run, typeErrors } from './support/exported'
 
 vi.setConfig({ testTimeout: 300_000 })
@@ -49,6 +50,27 @@ describe('the agent', () => {
       },
     )
   }
+})
+
+describe.each(WIRES.slice(1))('the agent for $provider', (wire) => {
+  test('sends the tools and the choice among them that Callsheet sent', async () => {
+    const model = await startServer(() => ({ usage: {}, ...wire.reply({ text: 'Hello' }) }))
+    const dir = tempProject({
+      'callsheet.yaml': model.settings({ provider: wire.provider, toolChoice: 'required', parallelToolCalls: false }),
+      'tools/get_weather.yaml': weatherTool,
+      'cases/all.yaml': [{ id: 'one', input: 'Weather?' }],
+    })
+    await runProject(dir)
+    const { drive } = await exportProject(dir, { format: 'ts', agent: true })
+    expect((await drive({ ask: 'Weather?' })).answer).toBe('Hello')
+    const [tested, exported] = model.requests.map(({ url, body }) => [
+      url,
+      body.tools,
+      body.tool_choice,
+      body.parallel_tool_calls,
+    ])
+    expect(exported).toEqual(tested)
+  })
 })
 
 describe('the Vitest file', () => {

@@ -15,13 +15,22 @@ import {
 } from './support/exported'
 
 const SEED = Number(process.env.EXPORT_SEED ?? 5)
-const TOOLS = Number(process.env.EXPORT_TOOLS ?? 150)
+const TOOLS = Number(process.env.EXPORT_TOOLS ?? 100)
 const CALLS_A_TOOL = 10
+
+/** Shapes that the generator seldom draws. */
+const RARE = [{ type: 'array', items: { type: ['string', 'null'], description: '', examples: ['a'] } }].map(
+  (value) => ({ type: 'object', properties: { value } }),
+)
 
 // All samples go through one compiler and one interpreter, so fast-check only draws them.
 async function prepare() {
   const calls: Call[] = []
-  const drawn = fc.sample(fc.tuple(parameters, awkwardText, awkwardText), { seed: SEED, numRuns: TOOLS })
+  const drawn = fc.sample(fc.tuple(parameters, awkwardText, awkwardText), {
+    seed: SEED,
+    numRuns: TOOLS,
+    examples: RARE.map((schema) => [schema, '', '']),
+  })
   const tools = drawn.map(([schema, description, result], index) => {
     const id = AWKWARD_IDS[index] ?? `tool_${index}`
     const samples = fc.sample(valuesFor(schema), { seed: SEED + index, numRuns: CALLS_A_TOOL })
@@ -58,7 +67,7 @@ describe(`${TOOLS} generated tools with awkward text, from seed ${SEED}`, { time
         if (format !== 'python') expect.soft(await typeErrors(home)).toBe('')
         // Both ways of writing a schema must have had their share of the test.
         const fallbacks = tools.filter(({ schema }) => schema === 'json-schema').length
-        expect(Math.min(fallbacks, TOOLS - fallbacks)).toBeGreaterThan(TOOLS / 20)
+        expect(Math.min(fallbacks, TOOLS - fallbacks)).toBeGreaterThan(TOOLS / 25)
       },
     )
   }

@@ -17,7 +17,9 @@ def matches(pattern: Any, value: Any) -> bool:
         return _is_equal(pattern, value)
     if any(key.startswith("$") for key in pattern):
         return all(_holds(name, pattern, value) for name in pattern)
-    return isinstance(value, dict) and all(matches(pattern[key], get(value, key)) for key in pattern)
+    if not isinstance(value, dict):
+        return False
+    return all(matches(item, get(value, key)) for key, item in pattern.items())
 
 
 def _holds(name: str, matcher: dict[str, Any], value: Any) -> bool:

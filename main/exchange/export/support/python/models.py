@@ -90,8 +90,9 @@ else:
             return Annotated[item | None, cls()]
 
         def __get_pydantic_json_schema__(self, schema, handler):
-            inner, _ = handler(schema)["anyOf"]
-            return inner | {"type": [inner["type"], "null"]}
+            outer = handler(schema)
+            inner, _ = outer.pop("anyOf")
+            return inner | outer | {"type": [inner["type"], "null"]}
 
 
 class _ExactSchema(GenerateJsonSchema):

@@ -35,7 +35,7 @@ export const AWKWARD_IDS =
 
 const key = fc.constantFrom(
   ...`city class from default None self config run_manager args kwargs callbacks schema json copy model_config model_name _private
-    a-b a_b aB a.b 1 2x 城市 😀 title description type properties required items id list Args class_ $filter`.split(
+    a-b a_b aB a.b 1 2x 城市 😀 title description type properties required items id list Args class_ $filter constructor toString`.split(
     /\s+/,
   ),
   'a b',
