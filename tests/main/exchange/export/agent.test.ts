@@ -54,7 +54,12 @@ describe('the agent', () => {
 
 describe.each(WIRES.slice(1))('the agent for $provider', (wire) => {
   test('sends the tools and the choice among them that Callsheet sent', async () => {
-    const model = await startServer(() => ({ usage: {}, ...wire.reply({ text: 'Hello' }) }))
+    // OpenAI lists a text's annotations even where it has none, and LangChain relies on that.
+    const reply = JSON.stringify(wire.reply({ text: 'Hello' })).replace(
+      '"output_text"',
+      '"output_text","annotations":[]',
+    )
+    const model = await startServer(() => JSON.parse(reply))
     const dir = tempProject({
       'callsheet.yaml': model.settings({ provider: wire.provider, toolChoice: 'required', parallelToolCalls: false }),
       'tools/get_weather.yaml': weatherTool,

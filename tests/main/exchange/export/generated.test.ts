@@ -19,9 +19,10 @@ const TOOLS = Number(process.env.EXPORT_TOOLS ?? 100)
 const CALLS_A_TOOL = 10
 
 /** Shapes that the generator seldom draws. */
-const RARE = [{ type: 'array', items: { type: ['string', 'null'], description: '', examples: ['a'] } }].map(
-  (value) => ({ type: 'object', properties: { value } }),
-)
+const RARE = [
+  { type: 'array', items: { type: ['string', 'null'], description: '', examples: ['a'] } },
+  { type: 'object', additionalProperties: { type: 'string', title: 'Value' } },
+].map((value) => ({ type: 'object', properties: { value } }))
 
 // All samples go through one compiler and one interpreter, so fast-check only draws them.
 async function prepare() {

@@ -65,7 +65,7 @@ def call_endpoint(endpoint: Endpoint, args: dict[str, Any], timeout_ms: int = 10
         status = str(failure)
         errors = endpoint.get("errors", {})
         stock = _MESSAGES.get(status, "The service failed ({{status}}).")
-        message = errors.get(status, errors.get("default", stock))
+        message = errors.get(status) or errors.get("default") or stock
         raise ToolException(_render(message, {"status": status, "args": args})) from None
 
 

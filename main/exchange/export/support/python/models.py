@@ -105,7 +105,8 @@ class _ExactSchema(GenerateJsonSchema):
         return False
 
     def dict_schema(self, schema: Any) -> Any:
-        return _without_open_keys(super().dict_schema(schema))
+        values = self.generate_inner(schema["values_schema"]) if "values_schema" in schema else {}
+        return {"type": "object", "additionalProperties": values} if values else {"type": "object"}
 
     def generate_inner(self, schema: Any) -> Any:
         generated = super().generate_inner(schema)
@@ -113,17 +114,12 @@ class _ExactSchema(GenerateJsonSchema):
         return self.get_schema_from_definitions(ref) | generated if ref else generated
 
     def model_schema(self, schema: Any) -> Any:
-        generated = _without_open_keys(super().model_schema(schema))
+        generated = super().model_schema(schema)
         model = schema["cls"]
         del generated["title"]
+        if generated.get("additionalProperties") is True:
+            del generated["additionalProperties"]
         for name, field in model.model_fields.items():
             if any(isinstance(item, Omittable) for item in field.metadata):
                 del generated["properties"][field.alias or name]["default"]
         return generated | model.model_config.get("json_schema_extra", {})
-
-
-def _without_open_keys(schema: dict[str, Any]) -> dict[str, Any]:
-    """An object takes other keys unless it says not."""
-    if schema.get("additionalProperties") is True:
-        del schema["additionalProperties"]
-    return schema

@@ -50,7 +50,7 @@ export async function callEndpoint(endpoint: Endpoint, input: object, timeoutMs 
   const args = prepare(endpoint, input)
   const request = toRequest(endpoint, args)
   const failure = (status: string): Error => {
-    const message = endpoint.errors?.[status] ?? endpoint.errors?.default ?? MESSAGES[status]
+    const message = endpoint.errors?.[status] || endpoint.errors?.default || MESSAGES[status]
     return new Error(render(message ?? 'The service failed ({{status}}).', { status, args }))
   }
 

@@ -251,7 +251,7 @@ export function httpVectors(base: string): Record<string, Vector> {
       ],
     },
     status: {
-      tool: { http: { url: `${base}/status/{{args.code}}`, errors: { 403: 'Not yours.' } } },
+      tool: { http: { url: `${base}/status/{{args.code}}`, errors: { 403: 'Not yours.', 404: '' } } },
       calls: [
         [{ code: 204 }, result('ok')],
         [{ code: 403 }, error('Not yours.')],
