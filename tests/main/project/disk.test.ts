@@ -4,10 +4,12 @@ import { chmodSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { ROOT } from '../../support/cli'
+import { lacks } from '../../support/needs'
 import { read, tempDir, tempProject } from '../../support/project'
 
 const isRoot = process.getuid?.() === 0
 const hasNamespaces = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', tempDir()]).status === 0
+const lacksNamespaces = () => lacks('user namespaces, from util-linux’s `unshare`', hasNamespaces)
 const OLD = 'description: Old.\n'
 
 /** A project whose import replaces a small tool first, and then adds one of 300 KB. */
@@ -32,7 +34,7 @@ function expectUntouched(dir: string) {
   expect([readdirSync(join(dir, 'tools')), read(dir, 'tools/small.yaml')]).toEqual([['small.yaml'], OLD])
 }
 
-test.skipIf(!hasNamespaces)('a full disk is named, and no file of the save is changed', () => {
+test.skipIf(lacksNamespaces())('a full disk is named, and no file of the save is changed', () => {
   const mount = 'mount -t tmpfs -o size=128k none "$DISK" && cp -r callsheet.yaml tools "$DISK" && cd "$DISK"'
   const { stdout, stderr } = inShell(project(), ['unshare', '-rm'], `${mount} && ${IMPORT}; ls -A tools; cat tools/*`)
   expect(stderr).toBe('error: Cannot save tools/large.yaml: the disk is full.\n')
@@ -49,7 +51,7 @@ test.skipIf(process.platform === 'win32')('a write that fails half way changes n
 })
 
 // Permissions do not bind root, except inside a user namespace.
-test.skipIf(process.platform === 'win32' || (isRoot && !hasNamespaces)).each(['tools', 'tools/small.yaml'])(
+test.skipIf(process.platform === 'win32' || (isRoot && lacksNamespaces())).each(['tools', 'tools/small.yaml'])(
   'a read-only %s is named, and left as it is',
   (path) => {
     const dir = project()
