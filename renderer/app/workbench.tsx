@@ -48,7 +48,7 @@ function CurrentPage(): ReactElement {
     if (!kind) openPage(firstPage())
   }, [kind])
   return (
-    <main className="page">
+    <main className="page" tabIndex={-1}>
       <Boundary resetKey={page}>
         {kind && <kind.Component key={kind.isReused ? undefined : page.id} id={page.id ?? ''} tab={page.tab} />}
       </Boundary>

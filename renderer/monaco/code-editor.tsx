@@ -19,6 +19,8 @@ export interface Height {
 export interface CodeEditorProps extends TextSource, Height {
   label: string
   placeholder?: string
+  /** For code that is already formatted: long lines scroll. */
+  isUnwrapped?: boolean
   /** Rendered once the editor is there. */
   children?: (mounted: Mounted) => ReactNode
 }
@@ -36,6 +38,7 @@ export function fitHeight(
 export function CodeEditor({
   label,
   placeholder,
+  isUnwrapped,
   minLines,
   maxLines,
   fills,
@@ -50,13 +53,17 @@ export function CodeEditor({
 
   useLayoutEffect(() => {
     const element = host.current!
-    const created = monaco.editor.create(element, { ...editorOptions(language), model: null })
+    const created = monaco.editor.create(element, {
+      ...editorOptions(language),
+      ...(isUnwrapped && { wordWrap: 'off' }),
+      model: null,
+    })
     const fit = (): void => fitHeight(element, created.getContentHeight(), { minLines, maxLines, fills })
     created.onDidContentSizeChange(fit)
     created.onDidChangeModel(() => created.getModel() && fit())
     setEditor(created)
     return () => created.dispose()
-  }, [language, minLines, maxLines, fills])
+  }, [language, minLines, maxLines, fills, isUnwrapped])
 
   useLayoutEffect(() => {
     editor?.updateOptions({ ariaLabel: label, placeholder, readOnly, ...(readOnly && { tabFocusMode: true }) })

@@ -59,8 +59,9 @@ export function goForward(): void {
   if (forward.length > 0) useNavigation.setState({ page: forward[0], back: [...back, page], forward: forward.slice(1) })
 }
 
-export function showPanel(panel: string): void {
+export function showPanel(panel: string, ...reveal: string[]): void {
   useNavigation.setState({ panel })
+  if (reveal.length > 0) revealSoon(reveal, REVEAL_FRAMES)
 }
 
 /** Jumps to the text that a finding says to change. */

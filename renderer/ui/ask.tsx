@@ -47,9 +47,11 @@ export function ask<Value extends string>({ title, message, choices }: Question<
     )
     return (
       <Dialog title={title} footer={footer} onClose={() => close(null)}>
-        <p>
-          <Prose text={message} />
-        </p>
+        {message.split('\n').map((paragraph, index) => (
+          <p key={index}>
+            <Prose text={paragraph} />
+          </p>
+        ))}
       </Dialog>
     )
   })

@@ -1,6 +1,7 @@
 import './button.css'
-import type { LucideIcon } from 'lucide-react'
+import { Plus, type LucideIcon } from 'lucide-react'
 import type { ComponentProps, MouseEvent, ReactElement } from 'react'
+import { focusAdded } from './focus'
 import { attempt } from './toast'
 
 export type ButtonVariant = 'default' | 'primary' | 'ghost' | 'danger' | 'link'
@@ -36,4 +37,12 @@ export function IconButton({
   ...rest
 }: ButtonProps & { icon: LucideIcon; label: string }): ReactElement {
   return <Button variant="ghost" className={`icon-button ${className}`} aria-label={label} title={label} {...rest} />
+}
+
+/** Adds a row to a form, and puts the focus in it. */
+export function AddButton({
+  onClick,
+  ...rest
+}: Omit<ButtonProps, 'onClick'> & { onClick: () => unknown }): ReactElement {
+  return <Button isSmall variant="ghost" icon={Plus} onClick={() => focusAdded(onClick)} {...rest} />
 }

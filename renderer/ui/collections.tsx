@@ -1,8 +1,8 @@
-import { Plus, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { mapKeys, withValueAt } from '#shared/json'
 import { uniqueName } from '#shared/text'
-import { Button, IconButton } from './button'
+import { AddButton, IconButton } from './button'
 import { ParsedInput, useFieldId, type InputProps, type Parsed } from './fields'
 
 /** A list of short texts. Enter adds one. */
@@ -101,9 +101,7 @@ export function RecordEditor<T>({
           <IconButton icon={X} label={`Remove ${key}`} onClick={() => set(key, undefined)} />
         </div>
       ))}
-      <Button variant="ghost" isSmall icon={Plus} onClick={() => set(uniqueName('name', keys, ''), blank)}>
-        Add {noun}
-      </Button>
+      <AddButton onClick={() => set(uniqueName('name', keys, ''), blank)}>Add {noun}</AddButton>
     </div>
   )
 }

@@ -3,6 +3,7 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { IconButton } from './button'
+import { restoreFocus } from './focus'
 import { attempt } from './toast'
 
 interface DialogProps {
@@ -26,9 +27,7 @@ export function Dialog({ title, size = 'small', onClose, onSubmit, footer, child
             asChild
             aria-describedby={undefined}
             onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
-            onCloseAutoFocus={() =>
-              document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
-            }
+            onCloseAutoFocus={() => restoreFocus(opener)}
           >
             <div className="floating dialog" data-size={size}>
               <form

@@ -1,12 +1,24 @@
 import './sidebar.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
+import {
+  createContext,
+  use,
+  useEffect,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+} from 'react'
 import { isSamePage, openPage, useNavigation, type Page } from '../state/navigation'
 import { useLatest } from './latest'
 import { showContextMenu, type MenuItems } from './menu'
 
 const ROW_HEIGHT = 26
+
+/** Tab stops at one row of a list, and the arrow keys reach the others. */
+const IsTabStop = createContext(true)
 
 interface SectionProps<T> {
   title: string
@@ -20,6 +32,8 @@ interface SectionProps<T> {
   /** The page that an item opens, so that the open one is kept in view. */
   pageOf: (item: T) => Page | undefined
   empty: string
+  /** For a list that grows by itself, and must not crowd out the others. */
+  isShort?: boolean
 }
 
 export function SidebarSection<T>({
@@ -30,6 +44,7 @@ export function SidebarSection<T>({
   renderRow,
   pageOf,
   empty,
+  isShort,
 }: SectionProps<T>): ReactElement {
   const [isOpen, setOpen] = useState(true)
   const scroller = useRef<HTMLDivElement>(null)
@@ -47,6 +62,9 @@ export function SidebarSection<T>({
     const { startIndex = 0, endIndex = 0 } = list.range ?? {}
     if (current >= 0 && (current <= startIndex || current >= endIndex)) list.scrollToIndex(current)
   }, [page, list, findCurrent])
+  const drawn = list.getVirtualItems()
+  const rows = drawn.filter(({ index }) => pageOf(items[index]!))
+  const tabStop = (rows.find(({ index }) => isSamePage(pageOf(items[index]!)!, page)) ?? rows[0])?.index
 
   return (
     <section className="sidebar-section" aria-label={title}>
@@ -63,12 +81,12 @@ export function SidebarSection<T>({
         </button>
         {actions}
       </div>
-      <div ref={scroller} className="sidebar-list" onKeyDown={moveFocus}>
+      <div ref={scroller} className="sidebar-list" data-short={isShort || undefined} onKeyDown={moveFocus}>
         {isOpen && items.length === 0 && <p className="muted small">{empty}</p>}
         <div style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, start }) => (
+          {drawn.map(({ index, start }) => (
             <div key={index} className="sidebar-slot" style={{ top: start }}>
-              {renderRow(items[index]!)}
+              <IsTabStop value={index === tabStop}>{renderRow(items[index]!)}</IsTabStop>
             </div>
           ))}
         </div>
@@ -105,6 +123,7 @@ export function SidebarRow({ page, icon, label, detail, menu }: RowProps): React
       className="sidebar-row"
       aria-current={isCurrent ? 'page' : undefined}
       title={label}
+      tabIndex={use(IsTabStop) ? 0 : -1}
       onClick={() => openPage(page)}
       onContextMenu={menu && ((event) => void showContextMenu(event, menu))}
     >

@@ -1,9 +1,8 @@
 import type { Case, ExpectedCall, Message } from '../format/case'
+import { caseIdFor } from '../import/names'
 import { asText } from '../json'
 import { exactly } from '../judge/matcher-syntax'
 import { callsOf, type Transcript } from './transcript'
-
-const WORDS_IN_AN_ID = 5
 
 /** What the user said in the playground, and what came of it. */
 export interface ChatTurn {
@@ -48,9 +47,8 @@ export function caseOfChat(turns: ChatTurn[]): Case {
     args: exactly(args),
     ...(error !== undefined && { error }),
   }))
-  const words = input.toLowerCase().match(/\p{Script=Han}{1,4}|[\p{L}\p{N}]{1,20}/gu) ?? ['chat']
   return {
-    id: words.slice(0, WORDS_IN_AN_ID).join('-'),
+    id: caseIdFor(input),
     ...(turns.length === 1 ? { input } : { messages: messagesUpTo(turns) }),
     expect: { calls, ...(valid.length < made.length && { extraCalls: true }) },
   }

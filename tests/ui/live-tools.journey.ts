@@ -120,7 +120,9 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
   await test.step('run', async () => {
     await expect(button(page, 'Model: lab')).toBeVisible()
     await page.keyboard.press('ControlOrMeta+Enter')
-    await expect(page.getByRole('navigation').getByRole('img', { name: 'Passed' })).toBeVisible()
+    await expect(page.getByRole('dialog')).toContainText(/may write or delete.*search/)
+    await button(page, 'Allow the calls').click()
+    await expect(page.getByRole('region', { name: 'Cases' }).getByRole('img', { name: 'Passed' })).toBeVisible()
     expect(service.requests.at(-1)).toMatchObject({
       method: 'POST',
       url: `/search?query=${encodeURIComponent('长城')}&count=10`,
@@ -160,7 +162,7 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     await expect(field(page, 'Message 5')).toHaveValue('And near it?')
     await expectAccessible(page, 'playground')
     await button(page, 'Run case').click()
-    await expect(page.getByRole('navigation').getByRole('img', { name: 'Passed', exact: true })).toBeVisible()
+    await expect(page.getByRole('navigation').getByRole('button', { name: 'Passed and-near-it' })).toBeVisible()
     await expect(button(page, 'Run all')).toBeVisible()
   })
 

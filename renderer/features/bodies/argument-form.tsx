@@ -53,7 +53,8 @@ export function ArgumentForm({ schema, value, onChange, keys = [] }: Props): Rea
                     ? `${typeOf(property) ?? 'any'}, ${need}`
                     : `${formatValue(fallback)}, by default`
                 }
-                value={item}
+                // A required text starts out empty, which its placeholder says better than `""`.
+                value={item === '' && need === 'required' ? undefined : item}
                 onChange={(next) => onChange(withValueAt(value, [key], next))}
               />
             )}

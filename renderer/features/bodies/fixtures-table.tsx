@@ -1,11 +1,11 @@
 import './bodies.css'
-import { ArrowDown, ArrowUp, Copy, Plus, Trash2 } from 'lucide-react'
+import { ArrowDown, ArrowUp, Copy, Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { NO_PARAMETERS, type Fixture, type Tool } from '#shared/format/tool'
 import { asText, withValueAt } from '#shared/json'
 import { describeExpected } from '#shared/judge/matcher-syntax'
 import { cursorAt } from '#shared/schema/navigate'
-import { Button } from '../../ui/button'
+import { AddButton } from '../../ui/button'
 import { NumberInput, Select, TextArea } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Menu, Popover, type MenuItems } from '../../ui/menu'
@@ -133,9 +133,7 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
         </tbody>
       </table>
       <div className="row">
-        <Button isSmall variant="ghost" icon={Plus} onClick={add}>
-          Add fixture
-        </Button>
+        <AddButton onClick={add}>Add fixture</AddButton>
         <p className="muted small">The first that fits answers. A call that fits none fails.</p>
       </div>
     </div>

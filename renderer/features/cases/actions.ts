@@ -1,5 +1,6 @@
 import { Copy, FileCode, FolderInput, PencilLine, Play, Trash2 } from 'lucide-react'
-import type { Case, ExpectedCall } from '#shared/format/case'
+import { createElement } from 'react'
+import { expectedTools, type Case, type ExpectedCall } from '#shared/format/case'
 import { caseEdit, newCaseEdit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
 import { allCases, findCase } from '#shared/format/project'
@@ -12,9 +13,10 @@ import { uniqueName } from '#shared/text'
 import { edit } from '../../state/editing'
 import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
 import { currentProject } from '../../state/project'
-import { askText } from '../../ui/ask'
+import { askText, showDialog } from '../../ui/ask'
 import type { MenuItems } from '../../ui/menu'
 import { runCases } from '../results/run'
+import { NewCaseDialog, type NewCase } from './new-case'
 
 const DEFAULT_SUITE = 'main'
 
@@ -42,11 +44,21 @@ export function addCase(testCase: Case, beside = currentPage().kind === 'case' ?
   return id
 }
 
-export function newCase(
-  tool = currentPage().kind === 'tool' ? currentPage().id : Object.keys(currentProject().tools)[0],
-): void {
-  const id = addCase({ id: 'new-case', input: '', expect: { calls: tool === undefined ? [] : [starterCall(tool)] } })
-  openPage({ kind: 'case', id }, 'request')
+/** The tool of the open page, since cases come in batches for one tool. */
+function likelyTool(): string {
+  const project = currentProject()
+  const { kind, id = '' } = currentPage()
+  const neighbour = kind === 'case' ? findCase(project, id)?.testCase : undefined
+  const near = kind === 'tool' ? id : neighbour && expectedTools(neighbour)[0]
+  return near ?? Object.keys(project.tools).sort()[0] ?? ''
+}
+
+export async function newCase(tool = likelyTool()): Promise<void> {
+  const answer = await showDialog<NewCase | null>((close) => createElement(NewCaseDialog, { tool, close }))
+  if (!answer) return
+  const calls = answer.tool === '' ? [] : [starterCall(answer.tool)]
+  const id = addCase({ id: answer.id, input: answer.input, expect: { calls } })
+  openPage({ kind: 'case', id }, ...(answer.input === '' ? [] : ['expected-call']), 'request')
 }
 
 export function caseIdProblem(id: string, newId: string): string | undefined {

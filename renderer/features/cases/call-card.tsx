@@ -18,10 +18,11 @@ interface Props {
 export function CallCard({ number, value: call, onChange }: Props): ReactElement {
   const set = (key: keyof ExpectedCall, value: unknown): void => onChange(withValueAt(call, [key], value))
   return (
-    <div className="card call-card" role="group" aria-label={`Call ${number}`}>
+    <div className="card call-card" data-reveal="expected-call" role="group" aria-label={`Call ${number}`}>
       <div className="row">
         <ToolSelect
           aria-label="Tool"
+          data-focus-first
           value={call.tool}
           onChange={(tool) => onChange({ ...call, ...starterCall(tool) })}
         />

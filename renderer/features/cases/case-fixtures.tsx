@@ -1,5 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { expectedTools } from '#shared/format/case'
+import { withCaseFixtures, withOutage } from '#shared/format/outage'
 import { own } from '#shared/json'
 import { useProject } from '../../state/project'
 import { Button, IconButton } from '../../ui/button'
@@ -8,12 +10,11 @@ import { Disclosure } from '../../ui/page'
 import { FixturesTable } from '../bodies/fixtures-table'
 import type { CaseProps } from './case-page'
 
-const OUTAGE = [{ error: 'The service is unavailable. Try again later.' }]
-
 export function CaseFixtures({ testCase, set }: CaseProps): ReactElement {
   const tools = useProject((project) => project.tools)
   const overrides = Object.entries(testCase.fixtures ?? {})
-  const others = Object.keys(tools).filter((id) => !own(testCase.fixtures, id))
+  const expected = expectedTools(testCase)
+  const others = [...new Set([...expected, ...Object.keys(tools).sort()])].filter((id) => !own(testCase.fixtures, id))
   return (
     <Disclosure
       title="Fixtures for this case"
@@ -27,18 +28,21 @@ export function CaseFixtures({ testCase, set }: CaseProps): ReactElement {
             <IconButton
               icon={Trash2}
               label={`Use the body of ${id} again`}
-              onClick={() => set(overrides.length > 1 ? ['fixtures', id] : ['fixtures'], undefined)}
+              onClick={() => set([], withCaseFixtures(testCase, id, undefined))}
             />
           </div>
           <FixturesTable
             tool={own(tools, id) ?? {}}
             value={fixtures}
-            onChange={(next) => set(['fixtures', id], next)}
+            onChange={(next) => set([], withCaseFixtures(testCase, id, next))}
           />
         </div>
       ))}
       <div>
-        <Menu align="start" items={() => others.map((id) => ({ label: id, run: () => set(['fixtures', id], OUTAGE) }))}>
+        <Menu
+          align="start"
+          items={() => others.map((id) => ({ label: id, run: () => set([], withOutage(testCase, id)) }))}
+        >
           <Button isSmall icon={Plus} disabled={others.length === 0}>
             Override a tool
           </Button>

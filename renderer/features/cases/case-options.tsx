@@ -35,7 +35,7 @@ export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
         <Field label="Group" hint="Shared by paraphrases of one request">
           <TextInput value={group ?? ''} onChange={(text) => set(['group'], text || undefined)} />
         </Field>
-        <Field label="Share of repeats that must pass">
+        <Field label="Least pass rate" hint="Of its repeats, from 0 to 1">
           <NumberInput
             min={0}
             max={1}

@@ -5,10 +5,13 @@ import { asText, own, withValueAt, type Path } from '#shared/json'
 import { starterArguments } from '#shared/schema/form'
 import { uniqueName } from '#shared/text'
 import { currentProject } from '../../state/project'
-import { Button, IconButton } from '../../ui/button'
+import { AddButton, Button, IconButton } from '../../ui/button'
 import { Select, TextArea, TextInput } from '../../ui/fields'
+import { Menu } from '../../ui/menu'
 import { schemaOfTool } from './actions'
 import { useToolIds } from './tool-select'
+
+const PLACEHOLDERS = { user: 'What the user said', assistant: 'What the model said', tool: 'What the tool returned' }
 
 /** The turns before the model's, in OpenAI's chat shape. */
 export function Conversation({
@@ -18,7 +21,7 @@ export function Conversation({
   value: Message[]
   onChange: (messages: Message[]) => void
 }): ReactElement {
-  const [tool] = useToolIds()
+  const tools = useToolIds()
   const set = (path: Path, value: unknown): void => onChange(withValueAt(messages, path, value))
   const addCall = (toolId: string): void => {
     const id = uniqueName(
@@ -51,7 +54,7 @@ export function Conversation({
             {(!message.tool_calls?.length || textOf(message) !== '') && (
               <TextArea
                 aria-label={`Message ${index + 1}`}
-                placeholder={message.role === 'tool' ? 'What the tool returned' : ''}
+                placeholder={own(PLACEHOLDERS, message.role)}
                 value={textOf(message)}
                 onChange={(text) => set([index, 'content'], text)}
               />
@@ -83,22 +86,22 @@ export function Conversation({
         </div>
       ))}
       <div className="row">
-        <Button
-          isSmall
-          variant="ghost"
-          icon={Plus}
+        <AddButton
           onClick={() =>
             onChange([...messages, { role: messages.at(-1)?.role === 'assistant' ? 'user' : 'assistant', content: '' }])
           }
         >
           Add message
-        </Button>
-        {tool !== undefined && (
-          <Button isSmall variant="ghost" icon={Plus} onClick={() => addCall(tool)}>
+        </AddButton>
+        <Menu align="start" items={() => tools.map((id) => ({ label: id, run: () => addCall(id) }))}>
+          <Button isSmall variant="ghost" icon={Plus} disabled={tools.length === 0}>
             Add an earlier call
           </Button>
-        )}
+        </Menu>
       </div>
+      {messages.at(-1)?.role === 'assistant' && (
+        <p className="muted small">The model speaks next, so end with the user or with a tool’s result.</p>
+      )}
     </div>
   )
 }

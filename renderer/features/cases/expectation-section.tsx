@@ -1,8 +1,8 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { alternativesOf, type Expectation, type ExpectedCall } from '#shared/format/case'
 import { withValueAt } from '#shared/json'
-import { Button } from '../../ui/button'
+import { AddButton, Button } from '../../ui/button'
 import { Checkbox } from '../../ui/fields'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
@@ -43,15 +43,12 @@ export function ExpectationSection({ testCase, set }: CaseProps): ReactElement {
           />
           {index === alternatives.length - 1 && (
             <div>
-              <Button
-                isSmall
-                variant="ghost"
-                icon={Plus}
+              <AddButton
                 title="The case passes where any one alternative holds"
                 onClick={() => setAll([...alternatives, testCase.call ? {} : { calls: [] }])}
               >
                 Add an alternative
-              </Button>
+              </AddButton>
             </div>
           )}
         </Section>
@@ -91,7 +88,11 @@ function Calls({
           onChange={(next) => (next === 'some' ? add() : setCalls(next === 'none' ? [] : undefined))}
         />
         <span className="muted small">
-          {{ some: '', none: 'The model must answer without a tool.', any: 'Only the answer is judged.' }[mode]}
+          {mode === 'none' && 'The model must answer without a tool.'}
+          {mode === 'any' &&
+            (value.answer === undefined
+              ? 'Give the answer a rule, or nothing is checked.'
+              : 'Only the answer is judged.')}
         </span>
       </div>
       {calls?.map((call, index) => (
@@ -104,9 +105,9 @@ function Calls({
       ))}
       {calls && (mode === 'some' || value.extraCalls) && (
         <div className="row wrap small">
-          <Button isSmall icon={Plus} onClick={add}>
+          <AddButton variant="default" onClick={add}>
             Add call
-          </Button>
+          </AddButton>
           <span className="grow" />
           <Checkbox
             label="In order"

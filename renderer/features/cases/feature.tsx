@@ -9,7 +9,7 @@ export const feature: Feature = {
   pages: { case: { Component: CasePage } },
   sidebarSections: [{ order: 20, Component: CasesSection }],
   commands: [
-    { id: 'case.new', title: 'New case', icon: MessageSquarePlus, menu: 'File', run: () => newCase() },
+    { id: 'case.new', title: 'New case…', icon: MessageSquarePlus, menu: 'File', run: () => newCase() },
     {
       id: 'case.rename',
       title: 'Rename this case…',

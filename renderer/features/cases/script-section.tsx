@@ -1,8 +1,8 @@
-import { Plus, Trash2, X } from 'lucide-react'
+import { Trash2, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { ScriptTurn } from '#shared/format/case'
 import { starterArguments } from '#shared/schema/form'
-import { Button, IconButton } from '../../ui/button'
+import { AddButton, IconButton } from '../../ui/button'
 import { TextArea } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Disclosure } from '../../ui/page'
@@ -23,14 +23,9 @@ export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): Re
           <div className="row">
             <span className="grow eyebrow">Turn {turn + 1}</span>
             {firstTool !== undefined && (
-              <Button
-                isSmall
-                variant="ghost"
-                icon={Plus}
-                onClick={() => set(['script', turn, 'calls'], [...calls, callOf(firstTool)])}
-              >
+              <AddButton onClick={() => set(['script', turn, 'calls'], [...calls, callOf(firstTool)])}>
                 Add call
-              </Button>
+              </AddButton>
             )}
             <IconButton
               icon={Trash2}
@@ -67,9 +62,9 @@ export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): Re
         </div>
       ))}
       <div>
-        <Button isSmall icon={Plus} onClick={() => set(['script'], [...script, {}])}>
+        <AddButton variant="default" onClick={() => set(['script'], [...script, {}])}>
           Add turn
-        </Button>
+        </AddButton>
       </div>
     </Disclosure>
   )

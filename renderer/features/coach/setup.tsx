@@ -5,6 +5,7 @@ import { allCases } from '#shared/format/project'
 import { BUILT_IN_MODELS, defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import type { RunRecord } from '#shared/runs/record'
 import { useIsBusy } from '../../state/app'
+import { confirmLiveTask } from '../../state/confirm-live'
 import { openPage } from '../../state/navigation'
 import { currentProject, useProject } from '../../state/project'
 import { currentModels } from '../../state/results'
@@ -21,15 +22,19 @@ interface SetupDialogProps {
   intro: string
   /** Undefined while the task cannot start. */
   run: (() => Promise<RunRecord>) | undefined
+  /** Of a task that runs cases. */
+  request?: AblateRequest
   children: ReactNode
 }
 
-export function SetupDialog({ task, title, intro, run, children }: SetupDialogProps): ReactElement {
+export function SetupDialog({ task, title, intro, run, request, children }: SetupDialogProps): ReactElement {
   const isBusy = useIsBusy()
   const footer = (
     <>
       {isBusy && <p className="muted small grow">Another run is under way.</p>}
-      <Button onClick={() => setUp(null)}>Cancel</Button>
+      <Button variant="ghost" onClick={() => setUp(null)}>
+        Cancel
+      </Button>
       <Button type="submit" variant="primary" icon={Play} disabled={isBusy || !run}>
         Start
       </Button>
@@ -41,7 +46,7 @@ export function SetupDialog({ task, title, intro, run, children }: SetupDialogPr
       size="medium"
       footer={footer}
       onClose={() => setUp(null)}
-      onSubmit={() => run && start(task, run)}
+      onSubmit={async () => run && (!request || (await confirmLiveTask(request))) && start(task, run)}
     >
       <p className="muted">{intro}</p>
       {children}

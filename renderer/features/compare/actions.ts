@@ -3,6 +3,7 @@ import { planComparison, stillValid } from '#shared/compare/plan'
 import type { CompareRequest } from '#shared/compare/request'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
+import { confirmLiveTask } from '../../state/confirm-live'
 import { currentPage, openPage } from '../../state/navigation'
 import { currentProject, onProjectSwitch, recall, remember } from '../../state/project'
 import { currentModels } from '../../state/results'
@@ -41,7 +42,7 @@ export function openComparison(runId: number): void {
 
 /** Shows its progress on the set-up page, and then its result. */
 export async function startComparison(request: CompareRequest): Promise<void> {
-  if (useSetup.getState().isRunning) return
+  if (useSetup.getState().isRunning || !(await confirmLiveTask(request))) return
   useSetup.setState({ request, isRunning: true, error: null })
   openPage({ kind: 'compare' })
   const isWatching = (): boolean => currentPage().kind === 'compare'

@@ -1,13 +1,13 @@
 import './expected-editor.css'
-import { Plus, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { own, withValueAt, type Json, type JsonObject } from '#shared/json'
 import { starterValue } from '#shared/schema/form'
 import { childOf, cursorAt, keywordOf, propertiesOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { askText } from '../../ui/ask'
-import { Button, IconButton } from '../../ui/button'
+import { AddButton, IconButton } from '../../ui/button'
 import { Select } from '../../ui/fields'
-import { conditionsOf, convert, kindOf, KINDS, type Kind } from './kinds'
+import { conditionsOf, convert, kindOf, KINDS, kindsFor, type Kind } from './kinds'
 import { Operand } from './operand'
 
 const UNSET = 'unset'
@@ -34,7 +34,7 @@ interface Props {
 export function ExpectedEditor(props: Props): ReactElement {
   const { label, isListed, schema, value, onChange, unset, onRemove, trailing } = props
   const kind = value === undefined ? UNSET : kindOf(value)
-  const kinds = Object.entries(KINDS).map(([name, title]) => ({ value: name, label: title }))
+  const kinds = kindsFor(schema, kind).map((name) => ({ value: name, label: KINDS[name] }))
   const choose = (next: string): void => onChange(next === UNSET ? undefined : convert(value, next as Kind, schema))
   return (
     <div className="expected" data-unset={value === undefined || undefined}>
@@ -144,11 +144,7 @@ function Keys({ schema, allowsOtherKeys, value, onChange }: GroupProps<JsonObjec
           onChange={(next) => onChange(withValueAt(value, [key], next))}
         />
       ))}
-      {known.length === 0 && (
-        <Button isSmall variant="ghost" icon={Plus} onClick={add}>
-          Add key
-        </Button>
-      )}
+      {known.length === 0 && <AddButton onClick={add}>Add key</AddButton>}
     </>
   )
 }
@@ -174,15 +170,9 @@ function List({
           onRemove={() => onChange(value.toSpliced(index, 1))}
         />
       ))}
-      <Button
-        isSmall
-        variant="ghost"
-        icon={Plus}
-        aria-label={`Add to ${label}`}
-        onClick={() => onChange([...value, starterValue(schema)])}
-      >
+      <AddButton aria-label={`Add to ${label}`} onClick={() => onChange([...value, starterValue(schema)])}>
         Add
-      </Button>
+      </AddButton>
     </>
   )
 }

@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from '#shared/json'
+import { isObject, own, type Json, type JsonObject } from '#shared/json'
 import { isMatcher } from '#shared/judge/matcher-syntax'
 import { starterValue } from '#shared/schema/form'
-import type { SchemaCursor } from '#shared/schema/navigate'
+import { typeOf, type SchemaCursor } from '#shared/schema/navigate'
 
 /** What an expectation can say of a value, in the order offered. Each reads on from the value's name. */
 export const KINDS = {
@@ -88,4 +88,22 @@ export function convert(previous: Json | undefined, kind: Kind, schema: SchemaCu
     case '$absent':
       return { [kind]: true }
   }
+}
+
+const FOR_ANY_TYPE: Kind[] = ['$oneOf', '$allOf', '$not', '$any', '$absent', '$optional']
+const FOR_NUMBERS: Kind[] = ['value', '$near', 'range']
+const BY_TYPE: Record<string, Kind[]> = {
+  string: ['value', '$text', '$loose', '$contains', '$regex'],
+  number: FOR_NUMBERS,
+  integer: FOR_NUMBERS,
+  boolean: ['value'],
+  array: ['items', '$contains', '$unordered', '$literal'],
+  object: ['keys', '$literal'],
+}
+
+/** The kinds that a valid value of this schema can meet, and the one in use. */
+export function kindsFor(schema: SchemaCursor, current: string): Kind[] {
+  const all = Object.keys(KINDS) as Kind[]
+  const suited = own(BY_TYPE, typeOf(schema) ?? '')
+  return suited ? all.filter((kind) => kind === current || suited.includes(kind) || FOR_ANY_TYPE.includes(kind)) : all
 }

@@ -83,7 +83,14 @@ function Preview({ preview, onChoose }: { preview: ExportPreview; onChoose: (pat
           {needs}
         </span>
       </div>
-      <CodeEditor label="Exported code" language={language} path={`exported/${shown.path}`} value={shown.text} fills />
+      <CodeEditor
+        label="Exported code"
+        language={language}
+        path={`exported/${shown.path}`}
+        value={shown.text}
+        fills
+        isUnwrapped
+      />
     </>
   )
 }

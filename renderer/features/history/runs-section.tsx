@@ -26,6 +26,7 @@ export function RunsSection(): ReactElement {
           />
         )
       }
+      isShort
       items={runs}
       pageOf={pageOfRun}
       renderRow={(record) => (

@@ -1,10 +1,10 @@
-import { Plus, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { DEFAULT_HTTP_ERRORS, failureTemplate } from '#shared/http/reply'
 import { own } from '#shared/json'
 import { count } from '#shared/text'
 import { askText } from '../../ui/ask'
-import { Button, IconButton } from '../../ui/button'
+import { AddButton, IconButton } from '../../ui/button'
 import { TextArea } from '../../ui/fields'
 import { Disclosure } from '../../ui/page'
 import { Prose } from '../../ui/text'
@@ -50,9 +50,7 @@ export function FailureFields({ http, set }: HttpFormProps): ReactElement {
         )
       })}
       <div className="row">
-        <Button variant="ghost" isSmall icon={Plus} onClick={addStatus}>
-          Add a status
-        </Button>
+        <AddButton onClick={addStatus}>Add a status</AddButton>
       </div>
     </Disclosure>
   )

@@ -1,5 +1,5 @@
 import { ArrowLeft, LoaderCircle } from 'lucide-react'
-import { useMemo, useState, type ReactElement } from 'react'
+import { useEffect, useMemo, useRef, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { FORMAT_NAMES, type Found } from '#shared/import/found'
@@ -43,9 +43,16 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
   const problem = error ?? refusal
   const unsettled = plan?.items.filter(({ outcome }) => outcome === 'clash').length ?? 0
   const arrivals = plan?.items.filter(isArriving) ?? []
+  const isReady = isCurrent && arrivals.length > 0 && unsettled === 0 && problem === undefined
+  const backButton = useRef<HTMLButtonElement>(null)
+  const importButton = useRef<HTMLButtonElement>(null)
+  // While the source is read, Back is all that can hold the focus.
+  useEffect(() => {
+    if (isReady && document.activeElement === backButton.current) importButton.current?.focus()
+  }, [isReady])
   const footer = (
     <>
-      <Button variant="ghost" icon={ArrowLeft} onClick={onBack}>
+      <Button variant="ghost" ref={backButton} icon={ArrowLeft} onClick={onBack}>
         Back
       </Button>
       <p className="grow muted small import-status" role="status">
@@ -54,11 +61,7 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
       <Button variant="ghost" onClick={closeImport}>
         Cancel
       </Button>
-      <Button
-        variant="primary"
-        disabled={!isCurrent || arrivals.length === 0 || unsettled > 0 || problem !== undefined}
-        onClick={() => carryOut(plan!)}
-      >
+      <Button variant="primary" ref={importButton} disabled={!isReady} onClick={() => carryOut(plan!)}>
         {arrivals.length > 0 ? `Import ${describeItems(arrivals)}` : 'Import'}
       </Button>
     </>

@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import { messageOf } from '#shared/errors'
 import { messagesUpTo, type ChatTurn } from '#shared/runs/chat'
 import type { Exchange } from '#shared/runs/transcript'
+import { confirmLiveChat } from '../../state/confirm-live'
 import { onEvent } from '../../state/engine'
 import { onProjectSwitch, recall, remember } from '../../state/project'
 import { currentModels } from '../../state/results'
@@ -38,7 +39,7 @@ export function setTurns(turns: Turn[]): void {
 }
 
 /** Says `input` after the first `kept` turns, with the tools and the model as they are now. */
-export async function say(input: string, kept = useChat.getState().turns.length): Promise<void> {
+async function say(input: string, kept: number): Promise<void> {
   const [model = ''] = currentModels()
   const turns = [...useChat.getState().turns.slice(0, kept), { input, model }]
   useChat.setState({ turns, isWaiting: true })
@@ -53,7 +54,15 @@ export async function say(input: string, kept = useChat.getState().turns.length)
   setTurns(useChat.getState().turns)
 }
 
+/** Sends what is in the message box. */
+export async function send(): Promise<void> {
+  if (!(await confirmLiveChat())) return
+  const { input, turns } = useChat.getState()
+  useChat.setState({ input: '' })
+  await say(input.trim(), turns.length)
+}
+
 export async function replay(): Promise<void> {
   const { turns } = useChat.getState()
-  if (turns.length > 0) await say(turns.at(-1)!.input, turns.length - 1)
+  if (turns.length > 0 && (await confirmLiveChat())) await say(turns.at(-1)!.input, turns.length - 1)
 }

@@ -13,7 +13,7 @@ export const feature: Feature = {
       title: 'Show the playground',
       icon: MessagesSquare,
       menu: 'View',
-      run: () => showPanel('playground'),
+      run: () => showPanel('playground', 'message'),
     },
     {
       id: 'playground.replay',

@@ -24,7 +24,7 @@ import { addCase } from '../cases/actions'
 import { Exchanges } from '../results/exchanges'
 import { ModelPicker } from '../results/model-picker'
 import { TranscriptView } from '../results/transcript-view'
-import { replay, say, setTurns, useChat, type Turn } from './chat'
+import { replay, send, setTurns, useChat, type Turn } from './chat'
 
 export function Playground(): ReactElement {
   const turns = useChat((state) => state.turns)
@@ -123,13 +123,8 @@ function ChatTurn({ turns, isLast, isWaiting }: { turns: Turn[]; isLast: boolean
 function Composer({ isWaiting }: { isWaiting: boolean }): ReactElement {
   const input = useChat((state) => state.input)
   const canSend = !useIsBusy() && !isWaiting && input.trim() !== ''
-  const send = (): void => {
-    if (!canSend) return
-    useChat.setState({ input: '' })
-    void say(input.trim())
-  }
   return (
-    <div className="composer row">
+    <div className="composer row" data-reveal="message">
       <TextArea
         aria-label="Message"
         placeholder="Ask something"
@@ -138,7 +133,7 @@ function Composer({ isWaiting }: { isWaiting: boolean }): ReactElement {
         onKeyDown={(event) => {
           if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
           event.preventDefault()
-          send()
+          if (canSend) void send()
         }}
       />
       {isWaiting ? (

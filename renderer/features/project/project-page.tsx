@@ -100,7 +100,7 @@ export function ProjectPage(): ReactElement {
             ))}
           </div>
           <Checkbox
-            label="First turn only: ask once, run no tool, and judge the first calls"
+            label="First turn only: ask once, and run no tool"
             value={defaults.firstTurn}
             onChange={(isOn) => editSettings(['defaults', 'firstTurn'], isOn || undefined)}
           />

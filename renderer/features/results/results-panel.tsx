@@ -29,6 +29,7 @@ export function ResultsPanel(): ReactElement {
   const suites = useProject((project) => project.suites)
   const byModel = useResults((state) => state.byModel)
   const failure = useRun((state) => state.failure)
+  const isFirstTurn = useRun((state) => state.options.firstTurn)
   const models = useModels()
   const [filter, setFilter] = useState<'all' | 'failed'>('all')
   const cases = useMemo(() => allCases({ suites }), [suites])
@@ -44,6 +45,9 @@ export function ResultsPanel(): ReactElement {
       <div className="results-head stack">
         <RunBar />
         {models.includes('mock') && <MockNotice />}
+        {isFirstTurn && (
+          <p className="muted small">First turn only: no tool runs, and only the first calls are judged.</p>
+        )}
         {failure && <Notice tone="warning">{failure}</Notice>}
         {hasResults &&
           models.map((model, index) => (

@@ -78,7 +78,7 @@ function RunOptions(): ReactElement {
         />
       </Field>
       <Checkbox
-        label="First turn only, with no tool run"
+        label="First turn only: ask once, and run no tool"
         value={options.firstTurn ?? false}
         onChange={(isOn) => set({ firstTurn: isOn || undefined })}
       />

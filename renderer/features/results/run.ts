@@ -3,9 +3,10 @@ import type { CaseResult } from '#shared/api/runs'
 import { messageOf } from '#shared/errors'
 import type { RunRequest } from '#shared/runs/options'
 import { useApp } from '../../state/app'
+import { confirmLiveRun } from '../../state/confirm-live'
 import { confirmRun } from '../../state/confirm-run'
 import { showPanel, useNavigation } from '../../state/navigation'
-import { onProjectSwitch } from '../../state/project'
+import { onProjectSwitch, useProjectStore } from '../../state/project'
 import { currentModels, useResults } from '../../state/results'
 import { callSaved } from '../../state/saving'
 
@@ -21,6 +22,13 @@ const FRESH: RunState = { options: {}, failure: null, expanded: undefined }
 
 export const useRun = create<RunState>(() => FRESH)
 onProjectSwitch(() => useRun.setState(FRESH))
+// An edit may be the very thing that the failure asked for.
+useProjectStore.subscribe(
+  ({ project }, { project: before }) =>
+    (project.suites === before.suites && project.settings === before.settings) ||
+    useRun.getState().failure === null ||
+    useRun.setState({ failure: null }),
+)
 
 // The panel follows the case that is being edited, once its page has been drawn.
 useNavigation.subscribe(({ page }, previous) => {
@@ -43,8 +51,11 @@ export async function runCases(cases?: string[], replay?: string): Promise<void>
   showPanel('results')
   useRun.setState({ failure: null, ...(cases?.length === 1 && { expanded: cases[0] }) })
   try {
-    if (!replay && !(await confirmRun(request))) return
-    const { stopReason } = await callSaved('run.start', request)
+    const choice = await confirmLiveRun(request)
+    if (!choice) return
+    useRun.setState(({ options }) => ({ options: { ...options, ...choice } }))
+    if (!replay && !(await confirmRun({ ...request, ...choice }))) return
+    const { stopReason } = await callSaved('run.start', { ...request, ...choice })
     useRun.setState({ failure: stopReason })
   } catch (error) {
     useRun.setState({ failure: messageOf(error) })

@@ -1,5 +1,5 @@
 import './parameter-form.css'
-import { Plus, SlidersHorizontal, Trash2 } from 'lucide-react'
+import { SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { renameArgument } from '#shared/format/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
@@ -18,9 +18,8 @@ import { partsOf, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
 import { setDraft, useDraft } from '../../state/drafts'
 import { edit, editTool } from '../../state/editing'
-import { currentPage, openPage } from '../../state/navigation'
 import { currentProject } from '../../state/project'
-import { Button, IconButton } from '../../ui/button'
+import { AddButton, Button, IconButton } from '../../ui/button'
 import { KeyInput } from '../../ui/collections'
 import { Checkbox, Select, TextArea } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
@@ -76,7 +75,6 @@ function Properties(place: Place): ReactElement {
   const add = (): void => {
     const key = uniqueName('parameter', keys, '_')
     setSchema(place, withRequired(withValueAt(node, ['properties', key], { type: 'string' }), key, true))
-    openPage(currentPage(), `parameter-name:${[...place.keys, key].join('.')}`)
   }
   return (
     <div className="stack tight">
@@ -88,9 +86,9 @@ function Properties(place: Place): ReactElement {
         </div>
       )}
       {keys.length === 0 && place.keys.length === 0 && <p className="muted">This tool takes no arguments.</p>}
-      <Button isSmall variant="ghost" icon={Plus} onClick={add}>
+      <AddButton onClick={add}>
         {place.keys.length > 0 ? `Add a key to ${place.keys.at(-1)}` : 'Add parameter'}
-      </Button>
+      </AddButton>
     </div>
   )
 }
@@ -108,7 +106,7 @@ function Property({ parent, name, siblings }: { parent: Place; name: string; sib
   return (
     <div className="parameter" data-reveal={`parameter:${label}`}>
       <div className="row top">
-        <div className="grow" data-reveal={`parameter-name:${label}`}>
+        <div className="grow">
           <KeyInput aria-label={`Name of ${label}`} value={name} taken={siblings} onChange={rename} />
         </div>
         <TypeSelect place={place} label={`Type of ${label}`} />

@@ -1,0 +1,23 @@
+const FIELDS = 'textarea, input:not([type=checkbox]), select'
+
+/** After a dialog, the focus returns to what opened it, or to the page where that is gone. */
+export function restoreFocus(opener: Element | null): void {
+  if (document.activeElement !== document.body) return
+  if (opener instanceof HTMLElement) opener.focus()
+  if (document.activeElement === document.body) document.querySelector('main')?.focus()
+}
+
+/** Runs `add`, then moves the focus into what it added: its first box for text, or else its first list. */
+export async function focusAdded(add: () => unknown): Promise<void> {
+  const before = new Set(document.querySelectorAll(FIELDS))
+  await add()
+  requestAnimationFrame(() => {
+    const added = [...document.querySelectorAll<HTMLElement>(FIELDS)].filter((field) => !before.has(field))
+    const field =
+      added.find((other) => other.matches('[data-focus-first]')) ??
+      added.find((other) => !other.matches('select')) ??
+      added[0]
+    field?.focus()
+    if (field instanceof HTMLInputElement) field.select()
+  })
+}

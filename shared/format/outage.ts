@@ -1,0 +1,31 @@
+import { own, withValueAt } from '../json'
+import { alternativesOf, type Case, type ExpectedCall } from './case'
+import type { Fixture } from './tool'
+
+const ANY_ERROR = { $any: true }
+
+function alwaysFails(fixtures: Fixture[] = []): boolean {
+  return fixtures.length > 0 && fixtures.every((fixture) => fixture.error !== undefined)
+}
+
+/**
+ * Sets a case's own fixtures for a tool. Where that starts or ends an outage, the expected calls of the tool
+ * follow: otherwise the case would blame the tool for the failure that it staged.
+ */
+export function withCaseFixtures(testCase: Case, tool: string, fixtures: Fixture[] | undefined): Case {
+  const all = withValueAt(testCase.fixtures ?? {}, [tool], fixtures)
+  const next = withValueAt(testCase, ['fixtures'], Object.keys(all).length > 0 ? all : undefined)
+  const isDown = alwaysFails(fixtures)
+  if (isDown === alwaysFails(own(testCase.fixtures, tool)) || !testCase.expect || testCase.call) return next
+  const follow = (call: ExpectedCall): ExpectedCall => {
+    if (call.tool !== tool || call.result !== undefined) return call
+    if (isDown) return { ...call, error: call.error ?? ANY_ERROR }
+    return JSON.stringify(call.error) === JSON.stringify(ANY_ERROR) ? withValueAt(call, ['error'], undefined) : call
+  }
+  const alternatives = alternativesOf(testCase).map((one) => withValueAt(one, ['calls'], one.calls?.map(follow)))
+  return { ...next, expect: Array.isArray(testCase.expect) ? alternatives : alternatives[0] }
+}
+
+export function withOutage(testCase: Case, tool: string): Case {
+  return withCaseFixtures(testCase, tool, [{ error: 'The service is unavailable. Try again later.' }])
+}
