@@ -156,7 +156,7 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     await page.getByRole('tab', { name: 'Definition' }).click()
     await fillEditor(page, 'Description', 'Searches the web for pages.')
     await page.keyboard.press('ControlOrMeta+Enter')
-    await expect.poll(() => endpoint.requests.at(-1)!.text).toMatch(/And near it\?.*for pages/s)
+    await expect.poll(() => endpoint.requests.at(-1)!.text).toMatch(/^(?=.*And near it\?)(?=.*for pages)/s)
     await button(page, 'Replay').waitFor()
     await button(page, 'Save as case').last().click()
     await expect(field(page, 'Message 5')).toHaveValue('And near it?')
