@@ -4,6 +4,11 @@ import { childOf, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor
 
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)/g
 const PROPER_NAME = /(?<=[a-z,] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu
+const EXAMPLES_IN_PROSE =
+  /(?:\bsuch as|\be\.g\.|\bfor example|例如|比如|(?<=[，（])如)[\s,:：]*(.+?)(?:\.\s|\.?$|[;)。；）\n])/i
+const BETWEEN_EXAMPLES = /\s*(?:[,，、]|\b(?:or|and)\b|或者?)\s*/
+/** Names of parameters that take the whole request. */
+const FREE_TEXT = /^q$|query|search|keyword|text|question|input|message|prompt|expression|content|note/i
 
 export function numbersIn(text: string): number[] {
   return Array.from(text.normalize('NFKC').matchAll(/(?<![A-Za-z\d.])-?\d+(?:,\d{3})*(?:\.\d+)?/g), ([digits]) =>
@@ -16,6 +21,7 @@ interface Material {
   request: string
   numbers: number[]
   quotes: string[]
+  names: string[]
 }
 
 /**
@@ -32,6 +38,7 @@ export function fillArguments(
     request,
     numbers: earlierNumbers.length > 0 ? [...earlierNumbers, ...stated.slice(-1)] : stated,
     quotes: Array.from(request.matchAll(QUOTED), (match) => match.slice(1).find(Boolean)!),
+    names: request.match(PROPER_NAME) ?? [],
   }
   const required = requiredOf(schema)
   const properties = propertiesOf(schema).sort(
@@ -40,7 +47,7 @@ export function fillArguments(
   let calls: JsonObject[] = [{}]
   for (const [key, property] of properties) {
     const isRequired = required.includes(key)
-    const values = valuesFor(property, material, isRequired)
+    const values = valuesFor(key, property, material, isRequired)
     if (values.length === 0 && isRequired) return { lacking: key }
     const spread = isRequired && calls.length === 1 ? values : values.slice(0, 1)
     if (spread.length > 0) calls = calls.flatMap((call) => spread.map((value) => ({ ...call, [key]: value })))
@@ -48,13 +55,13 @@ export function fillArguments(
   return { calls }
 }
 
-function valuesFor(property: SchemaCursor, material: Material, isRequired: boolean): Json[] {
+function valuesFor(key: string, property: SchemaCursor, material: Material, isRequired: boolean): Json[] {
   const type = typeOf(property)
   if (type === 'array') {
     const item = childOf(property, 0)
     const items = ['number', 'integer'].includes(typeOf(item) ?? '')
       ? material.numbers.splice(0)
-      : valuesFor(item, material, isRequired)
+      : valuesFor(key, item, material, isRequired)
     return items.length > 0 ? [items] : []
   }
   if (type === 'object') {
@@ -68,18 +75,30 @@ function valuesFor(property: SchemaCursor, material: Material, isRequired: boole
   if (known.length > 0 || isClosed || !isRequired) return known
   if (material.quotes.length > 0) return material.quotes.splice(0, 1)
   if (keywordOf(property, 'pattern') !== undefined) return []
-  // Examples show that a short name is wanted. Without them it is taken for free text.
-  return keywordOf(property, 'examples') ? (material.request.match(PROPER_NAME) ?? []) : [material.request]
+  if (keywordOf(property, 'examples')) return material.request.match(PROPER_NAME) ?? []
+  return material.names.length > 0 && !FREE_TEXT.test(key) ? material.names.splice(0, 1) : [material.request]
+}
+
+/** The values that a description lists, as in "City name, such as Oslo or Lima". */
+function examplesIn(description: string): string[] {
+  const listed = EXAMPLES_IN_PROSE.exec(description)?.[1] ?? ''
+  return listed
+    .split(BETWEEN_EXAMPLES)
+    .map((example) => example.replace(/^["'`“「]|["'`”」等]$/g, ''))
+    .filter(Boolean)
 }
 
 /** The enum values and examples that the request names; failing that, the one whose gloss in the description fits it best. */
 function knownValuesIn(property: SchemaCursor, request: string): Json[] {
-  const values = [keywordOf(property, 'enum') ?? keywordOf(property, 'examples') ?? []].flat()
+  const description = String(keywordOf(property, 'description') ?? '')
+  const declared = keywordOf(property, 'enum') ?? keywordOf(property, 'examples')
+  const values = [declared ?? examplesIn(description)].flat()
   const named = values.map((value) => ({ value, at: positionOf(asText(value), request) })).filter(({ at }) => at >= 0)
   if (named.length > 0) return named.sort((left, right) => left.at - right.at).map(({ value }) => value)
+  if (declared === undefined) return []
 
   const asked = new Set(termsOf(request))
-  const clauses = String(keywordOf(property, 'description') ?? '').split(/[;；。\n]|\.\s/)
+  const clauses = description.split(/[;；。\n]|\.\s/)
   const glossed = values.map((value) => {
     const own = clauses.filter(
       (clause) => values.filter((other) => positionOf(asText(other), clause) >= 0).join() === String(value),

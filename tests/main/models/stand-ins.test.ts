@@ -59,6 +59,16 @@ describe('the mock', () => {
     expect((await play({ input })).calls).toEqual(calls)
   })
 
+  test.each([
+    [{ city: { description: 'City name, such as Oslo' } }, 'Book a trip, Tom, to oslo', { city: 'Oslo' }],
+    [{ city: { description: '城市名，例如“北京”、上海。' } }, '预订去上海的行程', { city: '上海' }],
+    [{ from: {}, to: {} }, 'Book a trip from Oslo to New York', { from: 'Oslo', to: 'New York' }],
+    [{ query: {} }, 'Book a trip to Oslo', { query: 'Book a trip to Oslo' }],
+  ])('fills %j, which has no `examples`, from %s', async (properties, input, args) => {
+    const book = { 'tools/book.yaml': { description: 'Books a trip. 预订行程。', parameters: taking(properties) } }
+    expect((await play({ input }, book)).calls).toEqual([['book', args]])
+  })
+
   test('answers from the result, and asks in the request’s language for what it lacks', async () => {
     expect((await play({ input: 'Weather in Beijing?' })).answer).toContain('25.3')
     expect(await play({ input: 'Multiply 3.' })).toMatchObject({ calls: [], answer: 'Which b do you mean?' })
