@@ -1,12 +1,14 @@
 import { UserError } from '#shared/errors'
-import { alternativesOf, type Case } from '#shared/format/case'
+import { alternativesOf, type Case, type ExpectedCall } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, sharedNames } from '#shared/format/references'
 import type { ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
-import { formatPath, isObject, own } from '#shared/json'
-import { whyUnmeetable } from '#shared/judge/meetable'
+import { formatPath, isObject, mapValues, own } from '#shared/json'
+import { exactly } from '#shared/judge/matcher-syntax'
+import { whyNoFixtureServes, whyUnmeetable } from '#shared/judge/meetable'
 import { buildArm, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+import { isFirstTurn, type RunRequest } from '#shared/runs/options'
 import { schemaProblems } from '#shared/schema/problems'
 import { listNames, suggest } from '#shared/text'
 import { withPatternDeadline } from '../workspace/deadline'
@@ -26,7 +28,13 @@ export function toolsInUse(arm: Arm, cases: Case[]): OfferedTool[] {
 }
 
 /** Refuses, before any request is paid for, what would spoil the run or be blamed on the model. */
-export function checkArm(project: Project, arm: Arm, cases: Case[], models: ModelSettings[]): void {
+export function checkArm(
+  project: Project,
+  arm: Arm,
+  cases: Case[],
+  models: ModelSettings[],
+  request: RunRequest = {},
+): void {
   const inVariant = arm.variant === BASE_VARIANT ? '' : ` in the variant \`${arm.variant}\``
   const checkReferences = caseReferenceChecker(project.tools)
   for (const testCase of cases) {
@@ -48,7 +56,8 @@ export function checkArm(project: Project, arm: Arm, cases: Case[], models: Mode
       )
     }
   }
-  if (arm.variant !== BASE_VARIANT) checkVariant(buildArm(project, BASE_VARIANT), arm, cases)
+  if (arm.variant !== BASE_VARIANT)
+    checkVariant(buildArm(project, BASE_VARIANT), arm, cases, (testCase) => !isFirstTurn(project, request, testCase))
 }
 
 function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: string): void {
@@ -63,32 +72,44 @@ function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: stri
     throw new UserError(`The variant \`${variant}\` gives two parameters of \`${id}\` the name ${listNames(shared)}.`)
 }
 
-function checkVariant(base: Arm, arm: Arm, cases: Case[]): void {
+function checkVariant(base: Arm, arm: Arm, cases: Case[], runsTools: (testCase: Case) => boolean): void {
   const refuse = (testCase: Case, reason: string): never => {
     throw new UserError(
       `The variant \`${arm.variant}\` makes the case \`${testCase.id}\` impossible to pass: ${reason}`,
     )
   }
   const obstacle = (testCase: Case, { toolsById }: Arm): string | undefined => {
-    const reasons = alternativesOf(testCase).map(({ calls = [] }) =>
+    const usesBody = (id: string): boolean => runsTools(testCase) && !own(testCase.fixtures, id)
+    const reasons = requiredCalls(testCase).map((calls) =>
       calls
-        .filter((call) => !call.optional)
-        .map((call) => ({ call, schema: toolsById.get(call.tool)!.tool.parameters ?? {} }))
-        .map(({ call, schema }) =>
-          withPatternDeadline(schema, () =>
-            whyUnmeetable(call, schema, base.toolsById.get(call.tool)!.tool.parameters),
-          ),
-        )
+        .map((call) => {
+          const { parameters = {}, fixtures } = toolsById.get(call.tool)!.tool
+          return withPatternDeadline(
+            [parameters, call],
+            () =>
+              whyUnmeetable(call, parameters, base.toolsById.get(call.tool)!.tool.parameters) ??
+              whyNoFixtureServes(call, usesBody(call.tool) ? fixtures : undefined),
+          )
+        })
         .find(Boolean),
     )
     return reasons.every(Boolean) ? reasons[0] : undefined
   }
   const nameOf = (id: string): string => arm.toolsById.get(id)!.definition.name
   const sharedByAll = sharedNames([...arm.toolsById.keys()], nameOf)
-  for (const testCase of cases.filter(({ call }) => !call)) {
+  for (const testCase of cases) {
     const shared = testCase.tools ? sharedNames(testCase.tools, nameOf) : sharedByAll
-    if (shared.length > 0) refuse(testCase, `two of its tools would be named ${listNames(shared)}.`)
+    if (shared.length > 0 && !testCase.call) refuse(testCase, `two of its tools would be named ${listNames(shared)}.`)
     const reason = obstacle(testCase, arm)
     if (reason && !obstacle(testCase, base)) refuse(testCase, reason)
   }
+}
+
+/** The calls that each alternative needs. A tool alone may be meant to refuse its arguments, and then needs none. */
+function requiredCalls(testCase: Case): ExpectedCall[][] {
+  const { call } = testCase
+  return alternativesOf(testCase).map(({ calls = [], result, error }) => {
+    if (!call) return calls.filter(({ optional }) => !optional)
+    return error === undefined ? [{ tool: call.tool, args: mapValues(call.args ?? {}, exactly), result }] : []
+  })
 }

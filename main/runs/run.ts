@@ -113,6 +113,7 @@ export class Run {
       arm,
       cases,
       options.models.map((id) => modelSettingsOf(project.settings, id)),
+      options,
     )
     const live = toolsInUse(
       arm,

@@ -1,4 +1,5 @@
 import type { ExpectedCall } from '../format/case'
+import type { Fixture } from '../format/tool'
 import { formatPath, isObject, own, withValueAt, type Json, type JsonObject, type Path } from '../json'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '../schema/navigate'
 import { validateArguments } from '../schema/validate'
@@ -40,6 +41,7 @@ export function whyUnmeetable(
     if (isMatcher(expected)) {
       const options = expected.$oneOf
       if (Array.isArray(options) && options.every((option) => check(option, cursor, before, path))) return refusal
+      if (isOutOfRange(expected, cursor)) return refusal
       return type && Object.keys(expected).some((key) => own(TYPES_OF_MATCHERS, key)?.includes(type) === false)
         ? refusal
         : undefined
@@ -70,4 +72,26 @@ export function whyUnmeetable(
     return undefined
   }
   return isObject(args) ? check(args, cursorAt(schema), cursorAt(original), []) : undefined
+}
+
+/** True where the numbers that a matcher takes lie wholly beyond the schema's bounds. */
+function isOutOfRange({ $near, $within = 1e-9, $min, $max }: JsonObject, cursor: SchemaCursor): boolean {
+  // A bound that is not there becomes NaN, which no comparison holds for.
+  const bound = (keyword: string): number => Number(keywordOf(cursor, keyword))
+  const lows = [Number($min), Number($near) - Number($within)]
+  const highs = [Number($max), Number($near) + Number($within)]
+  return (
+    lows.some((low) => low > bound('maximum') || low >= bound('exclusiveMaximum')) ||
+    highs.some((high) => high < bound('minimum') || high <= bound('exclusiveMinimum'))
+  )
+}
+
+/** Why none of a tool's fixtures gives what a call expects of it, or undefined where one does. */
+export function whyNoFixtureServes(call: ExpectedCall, fixtures: Fixture[] | undefined): string | undefined {
+  // An error can also come of a time-out, or of a call that no fixture fits.
+  if (!fixtures || call.error !== undefined) return undefined
+  const serves = ({ result }: Fixture): boolean =>
+    result !== undefined && (call.result === undefined || matches(call.result, result, { jsonAsText: true }))
+  if (fixtures.some(serves)) return undefined
+  return `no fixture of \`${call.tool}\` returns ${call.result === undefined ? 'a result' : describeExpected(call.result)}.`
 }

@@ -2,7 +2,7 @@ import type { Case } from '../format/case'
 import type { Project } from '../format/project'
 import { definitionOf, NO_PARAMETERS, withoutBody, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
-import { mapKeys, mergePatch, own, type JsonObject } from '../json'
+import { mapKeys, mergePatch, own, valueAt, type JsonObject } from '../json'
 import { renameProperties } from '../schema/form'
 
 /** A tool under one variant. */
@@ -26,14 +26,23 @@ export interface Arm {
 }
 
 export function overlayTool(tool: Tool, overlay: Overlay = {}): Tool {
-  const { name, description, fixtures, parameters: patch, replaceParameters } = overlay
+  const { name, description, fixtures, parameters: patch, replaceParameters, renameArgs } = overlay
   const parameters = patch ? (mergePatch(tool.parameters ?? NO_PARAMETERS, patch) as JsonObject) : replaceParameters
   return {
     ...(fixtures ? { ...withoutBody(tool), fixtures } : tool),
     ...(name !== undefined && { name }),
     ...(description !== undefined && { description }),
-    ...(parameters && { parameters }),
+    ...(parameters && { parameters: withCaseNames(parameters, renameArgs) }),
   }
+}
+
+/** A variant's schema may give a renamed argument either name. */
+function withCaseNames(parameters: JsonObject, renameArgs: Record<string, string> = {}): JsonObject {
+  const has = (key: string): boolean => valueAt(parameters, ['properties', key]) !== undefined
+  const shown = Object.entries(renameArgs).filter(([key, name]) => !has(key) && has(name) && !own(renameArgs, name))
+  return shown.length > 0
+    ? renameParameters(parameters, Object.fromEntries(shown.map(([key, name]) => [name, key])))
+    : parameters
 }
 
 export function renameParameters(parameters: JsonObject, names: Record<string, string>): JsonObject {
