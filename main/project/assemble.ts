@@ -101,12 +101,12 @@ function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], p
       for (const testCase of piece.cases) {
         const taken = fileOfCase.get(testCase.id)
         const mistakes = taken
-          ? [{ message: `The ID \`${testCase.id}\` is already used in ${taken}.` }]
+          ? [{ path: [], message: `The ID \`${testCase.id}\` is already used in ${taken}.` }]
           : check(testCase)
-        for (const { message } of mistakes) {
+        for (const { path, message } of mistakes) {
           problems.push({
             file,
-            line: linesAbove + lineOf(piece.text, [piece.items!.indexOf(testCase as Json)]),
+            line: linesAbove + lineOf(piece.text, [piece.items!.indexOf(testCase as Json), ...path]),
             message,
           })
         }

@@ -50,6 +50,8 @@ export function findMistakes(schema: z.ZodType, value: unknown, subject: string)
         message: `Unknown key \`${key}\`.${suggest(key, knownKeys.get(key) ?? [])}`,
       }))
     }
+    if (issue.code === 'invalid_key')
+      return [{ path, message: `Unknown key \`${String(path.at(-1))}\`. ${issue.issues[0]!.message}` }]
     // Of a union, report the branch whose type the value has.
     const branch = issue.code === 'invalid_union' && issue.errors.find((issues) => !issues.some(isWrongTypeAtRoot))
     if (branch) return branch.flatMap((inner) => explain(inner, path))
@@ -80,8 +82,6 @@ function complaint(issue: z.core.$ZodRawIssue): string | undefined {
       return `must be ${issue.values.length > 1 ? 'one of ' : ''}${listNames(issue.values.map(String))}, not ${found}`
     case 'invalid_union':
       return `cannot be ${found}`
-    case 'invalid_key':
-      return 'is not a key that is allowed here'
     case 'too_small':
       return `must be at least ${issue.minimum}`
     case 'too_big':

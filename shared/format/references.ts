@@ -1,6 +1,6 @@
-import { mapKeys, own } from '../json'
+import { mapKeys, own, type Path } from '../json'
 import { listNames, suggest } from '../text'
-import { expectedTools, type Case, type Expectation } from './case'
+import { alternativesOf, expectedTools, type Case, type Expectation } from './case'
 import type { Mistake } from './check'
 import type { Project } from './project'
 import type { Variant } from './variant'
@@ -21,9 +21,8 @@ export function mapToolIds(testCase: Case, map: (id: string) => string): Case {
   }
 }
 
-function unknownTools(ids: string[], tools: Project['tools']): string[] {
-  const unknown = [...new Set(ids)].filter((id) => !own(tools, id))
-  return unknown.map((id) => `names the tool \`${id}\`, which does not exist.${suggest(id, Object.keys(tools))}`)
+function namesUnknown(id: string, tools: Project['tools']): string {
+  return `names the tool \`${id}\`, which does not exist.${suggest(id, Object.keys(tools))}`
 }
 
 /** The names that more than one of these tools show to the model. */
@@ -39,20 +38,32 @@ export function caseReferenceChecker(tools: Project['tools']): (testCase: Case) 
   return (testCase) => {
     const expected = expectedTools(testCase)
     const offered = testCase.tools
-    const complaints = unknownTools([...expected, ...(offered ?? []), ...Object.keys(testCase.fixtures ?? {})], tools)
-    if (!testCase.call) {
-      const withheld = offered ? expected.filter((id) => !offered.includes(id)) : []
-      if (withheld.length > 0) complaints.push(`expects ${listNames(withheld)}, which its \`tools\` do not offer.`)
-      const shared = offered ? sharedNames(offered, nameOf) : sharedByAll
-      if (shared.length > 0)
-        complaints.push(`offers two tools named ${listNames(shared)}. Rename one, or list its \`tools\`.`)
-    }
-    return complaints.map((complaint) => ({ path: [], message: `The case \`${testCase.id}\` ${complaint}` }))
+    const mistakes: Mistake[] = []
+    const complain = (path: Path, complaint: string): number =>
+      mistakes.push({ path, message: `The case \`${testCase.id}\` ${complaint}` })
+    for (const id of new Set([...expected, ...(offered ?? []), ...Object.keys(testCase.fixtures ?? {})]))
+      if (!own(tools, id)) complain(firstMention(testCase, id), namesUnknown(id, tools))
+    if (testCase.call) return mistakes
+    const withheld = offered ? expected.filter((id) => !offered.includes(id)) : []
+    if (withheld.length > 0) complain(['tools'], `expects ${listNames(withheld)}, which its \`tools\` do not offer.`)
+    const shared = offered ? sharedNames(offered, nameOf) : sharedByAll
+    if (shared.length > 0)
+      complain([], `offers two tools named ${listNames(shared)}. Rename one, or list its \`tools\`.`)
+    return mistakes
   }
 }
 
+function firstMention(testCase: Case, id: string): Path {
+  if (testCase.call?.tool === id) return ['call', 'tool']
+  for (const [alternative, { calls = [] }] of alternativesOf(testCase).entries()) {
+    const index = calls.findIndex(({ tool }) => tool === id)
+    if (index >= 0) return ['expect', ...(Array.isArray(testCase.expect) ? [alternative] : []), 'calls', index, 'tool']
+  }
+  return testCase.tools?.includes(id) ? ['tools', testCase.tools.indexOf(id)] : ['fixtures', id]
+}
+
 export function variantReferenceMistakes(variant: Variant, tools: Project['tools']): Mistake[] {
-  return Object.keys(variant.tools ?? {}).flatMap((id) =>
-    unknownTools([id], tools).map((complaint) => ({ path: ['tools', id], message: `The variant ${complaint}` })),
-  )
+  return Object.keys(variant.tools ?? {})
+    .filter((id) => !own(tools, id))
+    .map((id) => ({ path: ['tools', id], message: `The variant ${namesUnknown(id, tools)}` }))
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { JsonObject } from '../json'
+import { listNames, suggest } from '../text'
 import { expected, json, jsonObject, lintOptions, positiveInteger, timeout } from './values'
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 10_000
@@ -20,6 +21,12 @@ export const fixtureSchema = z
 
 const scalarMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
 
+const NAMED_FAILURES = ['timeout', 'empty', 'default']
+const failureKey = z.string().regex(new RegExp(`^(\\d{3}|${NAMED_FAILURES.join('|')})$`), {
+  error: ({ input }) =>
+    `A key here is a status such as 404, or one of ${listNames(NAMED_FAILURES)}.${suggest(String(input), NAMED_FAILURES)}`,
+})
+
 export const httpSchema = z.strictObject({
   method: z
     .string()
@@ -33,7 +40,7 @@ export const httpSchema = z.strictObject({
   template: z.string().optional(),
   maxChars: positiveInteger.optional(),
   cacheSeconds: z.number().min(0).optional(),
-  errors: z.record(z.string().regex(/^(\d{3}|timeout|empty|default)$/), z.string()).optional(),
+  errors: z.record(failureKey, z.string()).optional(),
   trim: z.boolean().optional(),
   clamp: z.record(z.string(), z.strictObject({ min: z.number().optional(), max: z.number().optional() })).optional(),
 })

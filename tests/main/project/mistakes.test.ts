@@ -9,6 +9,16 @@ const open = (files: Record<string, unknown>) => new ProjectFolder(tempProject({
 test.each([
   ['tools/t.yaml', 'name: t\ndescripton: x\n', '2: Unknown key `descripton`. Did you mean `description`?'],
   ['tools/t.yaml', 'http:\n  url: x\n  header: {}\n', '3: Unknown key `header`. Did you mean `headers`?'],
+  [
+    'tools/t.yaml',
+    'http:\n  url: x\n  errors:\n    timout: x\n',
+    '4: Unknown key `timout`. A key here is a status such as 404, or one of `timeout`, `empty`, `default`. Did you mean `timeout`?',
+  ],
+  [
+    'cases/s.yaml',
+    '- id: a\n  input: A\n  expect:\n    - calls:\n        - tool: good\n        - tool: god\n',
+    '6: The case `a` names the tool `god`',
+  ],
   ['tools/t.yaml', 'name: t\n__proto__: 1\n', '2: Unknown key `__proto__`.'],
   ['tools/t.yaml', 'name: 7\n', '1: `name` must be text, not 7: put it in quotes.'],
   ['tools/t.yaml', 'name: t\ndescription:\n', '2: `description` has no value'],
