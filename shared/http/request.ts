@@ -11,10 +11,10 @@ export interface BuiltRequest {
 const PLACEHOLDER = /\{\{\s*(args|env)\.([^{}]+?)\s*\}\}/g
 const ONLY_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`)
 
-/** The value at `a.b[0].c`. A key that itself holds a dot is tried first. */
+/** The value at `a.b[0].c`, or at `$.a.b[0].c` as JSONPath writes it. A key that itself holds a dot is tried first. */
 export function lookUp(root: Json | undefined, path: string): Json | undefined {
   const direct = isObject(root) ? own(root, path) : undefined
-  return direct === undefined ? valueAt(root, path.match(/[^.[\]]+/g) ?? []) : direct
+  return direct === undefined ? valueAt(root, path.replace(/^\$(?=[.[])/, '').match(/[^.[\]]+/g) ?? []) : direct
 }
 
 /** The path in each `{{args.PATH}}`, at any depth. */
@@ -60,7 +60,8 @@ export function buildRequest(http: HttpBody, args: JsonObject, secret: (name: st
   const content = http.body === undefined ? undefined : fill(http.body)
   if (content !== undefined) headers['content-type'] ??= 'application/json'
   const isForm = isObject(content) && headers['content-type']!.startsWith('application/x-www-form-urlencoded')
-  const body = isForm ? encodePairs(Object.entries(content)) : JSON.stringify(content)
+  const isText = typeof content === 'string' && headers['content-type']!.startsWith('text/plain')
+  const body = isForm ? encodePairs(Object.entries(content)) : isText ? content : JSON.stringify(content)
 
   const [url = ''] = fillUrl(http.url, resolve).split('#')
   if (!/^https?:\/\/[^/]/i.test(url)) throw new Error(`The tool's URL, ${http.url}, is not an http or https address.`)

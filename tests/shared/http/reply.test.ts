@@ -12,6 +12,7 @@ test.each([
   [{}, 'plain text', 'plain text'],
   [{}, '{"a":1}', { a: 1 }],
   [{ pick: 'data.hits[0].at' }, hits, { km: 0 }],
+  [{ pick: '$.data.hits[0].at' }, hits, { km: 0 }],
   [{ pick: 'zero' }, hits, 0],
   [{ pick: 'data.hits', template: '{{index}}. {{title}} {{at.km}}' }, hits, '1. 北京 0\n2. {{args.q}} '],
   [{ template: '{{args.q}}: {{item}}' }, '["a","b"]', 'cats: a\ncats: b'],

@@ -28,6 +28,11 @@ test('a body goes as a form where its content type says so', () => {
   )
 })
 
+test('a plain-text body goes without quotes', () => {
+  const http = { url: 'http://a.example', headers: { 'content-type': 'text/plain' }, body: 'Say {{args.q}}' }
+  expect(build(http, { q: '"hi"' }).body).toBe('Say "hi"')
+})
+
 test('no argument changes the host, the shape of the path or another value, nor names a secret', () => {
   const piece = fc.constantFrom(...'/\\?#&=@:.% "\r\n\0', '..', '%2e', '{{env.KEY}}', '$&', '北')
   const http = {

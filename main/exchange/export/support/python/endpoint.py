@@ -90,7 +90,8 @@ def _to_request(endpoint: Endpoint, args: dict[str, Any]) -> Request:
         # A header can carry neither a line break nor text beyond ASCII.
         headers[name.lower()] = re.sub("[^ -~]+", lambda found: encode(found[0]), as_text(value))
     is_form = headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
-    serialize = _to_pairs if is_form and isinstance(body, dict) else to_json
+    encode_value = as_text if headers.get("content-type", "").startswith("text/plain") else to_json
+    serialize = _to_pairs if is_form and isinstance(body, dict) else encode_value
     return Request(
         quote(url, safe="!#$%&'()*+,/:;=?@[]"),
         data=None if body is ABSENT else serialize(body).encode(),
@@ -214,7 +215,7 @@ def _look_up(root: Any, path: str) -> Any:
     """The value at a.b[0].c. A key that itself holds a dot comes first."""
     if isinstance(root, dict) and path in root:
         return root[path]
-    return reduce(get, re.findall(r"[^.\[\]]+", path), root)
+    return reduce(get, re.findall(r"[^.\[\]]+", re.sub(r"^\$(?=[.\[])", "", path)), root)
 
 
 def _first_text(*values: Any) -> str:

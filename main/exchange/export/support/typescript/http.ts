@@ -97,11 +97,12 @@ function toRequest(endpoint: Endpoint, args: JsonObject): Request {
     headers[name.toLowerCase()] = asText(value).replace(/[^ -~]+/g, encodeURIComponent)
   }
   const isForm = isObject(content) && headers['content-type']?.startsWith('application/x-www-form-urlencoded')
+  const isText = typeof content === 'string' && headers['content-type']?.startsWith('text/plain')
   return {
     method: endpoint.method?.toUpperCase() ?? 'GET',
     url: query ? url + (url.includes('?') ? '&' : '?') + query : url,
     headers,
-    body: isForm ? toPairs(content) : JSON.stringify(content),
+    body: isForm ? toPairs(content) : isText ? content : JSON.stringify(content),
   }
 }
 
@@ -167,7 +168,8 @@ function valueOf(source: string, name: string, args: JsonObject): unknown {
 
 /** The value at `a.b[0].c`. A key that itself holds a dot comes first. */
 function lookUp(root: unknown, path: string): unknown {
-  const keys: string[] = isObject(root) && Object.hasOwn(root, path) ? [path] : (path.match(/[^.[\]]+/g) ?? [])
+  const keys: string[] =
+    isObject(root) && Object.hasOwn(root, path) ? [path] : (path.replace(/^\$(?=[.[])/, '').match(/[^.[\]]+/g) ?? [])
   return keys.reduce(get, root)
 }
 

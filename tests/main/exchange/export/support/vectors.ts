@@ -211,6 +211,12 @@ export function httpVectors(base: string): Record<string, Vector> {
       },
       calls: [[{ q: ['a b', '&'] }, result({ method: 'PUT', url: '/echo?n=1', type: FORM, text: 'q=a%20b&q=%26' })]],
     },
+    text_body: {
+      tool: {
+        http: { method: 'PUT', url: `${base}/echo`, headers: { 'content-type': 'text/plain' }, body: 'Say {{args.q}}' },
+      },
+      calls: [[{ q: '"hi"' }, result({ method: 'PUT', url: '/echo', type: 'text/plain', text: 'Say "hi"' })]],
+    },
     half_a_secret: {
       tool: { http: { url: `${base}/text/{{env.TEST_KEY}}-and-more`, maxChars: 12 } },
       calls: [[{}, result('[TEST_KEY]-…')]],
@@ -235,7 +241,7 @@ export function httpVectors(base: string): Record<string, Vector> {
       calls: [[{ end: ';' }, result('1. 一 a;\n2. Two ;')]],
     },
     clipped: {
-      tool: { http: { url: `${base}/items`, pick: 'data.items[0]', maxChars: 12 } },
+      tool: { http: { url: `${base}/items`, pick: '$.data.items[0]', maxChars: 12 } },
       calls: [[{}, result('{"title":"一…')]],
     },
     empty: {
