@@ -6,7 +6,7 @@ const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]
 const PROPER_NAME = /(?<=[a-z,] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu
 const EXAMPLES_IN_PROSE =
   /(?:\bsuch as|\be\.g\.|\bfor example|例如|比如|(?<=[，（])如)[\s,:：]*(.+?)(?:\.\s|\.?$|[;)。；）\n])/i
-const BETWEEN_EXAMPLES = /\s*(?:[,，、]|\b(?:or|and)\b|或者?)\s*/
+const BETWEEN_EXAMPLES = /\s*(?:[,，、等]|\b(?:or|and)\b|或者?)\s*/
 /** Names of parameters that take the whole request. */
 const FREE_TEXT = /^q$|query|search|keyword|text|question|input|message|prompt|expression|content|note/i
 
@@ -14,6 +14,10 @@ export function numbersIn(text: string): number[] {
   return Array.from(text.normalize('NFKC').matchAll(/(?<![A-Za-z\d.])-?\d+(?:,\d{3})*(?:\.\d+)?/g), ([digits]) =>
     Number(digits.replaceAll(',', '')),
   )
+}
+
+function quotesIn(text: string): string[] {
+  return Array.from(text.matchAll(QUOTED), (match) => match.slice(1).find(Boolean)!)
 }
 
 /** What the request offers, each piece to be used once. */
@@ -37,7 +41,7 @@ export function fillArguments(
   const material: Material = {
     request,
     numbers: earlierNumbers.length > 0 ? [...earlierNumbers, ...stated.slice(-1)] : stated,
-    quotes: Array.from(request.matchAll(QUOTED), (match) => match.slice(1).find(Boolean)!),
+    quotes: quotesIn(request),
     names: request.match(PROPER_NAME) ?? [],
   }
   const required = requiredOf(schema)
@@ -82,10 +86,7 @@ function valuesFor(key: string, property: SchemaCursor, material: Material, isRe
 /** The values that a description lists, as in "City name, such as Oslo or Lima". */
 function examplesIn(description: string): string[] {
   const listed = EXAMPLES_IN_PROSE.exec(description)?.[1] ?? ''
-  return listed
-    .split(BETWEEN_EXAMPLES)
-    .map((example) => example.replace(/^["'`“「]|["'`”」等]$/g, ''))
-    .filter(Boolean)
+  return [...quotesIn(listed), ...listed.replace(QUOTED, ',').split(BETWEEN_EXAMPLES).filter(Boolean)]
 }
 
 /** The enum values and examples that the request names; failing that, the one whose gloss in the description fits it best. */
