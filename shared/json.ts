@@ -94,3 +94,8 @@ export function toPointer(path: Path): string {
 export function formatPath(path: Path): string {
   return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('')
 }
+
+/** So that an empty list or mapping leaves its file, and does not stay as `[]` or `{}`. */
+export function unlessEmpty<T extends object>(value: T): T | undefined {
+  return Object.keys(value).length > 0 ? value : undefined
+}

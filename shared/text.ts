@@ -14,9 +14,13 @@ export function quote(value: Json | undefined, length = 80): string {
   return value === undefined ? 'nothing' : clip(JSON.stringify(value), length)
 }
 
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
+export function formatNumber(amount: number): string {
   // The first use of a locale loads its data, which a quick command would feel.
-  return `${amount < 1000 ? amount : amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+  return Math.abs(amount) < 1000 ? String(amount) : amount.toLocaleString('en-US')
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${formatNumber(amount)} ${amount === 1 ? noun : plural}`
 }
 
 /** Names as code spans, for use inside a sentence. */
@@ -33,14 +37,6 @@ export function suggest(name: string, known: readonly string[]): string {
   return isClose ? ` Did you mean \`${nearest}\`?` : ` The nearest is \`${nearest}\`.`
 }
 
-/** `name`, or `name-2` and so on. Case is ignored, since names become files on case-insensitive disks. */
-export function uniqueName(name: string, taken: Iterable<string>, separator = '-'): string {
-  const lowered = new Set(Array.from(taken, (other) => other.toLowerCase()))
-  let candidate = name
-  for (let number = 2; lowered.has(candidate.toLowerCase()); number++) candidate = `${name}${separator}${number}`
-  return candidate
-}
-
 export function formatDuration(milliseconds: number): string {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`
   return `${milliseconds < 10 ? milliseconds.toFixed(1) : Math.round(milliseconds)} ms`
@@ -48,4 +44,17 @@ export function formatDuration(milliseconds: number): string {
 
 export function formatCost(cost: number): string {
   return `$${cost > 0 && cost < 0.1 ? cost.toLocaleString('en-US', { maximumSignificantDigits: 2 }) : cost.toFixed(2)}`
+}
+
+export function percent(rate: number): string {
+  return `${Math.round(rate * 100)}%`
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}
+
+/** Spells a character out as a `\u` escape. */
+export function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }

@@ -5,6 +5,7 @@ import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
 import type { Cause } from '#shared/judge/causes'
 import type { Verdict } from '#shared/judge/verdict'
+import { entryOf } from '#shared/maps'
 import { buildArm, type Arm } from '#shared/runs/arm'
 import { callsOf } from '#shared/runs/transcript'
 import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
@@ -147,10 +148,10 @@ export class ResultBoard {
           .map(({ status, cause }) => ({ status, cause })),
       }
     }
-    if (!fingerprinters.has(model)) fingerprinters.set(model, fingerprinter(project, arm, model))
+
     const summary = summarize(entry.judged.verdicts)
     const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
-    const isStale = fingerprinters.get(model)!(testCase) !== fingerprint
+    const isStale = entryOf(fingerprinters, model, () => fingerprinter(project, arm, model))(testCase) !== fingerprint
     return { case: id, model, status: caseStatus(summary, testCase.minPassRate), cause, summary, isStale }
   }
 }

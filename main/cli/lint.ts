@@ -1,6 +1,7 @@
 import { toPointer } from '#shared/json'
 import { reasonOf, type Severity } from '#shared/lint/rules'
-import { count } from '#shared/text'
+import { sum } from '#shared/numbers'
+import { count, formatNumber } from '#shared/text'
 import { History } from '../history/history'
 import { fixProject, lintProject } from '../lint/lint'
 import { locator, type Location } from '../lint/locate'
@@ -39,7 +40,7 @@ export async function lintCommand(dir: string, flags: LintFlags): Promise<void> 
   const total = (severity: Severity): number => entries.filter((entry) => entry.severity === severity).length
   const summary = { errors: total('error'), warnings: total('warning'), hints: total('hint') }
   const tools = flags.tokens ? await estimateTools(folder.project.tools) : undefined
-  const tokens = tools && { estimate: true, total: Object.values(tools).reduce((sum, each) => sum + each, 0), tools }
+  const tokens = tools && { estimate: true, total: sum(Object.values(tools)), tools }
   process.exitCode = summary.errors > 0 ? EXIT.failed : EXIT.ok
   if (flags.json) return printJson({ version: 1, summary, findings: entries, tokens })
 
@@ -96,6 +97,6 @@ function formatEntries(entries: Entry[]): string {
 
 function formatTokens(tools: Record<string, number>, total: number): string {
   const rows = [...Object.entries(tools).sort(([, left], [, right]) => right - left), ['in all', total] as const]
-  const lines = rows.map(([name, tokens]) => `${tokens.toLocaleString('en-US').padStart(9)}  ${plain(name)}\n`)
+  const lines = rows.map(([name, tokens]) => `${formatNumber(tokens).padStart(9)}  ${plain(name)}\n`)
   return `${paint('bold', 'Tokens')} (an offline estimate)\n${lines.join('')}\n`
 }

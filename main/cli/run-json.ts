@@ -1,5 +1,5 @@
 import { asText } from '#shared/json'
-import { callsOf, usageOf } from '#shared/runs/transcript'
+import { callsOf, repairsOf, usageOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
 import type { StoredRun } from '../history/stored-run'
 import { plain, write } from './terminal'
@@ -34,6 +34,6 @@ function publicFieldsOf({ transcript, fingerprint: _fingerprint, ...trial }: Tri
     value: result ?? null,
     error,
   }))
-  const repairs = transcript.turns.flatMap((turn) => turn.repairs ?? [])
+  const repairs = repairsOf(transcript)
   return { ...trial, answer: transcript.answer, calls, repairs, usage: usageOf(transcript) }
 }

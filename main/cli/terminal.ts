@@ -1,14 +1,12 @@
 import { once } from 'node:events'
 import { styleText } from 'node:util'
+import { escapeCharacter } from '#shared/text'
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const
 
 /** Shows control characters as escapes, so that text from a file or a model cannot drive the terminal. */
 export function plain(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escapeCharacter)
 }
 
 /** Safe text, in colour where standard output is a terminal that has any. */

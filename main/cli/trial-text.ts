@@ -4,6 +4,7 @@ import { diffLines, type DiffLine } from '#shared/judge/diff-lines'
 import { DIFF_HEADING, formatDiffLine } from '#shared/judge/diff-text'
 import type { Verdict } from '#shared/judge/verdict'
 import type { RunRecord } from '#shared/runs/record'
+import { repairsOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
 import { paint, plain } from './terminal'
 
@@ -38,9 +39,7 @@ export function describeTrial(title: string, trial: Trial, verdict: Verdict): st
     `${paint('red', `✗ ${title}`)}  ${LAYER_TITLES[CAUSES[finding.cause].layer]}: ${finding.cause}`,
     `  ${plain(finding.message)}`,
     ...(lines.length > 0 ? [paint('dim', `  ${DIFF_HEADING}`), ...lines.map(paintLine)] : []),
-    ...trial.transcript.turns.flatMap(({ repairs = [] }) =>
-      repairs.map((repair) => paint('dim', `  Repaired: ${repair}`)),
-    ),
+    ...repairsOf(trial.transcript).map((repair) => paint('dim', `  Repaired: ${repair}`)),
     `  ${paint('cyan', 'Next:')} ${plain(finding.advice)}\n`,
   ].join('\n')
 }

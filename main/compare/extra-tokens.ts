@@ -1,7 +1,7 @@
 import type { Comparison } from '#shared/compare/comparison'
 import type { Case } from '#shared/format/case'
+import { mean, sum } from '#shared/numbers'
 import { toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
-import { mean, sum } from '#shared/statistics/student'
 import { loadTokenEstimator } from '#shared/lint/tokens'
 
 /** Fills in `extraTokens` from a tokenizer, where the endpoint reported no usage. */

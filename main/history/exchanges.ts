@@ -1,4 +1,5 @@
 import { parseJson, valueAt } from '#shared/json'
+import { entryOf } from '#shared/maps'
 import type { Exchange } from '#shared/runs/transcript'
 
 /** An exchange whose request lacks its list of tools. That belongs at the offset `at`, and is made of these definitions. */
@@ -33,7 +34,7 @@ export class ExchangePacker {
   }
 
   #idOf(definition: string): number {
-    return this.#ids.get(definition) ?? this.#ids.set(definition, this.#keep(definition)).get(definition)!
+    return entryOf(this.#ids, definition, () => this.#keep(definition))
   }
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import type { Json } from '#shared/json'
+import { entryOf } from '#shared/maps'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
 import type { Exchange } from '#shared/runs/transcript'
@@ -249,7 +250,7 @@ export class History {
   }
 
   #statement(database: Database.Database, sql: string): Database.Statement {
-    return this.#statements.get(sql) ?? this.#statements.set(sql, database.prepare(sql)).get(sql)!
+    return entryOf(this.#statements, sql, () => database.prepare(sql))
   }
 
   #use<T>(action: (database: Database.Database) => T): T {

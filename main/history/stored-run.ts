@@ -7,6 +7,7 @@ import { fitsFilter, type TrialFilter } from '#shared/history/filter'
 import { ColumnCounter, type ColumnStatistics } from '#shared/history/statistics'
 import { own } from '#shared/json'
 import type { Verdict } from '#shared/judge/verdict'
+import { entryOf } from '#shared/maps'
 import { buildArm, type Arm } from '#shared/runs/arm'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
@@ -38,8 +39,7 @@ export class StoredRun {
 
   arm(variant: string): Arm {
     const { project } = this.snapshot
-    if (!this.#arms.has(variant)) this.#arms.set(variant, buildArm(project, variant, own(project.variants, variant)))
-    return this.#arms.get(variant)!
+    return entryOf(this.#arms, variant, () => buildArm(project, variant, own(project.variants, variant)))
   }
 
   verdict(trial: Trial): Verdict {

@@ -5,7 +5,7 @@ import type { ModelSettings } from '#shared/format/settings'
 import { replyFindings } from '#shared/judge/reply-findings'
 import { offerTool } from '#shared/runs/arm'
 import type { Transcript } from '#shared/runs/transcript'
-import { clip, quote } from '#shared/text'
+import { clip, formatNumber, quote } from '#shared/text'
 import { Conversation } from '../runs/conversation'
 import type { Workspace } from '../workspace/workspace'
 import { ModelClient } from './client'
@@ -51,7 +51,7 @@ export async function testConnection(
 function* checksOf(transcript: Transcript): Generator<ConnectionCheck> {
   const [first, second] = transcript.turns
   if (!first) return yield { status: 'fail', title: 'The endpoint gave no reply', detail: transcript.reason }
-  yield { status: 'pass', title: `The endpoint replied in ${Math.round(first.durationMs).toLocaleString('en-US')} ms` }
+  yield { status: 'pass', title: `The endpoint replied in ${formatNumber(Math.round(first.durationMs))} ms` }
 
   const [call] = first.calls
   const [fault] = replyFindings({ ...transcript, turns: [first] }, [PROBE])

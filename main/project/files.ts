@@ -13,8 +13,8 @@ import {
 import { dirname, join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { messageOf, UserError } from '#shared/errors'
-import { foldName } from '#shared/format/ids'
 import { LIMITS, megabytes } from '#shared/limits'
+import { foldName } from '#shared/names'
 
 const TOO_LARGE = `larger than the limit of ${megabytes(LIMITS.fileBytes)}`
 

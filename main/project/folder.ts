@@ -7,6 +7,7 @@ import { parseCodeReference, toolSchema } from '#shared/format/tool'
 import { variantSchema } from '#shared/format/variant'
 import { jsonEqual, valueAt } from '#shared/json'
 import { refuseOverLimit } from '#shared/limits'
+import { sum } from '#shared/numbers'
 import { assemble, type ParsedFiles } from './assemble'
 import { readText } from './files'
 import { ITEM_FILE, listItemFiles } from './listing'
@@ -42,7 +43,7 @@ export class ProjectFolder {
     const { paths } = this.#list()
     const inFolder = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`))
     refuseOverLimit('The project has', inFolder('tools').length, 'tool')
-    const listed = inFolder('cases').reduce((sum, path) => sum + countCasesIn(join(this.dir, path)), 0)
+    const listed = sum(inFolder('cases').map((path) => countCasesIn(join(this.dir, path))))
     refuseOverLimit('The project has', listed, 'case')
     for (const path of paths) this.#read(path)
     this.#readSources(new Set())

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { foldName } from '#shared/format/ids'
 import type { Problem } from '#shared/format/project'
+import { foldName } from '#shared/names'
 import { describeSystemError } from './files'
 
 export const ITEM_FOLDERS = ['tools', 'cases', 'variants']

@@ -1,6 +1,6 @@
 import { isAlias, isCollection, isNode, isPair, isScalar, type Document, type Node } from 'yaml'
 import { LIMITS, megabytes } from '#shared/limits'
-import { clip } from '#shared/text'
+import { clip, formatNumber } from '#shared/text'
 
 /** The library looks each alias up by a linear search. */
 const MOST_ALIASES = 10_000
@@ -38,7 +38,7 @@ export function checkPlainData(document: Document): void {
       if (target === 'unfinished') throw new YamlFlaw(node, `The alias ${name} stands inside what it names.`)
       for (const sum of [cost, added]) add(sum, { bytes: target.bytes, aliases: target.aliases + 1 })
       if (added.aliases > MOST_ALIASES || added.bytes > LIMITS.fileBytes) {
-        const limit = `${MOST_ALIASES.toLocaleString('en-US')} aliases or ${megabytes(LIMITS.fileBytes)}`
+        const limit = `${formatNumber(MOST_ALIASES)} aliases or ${megabytes(LIMITS.fileBytes)}`
         throw new YamlFlaw(node, `Written out, the aliases pass the limit of ${limit}.`)
       }
       return

@@ -4,15 +4,11 @@ import type { Project } from '#shared/format/project'
 import { defaultsOf } from '#shared/format/settings'
 import { parseCodeReference } from '#shared/format/tool'
 import { own } from '#shared/json'
+import { memoize } from '#shared/maps'
 import { toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
 
 export function digest(value: unknown): string {
   return hash('sha1', JSON.stringify(value), 'base64url').slice(0, 16)
-}
-
-function memoize<Key extends object>(compute: (key: Key) => string): (key: Key) => string {
-  const known = new WeakMap<Key, string>()
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!
 }
 
 const caseDigest = memoize(({ input, messages, call, system, maxSteps, firstTurn, script }: Case) =>

@@ -4,6 +4,7 @@ import type { Case } from '#shared/format/case'
 import { allCases, type Project } from '#shared/format/project'
 import type { Variant } from '#shared/format/variant'
 import { mapValues, type Json } from '#shared/json'
+import { entryOf } from '#shared/maps'
 import { buildArm, today, type Arm } from '#shared/runs/arm'
 import {
   casesOfShard,
@@ -248,9 +249,8 @@ export class Run {
   }
 
   #fingerprint({ testCase, arm, model }: TrialSpec): string {
-    const byModel = this.#fingerprinters.get(arm) ?? this.#fingerprinters.set(arm, new Map()).get(arm)!
-    if (!byModel.has(model)) byModel.set(model, fingerprinter(this.project, arm, model))
-    return byModel.get(model)!(testCase)
+    const byModel = entryOf(this.#fingerprinters, arm, () => new Map())
+    return entryOf(byModel, model, () => fingerprinter(this.project, arm, model))(testCase)
   }
 }
 

@@ -6,7 +6,7 @@ import { matches } from '#shared/judge/match'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { OfferedTool } from '#shared/runs/arm'
 import { fillDefaults } from '#shared/schema/navigate'
-import { quote } from '#shared/text'
+import { formatNumber, quote } from '#shared/text'
 import { RunawayPattern, withPatternDeadline } from '../workspace/deadline'
 import type { Workspace } from '../workspace/workspace'
 
@@ -42,7 +42,7 @@ export function liveKindOf(tool: Tool): LiveKind | undefined {
 }
 
 export function timeoutMessage(timeoutMs: number): string {
-  return `The tool did not finish within ${timeoutMs.toLocaleString('en-US')} ms.`
+  return `The tool did not finish within ${formatNumber(timeoutMs)} ms.`
 }
 
 /** All that a trial needs of `Bodies`, so that a recording can stand in. */

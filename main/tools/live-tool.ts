@@ -2,6 +2,7 @@ import { ToolMessage } from '@langchain/core/messages'
 import { tool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools'
 import type { Definition } from '#shared/format/tool'
 import { asText } from '#shared/json'
+import { memoize } from '#shared/maps'
 import type { ToolCall } from '#shared/runs/transcript'
 
 /** What a live tool needs of the conversation that calls it. It travels in LangChain's `configurable.calls`. */
@@ -9,25 +10,18 @@ export interface CallRunner {
   run(callId: string): Promise<ToolCall>
 }
 
-const liveTools = new WeakMap<Definition, StructuredToolInterface>()
-
 /** The LangChain tool for a definition. It holds no state, so every trial of an arm shares it. */
-export function liveTool(definition: Definition): StructuredToolInterface {
-  let live = liveTools.get(definition)
-  if (!live) {
-    const handler = async (_args: unknown, config: ToolRunnableConfig): Promise<ToolMessage> =>
-      resultMessage(await (config.configurable!.calls as CallRunner).run(config.toolCall!.id!))
-    live = tool(handler, {
-      name: definition.name,
-      description: definition.description,
-      // A raw JSON Schema goes out as written. LangChain marks the object, so it gets a copy.
-      schema: structuredClone(definition.parameters),
-      verboseParsingErrors: true,
-    })
-    liveTools.set(definition, live)
-  }
-  return live
-}
+export const liveTool = memoize((definition: Definition): StructuredToolInterface => {
+  const handler = async (_args: unknown, config: ToolRunnableConfig): Promise<ToolMessage> =>
+    resultMessage(await (config.configurable!.calls as CallRunner).run(config.toolCall!.id!))
+  return tool(handler, {
+    name: definition.name,
+    description: definition.description,
+    // A raw JSON Schema goes out as written. LangChain marks the object, so it gets a copy.
+    schema: structuredClone(definition.parameters),
+    verboseParsingErrors: true,
+  })
+})
 
 /** Always text: `ToolNode` would send an array as content blocks. */
 export function resultMessage({ id, name, error, result = null }: ToolCall): ToolMessage {

@@ -2,6 +2,7 @@ import { pipeline, type Readable } from 'node:stream'
 import { createUnzip } from 'node:zlib'
 import { Agent, ProxyAgent, type Dispatcher } from 'undici'
 import { megabytes } from '#shared/limits'
+import { entryOf } from '#shared/maps'
 import { proxyFor } from './proxy'
 
 // Callers bound each request as a whole, so the agents' own limits are off.
@@ -14,8 +15,7 @@ export function dispatcherFor(url: URL): Dispatcher {
   const uri = proxyFor(url)?.href
   if (!uri) return direct
   // Most proxies open a tunnel only to port 443, so plain HTTP goes without one.
-  if (!proxies.has(uri)) proxies.set(uri, new ProxyAgent({ ...UNLIMITED, uri, proxyTunnel: false }))
-  return proxies.get(uri)!
+  return entryOf(proxies, uri, () => new ProxyAgent({ ...UNLIMITED, uri, proxyTunnel: false }))
 }
 
 export interface HttpRequest {

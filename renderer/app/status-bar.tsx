@@ -1,7 +1,7 @@
 import { Check, CircleAlert, LoaderCircle, Moon, PencilLine, Square, Sun, SunMoon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { themeSchema } from '#shared/api/app'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { setTheme, useApp } from '../state/app'
 import { useSaving } from '../state/saving'
 import { Menu } from '../ui/menu'
@@ -49,7 +49,7 @@ function JobState(): ReactNode {
       {tokens > 0 && <span className="status-item">{count(tokens, 'token')}</span>}
       <span className="status-item">
         <LoaderCircle className="spin" aria-hidden />
-        {job.title} {planned > 0 && `${done.toLocaleString('en-US')} of ${planned.toLocaleString('en-US')}`}
+        {job.title} {planned > 0 && `${formatNumber(done)} of ${formatNumber(planned)}`}
         {planned > 0 && <progress aria-label={job.title} value={done} max={planned} />}
       </span>
       <button type="button" className="status-item" onClick={() => void runCommand('run.stop')}>

@@ -4,7 +4,7 @@ import { messageOf, UserError } from '#shared/errors'
 import { applyEdits, fileOf, joinEdits, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { reuseEqualParts } from '#shared/format/reuse'
-import { jsonEqual } from '#shared/json'
+import { jsonEqual, unlessEmpty } from '#shared/json'
 import { listNames } from '#shared/text'
 import { ask } from '../ui/ask'
 import { call, onEvent, type Input, type Output } from './engine'
@@ -22,7 +22,7 @@ let queue: Promise<unknown> = Promise.resolve()
 /** Unsaved edits are kept in local storage too, from which a window that crashed takes them up again. */
 function noteUnsaved(): void {
   const unsaved = [...sending, ...waiting]
-  remember('unsaved', unsaved.length > 0 ? unsaved : undefined)
+  remember('unsaved', unlessEmpty(unsaved))
   useSaving.setState({ isSaved: unsaved.length === 0 })
 }
 

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { mapKeys, withValueAt } from '#shared/json'
-import { uniqueName } from '#shared/text'
+import { mapKeys, unlessEmpty, withValueAt } from '#shared/json'
+import { uniqueName } from '#shared/names'
 import { AddButton, IconButton } from './button'
 import { ParsedInput, useFieldId, type InputProps, type Parsed } from './fields'
 
@@ -85,8 +85,7 @@ export function RecordEditor<T>({
   renderValue,
 }: RecordEditorProps<T>): ReactElement {
   const keys = Object.keys(value)
-  const set = (key: string, item: T | undefined): void =>
-    onChange(item === undefined && keys.length === 1 ? undefined : withValueAt(value, [key], item))
+  const set = (key: string, item: T | undefined): void => onChange(unlessEmpty(withValueAt(value, [key], item)))
   return (
     <div className="stack tight">
       {Object.entries(value).map(([key, item], index) => (

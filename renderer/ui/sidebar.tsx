@@ -1,3 +1,4 @@
+import { formatNumber } from '#shared/text'
 import './sidebar.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
@@ -77,7 +78,7 @@ export function SidebarSection<T>({
         >
           <ChevronRight aria-hidden />
           {title}
-          {total > 0 && <span>{total.toLocaleString('en-US')}</span>}
+          {total > 0 && <span>{formatNumber(total)}</span>}
         </button>
         {actions}
       </div>

@@ -1,8 +1,6 @@
 import './display.css'
 import type { ReactElement, ReactNode } from 'react'
 
-export { formatDuration } from '#shared/text'
-
 export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning'
 
 export const IS_MAC = navigator.userAgent.includes('Mac')

@@ -1,7 +1,7 @@
 import { UserError } from '../errors'
 import type { Project } from '../format/project'
 import type { Tool } from '../format/tool'
-import { sum } from '../statistics/student'
+import { sum } from '../numbers'
 import { count } from '../text'
 import { wordingWithout, type AblationReport, type SentenceEffect } from './ablation'
 import { DEFAULT_MARGIN } from './defaults'

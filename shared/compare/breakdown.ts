@@ -1,5 +1,6 @@
 import { CAUSE_ORDER } from '../judge/causes'
-import { mean, sum } from '../statistics/student'
+import { entryOf } from '../maps'
+import { mean, sum } from '../numbers'
 import { byName, changeOf, type CaseScores, type Comparison, type Cost, type Score, type Sides } from './comparison'
 import type { Cell } from './ledger'
 import type { Pair } from './pairs'
@@ -64,7 +65,7 @@ function countStrays(pairs: Pair[]): Comparison['strays'] {
     for (const side of ['base', 'variant'] as const) {
       for (const stray of pair[side].strays) {
         const key = JSON.stringify(stray)
-        const row = rows.get(key) ?? rows.set(key, { ...stray, base: 0, variant: 0, cases: [] }).get(key)!
+        const row = entryOf(rows, key, () => ({ ...stray, base: 0, variant: 0, cases: [] }))
         row[side]++
         if (side === 'variant' && row.cases.at(-1) !== pair.case) row.cases.push(pair.case)
       }

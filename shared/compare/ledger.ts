@@ -1,5 +1,6 @@
 import { expectedTools, mustNotCall, type Case } from '../format/case'
 import type { Cause } from '../judge/causes'
+import { entryOf } from '../maps'
 import { callsOf, usageOf } from '../runs/transcript'
 import { countTrial, summarize, type Summary, type Trial } from '../runs/trial'
 
@@ -27,9 +28,14 @@ export class Ledger {
 
   cell(model: string, variant: string, caseId: string): Cell {
     const key = JSON.stringify([model, variant, caseId])
-    if (!this.#cells.has(key))
-      this.#cells.set(key, { ...summarize(), causes: [], strays: [], requests: 0, tokens: 0, promptTokens: [] })
-    return this.#cells.get(key)!
+    return entryOf(this.#cells, key, () => ({
+      ...summarize(),
+      causes: [],
+      strays: [],
+      requests: 0,
+      tokens: 0,
+      promptTokens: [],
+    }))
   }
 
   add(testCase: Case, trial: Trial): void {

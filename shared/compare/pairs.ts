@@ -1,5 +1,5 @@
+import { mean } from '../numbers'
 import { passRate } from '../runs/trial'
-import { mean } from '../statistics/student'
 import type { Contrast, Sides } from './comparison'
 import type { Cell, Ledger } from './ledger'
 import type { Unit } from './units'

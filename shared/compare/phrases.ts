@@ -1,5 +1,5 @@
 import { isClearOfZero, type Interval } from '../statistics/inference'
-import { count, listNames } from '../text'
+import { count, formatNumber, listNames } from '../text'
 import { hasTooFewCases, rateOf, scoresOf, type CaseScores, type Comparison, type Score } from './comparison'
 import { describeShortfall } from './units'
 
@@ -10,10 +10,6 @@ export function points(difference: number): string {
   const size = Math.abs(difference * 100)
   if (size < 1e-6) return '0'
   return `${difference > 0 ? '+' : '-'}${size < 0.95 ? Math.max(0.1, size).toFixed(1) : Math.round(size)}`
-}
-
-export function percent(rate: number): string {
-  return `${Math.round(rate * 100)}%`
 }
 
 export function formatInterval([low, high]: Interval): string {
@@ -74,7 +70,7 @@ function describeFlips(comparison: Comparison): string {
 
 function moreOrFewer(amount: number, noun: string): string {
   const size = Math.abs(amount)
-  return `${size.toLocaleString('en-US')} ${amount > 0 ? 'more' : 'fewer'} ${noun}${size === 1 ? '' : 's'}`
+  return `${formatNumber(size)} ${amount > 0 ? 'more' : 'fewer'} ${noun}${size === 1 ? '' : 's'}`
 }
 
 export function describeCost({ cost, extraTokens, isEstimate, isRouted }: Comparison): string {

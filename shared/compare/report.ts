@@ -1,18 +1,9 @@
 import { modelLabel } from '../format/settings'
 import { CAUSES } from '../judge/causes'
 import { escapeMarkdown, markdownSentence, markdownTable } from '../markdown'
+import { percent } from '../text'
 import { scoresOf, type Comparison } from './comparison'
-import {
-  caveats,
-  describeStray,
-  formatFlip,
-  formatInterval,
-  formatP,
-  headline,
-  percent,
-  points,
-  steadiness,
-} from './phrases'
+import { caveats, describeStray, formatFlip, formatInterval, formatP, headline, points, steadiness } from './phrases'
 
 export { headline }
 export type { Comparison }

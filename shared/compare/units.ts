@@ -1,6 +1,7 @@
 import type { Case } from '../format/case'
 import type { Project } from '../format/project'
 import { isJudgedOnFirstTurn } from '../judge/judge'
+import { entryOf } from '../maps'
 import { isFirstTurn, type RunRequest } from '../runs/options'
 import { fewestUnits, type Design } from '../statistics/sample-size'
 import { count } from '../text'
@@ -21,7 +22,7 @@ export function unitsOf(cases: Case[]): Unit[] {
   const units = new Map<string | Case, Unit>()
   for (const testCase of cases) {
     const key = testCase.group || testCase
-    ;(units.get(key) ?? units.set(key, []).get(key)!).push(testCase)
+    entryOf(units, key, () => []).push(testCase)
   }
   return [...units.values()]
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { isObject, own } from '../json'
+import { entryOf } from '../maps'
 import { caseSchema, type Case } from './case'
 import { findMistakes } from './check'
 import { itemId } from './ids'
@@ -74,7 +75,7 @@ export function applyEdits(project: Project, edits: Edit[]): Project {
   let { settings } = project
   const parts = new Map<string, Map<string, unknown>>()
   const set = (part: 'tools' | 'variants' | 'sources' | 'suites', key: string, value: unknown): void => {
-    const items = parts.get(part) ?? parts.set(part, new Map(Object.entries(project[part]))).get(part)!
+    const items = entryOf(parts, part, () => new Map(Object.entries(project[part])))
     if (value === null) items.delete(key)
     else items.set(key, value)
   }

@@ -16,11 +16,6 @@ export function toFileId(text: string): string {
   return id.replace(RESERVED_ON_WINDOWS, '_') || '_'
 }
 
-/** Equal for two names that some disk takes for one file. */
-export function foldName(name: string): string {
-  return name.normalize('NFC').toLowerCase()
-}
-
 export function fileIdProblem(id: string): string | undefined {
   if (toFileId(id) === id) return undefined
   return `\`${id}\` cannot name a file on every system. Try \`${toFileId(id)}\`.`

@@ -1,3 +1,4 @@
+import { entryOf, memoize } from '../maps'
 import { expectedTools, type Case } from './case'
 import type { Settings } from './settings'
 import type { Tool } from './tool'
@@ -33,19 +34,15 @@ export function findCase(project: Project, id: string): { suite: string; index: 
   return undefined
 }
 
-const byExpectedTool = new WeakMap<Case[], Map<string, Case[]>>()
-
 /** Indexed once for each state of a suite, since the window asks whenever it shows a tool. */
+const byExpectedTool = memoize((suite: Case[]) => {
+  const index = new Map<string, Case[]>()
+  for (const testCase of suite) for (const id of expectedTools(testCase)) entryOf(index, id, () => []).push(testCase)
+  return index
+})
+
 export function casesExpecting({ suites }: Pick<Project, 'suites'>, tool: string): Case[] {
-  return Object.values(suites).flatMap((cases) => {
-    let index = byExpectedTool.get(cases)
-    if (!index) {
-      byExpectedTool.set(cases, (index = new Map()))
-      for (const testCase of cases)
-        for (const id of expectedTools(testCase)) (index.get(id) ?? index.set(id, []).get(id)!).push(testCase)
-    }
-    return index.get(tool) ?? []
-  })
+  return Object.values(suites).flatMap((suite) => byExpectedTool(suite).get(tool) ?? [])
 }
 
 export function formatProblem({ file, line, message }: Problem): string {

@@ -1,7 +1,6 @@
-import { percent } from '../compare/phrases'
 import type { RunRecord } from '../runs/record'
 import { summarize, type Summary } from '../runs/trial'
-import { count, formatCost, formatDuration } from '../text'
+import { count, formatCost, formatDuration, formatNumber, percent } from '../text'
 import type { RunDiff } from './changes'
 import { meanCalls, type ColumnStatistics } from './statistics'
 
@@ -24,11 +23,11 @@ export function formatLatency(milliseconds: number | undefined): string {
 /** A column's figures beside its pass rate, by their titles, as the window and the reports both give them. */
 export function figuresOf(column: ColumnStatistics): [title: string, value: string][] {
   const { cases, usage, cost, latency, requests } = column
-  const tokens = (amount: number): string => (amount > 0 ? amount.toLocaleString('en-US') : NO_FIGURE)
+  const tokens = (amount: number): string => (amount > 0 ? formatNumber(amount) : NO_FIGURE)
   return [
     ['Cases passed', `${summarize(cases).passed} of ${cases.length}`],
     ['Calls, mean', meanCalls(column)?.toFixed(1) ?? NO_FIGURE],
-    ['Requests', requests.toLocaleString('en-US')],
+    ['Requests', formatNumber(requests)],
     ['Input tokens', tokens(usage.input)],
     ['Output tokens', tokens(usage.output)],
     ['Cost', cost === null ? NO_FIGURE : formatCost(cost)],
@@ -39,7 +38,7 @@ export function figuresOf(column: ColumnStatistics): [title: string, value: stri
 
 /** Why a run's figures are not the whole story. Undefined where they are. */
 export function describeGap({ status, summary, planned, stopReason }: RunRecord): string | undefined {
-  const reached = `${summary.trials.toLocaleString('en-US')} of ${count(planned, 'trial')}`
+  const reached = `${formatNumber(summary.trials)} of ${count(planned, 'trial')}`
   if (status === 'running') return `Under way, at ${reached}.`
   if (status === 'stopped') return `Stopped after ${reached}. ${stopReason}`
   if (status === 'interrupted')

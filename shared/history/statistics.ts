@@ -1,6 +1,8 @@
 import { allCases, type Project } from '../format/project'
 import { own } from '../json'
 import type { Cause } from '../judge/causes'
+import { entryOf } from '../maps'
+import { sum } from '../numbers'
 import { callsOf, usageOf, type ToolCall, type Usage } from '../runs/transcript'
 import { caseStatus, countTrial, summarize, type Status, type Summary, type Trial } from '../runs/trial'
 import type { Column } from './column'
@@ -137,9 +139,9 @@ export function isFlaky({ summary }: CaseOutcome): boolean {
 
 /** Undefined where there was no conversation. */
 export function meanCalls({ callCounts }: ColumnStatistics): number | undefined {
-  const conversations = callCounts.reduce((sum, trials) => sum + trials, 0)
+  const conversations = sum(callCounts)
   if (conversations === 0) return undefined
-  return callCounts.reduce((sum, trials, calls) => sum + trials * calls, 0) / conversations
+  return sum(callCounts.map((trials, calls) => trials * calls)) / conversations
 }
 
 /** By nearest rank, so that each figure is a time that was really seen. */
@@ -147,8 +149,4 @@ function latencyOf(durations: number[]): Latency | null {
   const sorted = Float64Array.from(durations).sort()
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1]!
   return sorted.length > 0 ? { p50: at(0.5), p99: at(0.99) } : null
-}
-
-function entryOf<Value>(map: Map<string, Value>, key: string, make: () => NoInfer<Value>): Value {
-  return map.get(key) ?? map.set(key, make()).get(key)!
 }

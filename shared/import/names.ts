@@ -1,23 +1,7 @@
-import { foldName } from '../format/ids'
-
 /** The nearest name that every provider takes. */
 export function toToolName(text: string): string {
   const name = (text.normalize('NFKC').match(/[\w-]+/g) ?? []).join('_')
   return (/^[A-Za-z_]/.test(name) ? name : `_${name}`).slice(0, 64)
-}
-
-/** `uniqueName` for thousands of names: each call takes its name for good, and costs no more than the first. */
-export function nameClaimer(taken: Iterable<string> = [], separator = '-'): (name: string) => string {
-  const claimed = new Set(Array.from(taken, foldName))
-  const lastNumbers = new Map<string, number>()
-  return (name) => {
-    let number = lastNumbers.get(name) ?? 1
-    let candidate = name
-    while (claimed.has(foldName(candidate))) candidate = `${name}${separator}${++number}`
-    lastNumbers.set(name, number)
-    claimed.add(foldName(candidate))
-    return candidate
-  }
 }
 
 /** Leaves room for the number that tells two IDs apart, within the longest that a file's name may be. */

@@ -1,14 +1,15 @@
 import { requestOf, type Case } from '../format/case'
 import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
-import { foldName, toFileId } from '../format/ids'
+import { toFileId } from '../format/ids'
 import { allCases, type Project } from '../format/project'
 import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { jsonEqual, own, withValueAt } from '../json'
 import { refuseOverLimit } from '../limits'
+import { foldName, nameClaimer } from '../names'
 import { count, listNames } from '../text'
 import type { Found } from './found'
-import { nameClaimer, shortened } from './names'
+import { shortened } from './names'
 
 export const RESOLUTIONS = ['skip', 'replace', 'keep-both'] as const
 export type Resolution = (typeof RESOLUTIONS)[number]

@@ -1,4 +1,5 @@
 import { alternativesOf, type Case, type Expectation } from '../format/case'
+import { sum } from '../numbers'
 import type { OfferedTool } from '../runs/arm'
 import { callsOf, type Transcript } from '../runs/transcript'
 import { clip, quote } from '../text'
@@ -105,7 +106,7 @@ function countDifferences({ calls, answer }: Comparison): number {
     const keys = [...args, ...(outcome ? [outcome] : [])].filter((row) => !isSame(row)).length
     return Math.max(1, keys + Number(state === 'out-of-order'))
   }
-  return calls.reduce((sum, diff) => sum + inCall(diff), Number(answer !== undefined && !isSame(answer)))
+  return sum(calls.map(inCall)) + Number(answer !== undefined && !isSame(answer))
 }
 
 function conclude(comparison: Comparison, alternative: number): Verdict {

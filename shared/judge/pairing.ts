@@ -1,5 +1,6 @@
 import type { ExpectedCall } from '../format/case'
 import type { JsonObject } from '../json'
+import { sum } from '../numbers'
 import type { ToolCall } from '../runs/transcript'
 import { bestAssignment } from './assignment'
 import { diffCall, extraCall, isValid, missingCall } from './call-diff'
@@ -98,9 +99,9 @@ function isEarly(pair: Pair, pairs: Pair[]): boolean {
 }
 
 function totalGain(pairs: Pair[]): number {
-  return pairs.reduce((sum, pair) => sum + pair.gain, 0)
+  return sum(pairs.map((pair) => pair.gain))
 }
 
 function faultsAvoided(pairs: Pair[]): number {
-  return pairs.reduce((sum, pair) => sum + Math.floor(pair.gain / FAULT), 0)
+  return sum(pairs.map((pair) => Math.floor(pair.gain / FAULT)))
 }

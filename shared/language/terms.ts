@@ -33,3 +33,7 @@ export function termsOf(text: string): string[] {
     return pairs.filter((pair) => !STOP_WORDS.has(pair))
   })
 }
+
+export function isChinese(text: string): boolean {
+  return /\p{Script=Han}/u.test(text)
+}

@@ -1,4 +1,5 @@
 import { expectedTools, mustNotCall, type Case } from '../format/case'
+import { entryOf, memoize } from '../maps'
 
 /** What a suite's cases ask of the tools. */
 export interface Coverage {
@@ -11,12 +12,14 @@ export interface Coverage {
   mostOffered: number
 }
 
-const known = new WeakMap<Case[], Coverage>()
-
-export function coverageOf(suite: Case[]): Coverage {
-  let coverage = known.get(suite)
-  if (coverage) return coverage
-  coverage = { expected: new Set(), hasNegativeCase: false, offersAll: false, offers: new Map(), mostOffered: 0 }
+export const coverageOf = memoize((suite: Case[]) => {
+  const coverage: Coverage = {
+    expected: new Set(),
+    hasNegativeCase: false,
+    offersAll: false,
+    offers: new Map(),
+    mostOffered: 0,
+  }
   for (const testCase of suite) {
     for (const id of expectedTools(testCase)) coverage.expected.add(id)
     if (testCase.call) continue
@@ -24,11 +27,7 @@ export function coverageOf(suite: Case[]): Coverage {
     coverage.hasNegativeCase ||= mustNotCall(testCase)
     coverage.offersAll ||= !tools
     coverage.mostOffered = Math.max(coverage.mostOffered, tools?.length ?? 0)
-    for (const id of tools ?? []) {
-      if (!coverage.offers.has(id)) coverage.offers.set(id, [])
-      coverage.offers.get(id)!.push(tools!)
-    }
+    for (const id of tools ?? []) entryOf(coverage.offers, id, () => []).push(tools!)
   }
-  known.set(suite, coverage)
   return coverage
-}
+})

@@ -1,7 +1,7 @@
 import { settingsEdit, toolEdit, type Edit } from '../format/edits'
 import type { Project } from '../format/project'
 import type { Tool } from '../format/tool'
-import { own, withValueAt, type Json, type Path } from '../json'
+import { own, unlessEmpty, withValueAt, type Json, type Path } from '../json'
 import type { TextRange } from '../language/sentences'
 import { severityOf, type RuleId, type Severity } from './rules'
 
@@ -55,8 +55,8 @@ export function isTurnedOff({ settings, tools }: Project, { rule, tool }: Findin
 export function switchRuleEdit(project: Project, rule: string, isOn: boolean, toolId?: string): Edit {
   const switched = <T extends Pick<Tool, 'lint'>>(owner: T): T => {
     const off = [...(owner.lint?.off ?? []).filter((other) => other !== rule), ...(isOn ? [] : [rule])]
-    const lint = withValueAt(owner.lint ?? {}, ['off'], off.length > 0 ? off : undefined)
-    return withValueAt(owner, ['lint'], Object.keys(lint).length > 0 ? lint : undefined)
+    const lint = withValueAt(owner.lint ?? {}, ['off'], unlessEmpty(off))
+    return withValueAt(owner, ['lint'], unlessEmpty(lint))
   }
   return toolId === undefined
     ? settingsEdit(project, switched(project.settings))

@@ -1,6 +1,6 @@
 // Reads facts out of descriptions, in English and Chinese. It errs towards finding none.
 import type { TextRange } from '../language/sentences'
-import { termsOf } from '../language/terms'
+import { isChinese, termsOf } from '../language/terms'
 
 export interface Mention {
   text: string
@@ -13,10 +13,6 @@ export function spaced(name: string): string {
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .replace(/[_.-]+/g, ' ')
     .toLowerCase()
-}
-
-export function isChinese(text: string): boolean {
-  return /\p{Script=Han}/u.test(text)
 }
 
 const FILLER = new Set(

@@ -1,5 +1,6 @@
 import { definitionOf, type Definition, type Tool } from '../format/tool'
 import { mapValues } from '../json'
+import { sum } from '../numbers'
 
 /** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
 export interface TokenEstimator {
@@ -23,7 +24,7 @@ async function load(): Promise<TokenEstimator> {
   const encoding = new Tiktoken(ranks.default)
   // With no special tokens allowed or refused, "<|endoftext|>" in a description is plain text.
   const ofText = (text: string): number =>
-    text.split(LONG_RUN).reduce((sum, piece) => sum + encoding.encode(piece, [], []).length, 0)
+    sum(text.split(LONG_RUN).map((piece) => encoding.encode(piece, [], []).length))
   return { ofText, ofDefinition: (definition) => ofText(JSON.stringify(definition)) }
 }
 

@@ -2,7 +2,8 @@ import { alternativesOf, messagesOf, type Case } from '../format/case'
 import type { Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { own } from '../json'
-import { count } from '../text'
+import { sum } from '../numbers'
+import { count, formatNumber } from '../text'
 import { buildArm, toolsFor, type OfferedTool } from './arm'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 
@@ -40,7 +41,7 @@ export function estimateRun(project: Project, request: RunRequest, times = 1): E
   for (const name of variants) {
     const arm = buildArm(project, name, own(project.variants, name))
     const sizes = new Map(arm.tools.map(({ id, definition }) => [id, roughTokens(definition)]))
-    const sizeOf = (tools: OfferedTool[]): number => tools.reduce((sum, { id }) => sum + sizes.get(id)!, 0)
+    const sizeOf = (tools: OfferedTool[]): number => sum(tools.map(({ id }) => sizes.get(id)!))
     const sizeOfAll = sizeOf(arm.tools)
     for (const testCase of cases) {
       const most = isFirstTurn(project, request, testCase)
@@ -61,7 +62,7 @@ export function estimateRun(project: Project, request: RunRequest, times = 1): E
   return {
     requests: total.requests * rounds * endpoints.length,
     mostRequests: total.mostRequests * rounds * endpoints.length,
-    cost: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined,
+    cost: costs.length > 0 ? sum(costs) : undefined,
     cap: request.maxRequests,
   }
 }
@@ -69,7 +70,7 @@ export function estimateRun(project: Project, request: RunRequest, times = 1): E
 export function describeEstimate({ requests, mostRequests, cost, cap }: Estimate): string {
   const amount =
     mostRequests > requests
-      ? `about ${count(requests, 'request')}, and at most ${mostRequests.toLocaleString('en-US')}`
+      ? `about ${count(requests, 'request')}, and at most ${formatNumber(mostRequests)}`
       : count(requests, 'request')
   const price =
     cost === undefined ? '' : ` That costs roughly $${cost.toFixed(cost < 0.1 ? 3 : 2)} at the prices that you set.`

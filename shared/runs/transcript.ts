@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../json'
+import { sum } from '../numbers'
 import type { ArgumentIssue } from '../schema/validate'
 
 export interface ToolCall {
@@ -71,4 +72,13 @@ export function usageOf({ turns, routing }: Transcript): Usage {
     total.output += usage?.output ?? 0
   }
   return total
+}
+
+/** The time that the model's turns took, in milliseconds. */
+export function durationOf({ turns }: Transcript): number {
+  return sum(turns.map((turn) => turn.durationMs))
+}
+
+export function repairsOf({ turns }: Transcript): string[] {
+  return turns.flatMap((turn) => turn.repairs ?? [])
 }

@@ -1,4 +1,4 @@
-import { isObject, mapKeys, own, withValueAt, type Json, type JsonObject } from '../json'
+import { isObject, mapKeys, own, unlessEmpty, withValueAt, type Json, type JsonObject } from '../json'
 import { keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from './navigate'
 
 const VALUES = ['default', 'enum', 'examples']
@@ -45,7 +45,7 @@ export function withType(node: JsonObject, type: string): JsonObject {
 export function withRequired(node: JsonObject, key: string, isRequired: boolean): JsonObject {
   const others = (Array.isArray(node.required) ? node.required : []).filter((other) => other !== key)
   const required = isRequired ? [...others, key] : others
-  return withValueAt(node, ['required'], required.length > 0 ? required : undefined)
+  return withValueAt(node, ['required'], unlessEmpty(required))
 }
 
 export function withoutProperty(node: JsonObject, key: string): JsonObject {

@@ -1,5 +1,6 @@
 import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema'
 import { formatPath, isObject, parseJson, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
+import { memoize } from '../maps'
 import { quote } from '../text'
 import { followRef } from './navigate'
 
@@ -9,17 +10,14 @@ export interface ArgumentIssue {
   message: string
 }
 
-const validators = new WeakMap<JsonObject, Validator>()
+// The validator marks the schema that it is given, so it gets a copy.
+const validatorOf = memoize(
+  (schema: JsonObject) => new Validator(JSON.parse(JSON.stringify(schema)) as Schema, '2019-09', false),
+)
 
 /** Validates as LangChain does, with the same library and draft. Throws where the schema itself is broken. */
 export function validateArguments(schema: JsonObject, args: Json): ArgumentIssue[] {
-  let validator = validators.get(schema)
-  if (!validator) {
-    // The validator marks the schema that it is given.
-    validator = new Validator(JSON.parse(JSON.stringify(schema)) as Schema, '2019-09', false)
-    validators.set(schema, validator)
-  }
-  const { errors } = validator.validate(withoutPrototypes(args))
+  const { errors } = validatorOf(schema).validate(withoutPrototypes(args))
   const unions = errors.filter(({ keyword }) => keyword === 'anyOf' || keyword === 'oneOf')
   const issues = errors
     .filter((error) => !unions.some((union) => error.keywordLocation.startsWith(`${union.keywordLocation}/`)))

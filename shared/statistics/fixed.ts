@@ -1,6 +1,7 @@
+import { mean } from '../numbers'
 import { ALPHA, holm, verdictFrom, type Inference, type Interval } from './inference'
 import { signFlipP } from './sign-flip'
-import { mean, studentCritical, studentTails, sumOfSquares } from './student'
+import { studentCritical, studentTails, sumOfSquares } from './student'
 
 /** They stand for the rare case that goes wholly one way, which a small sample may well have missed. */
 export const PSEUDO_CASES = [1, -1]

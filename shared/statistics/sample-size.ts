@@ -1,8 +1,9 @@
+import { mean } from '../numbers'
 import { paddedT, PSEUDO_CASES } from './fixed'
 import { ALPHA } from './inference'
 import { payoff, SequentialTest, STAKES } from './sequential'
 import { signFlipP } from './sign-flip'
-import { mean, studentCritical, sumOfSquares } from './student'
+import { studentCritical, sumOfSquares } from './student'
 
 export interface Design {
   comparisons: number

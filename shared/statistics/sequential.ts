@@ -1,5 +1,6 @@
+import { mean, sum } from '../numbers'
 import { ALPHA, holm, verdictFrom, type Inference, type Interval } from './inference'
-import { bisect, mean, sum } from './student'
+import { bisect } from './student'
 
 /** The share of its wealth that each gambler stakes on every unit. Bold ones win on large gaps, timid ones on small. */
 export const STAKES = [0.1, 0.25, 0.5, 0.75, 0.95]

@@ -1,5 +1,6 @@
+import { sum } from '../numbers'
 import { seededRandom } from '../runs/random'
-import { studentTails, sum, sumOfSquares } from './student'
+import { studentTails, sumOfSquares } from './student'
 
 const ROUNDING = 1e-9
 const FINEST_GRID = 2520

@@ -1,11 +1,4 @@
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0)
-}
-
-/** Zero for no values. */
-export function mean(values: readonly number[]): number {
-  return sum(values) / Math.max(1, values.length)
-}
+import { mean, sum } from '../numbers'
 
 export function sumOfSquares(values: readonly number[], centre = mean(values)): number {
   return sum(values.map((value) => (value - centre) ** 2))

@@ -1,6 +1,6 @@
 import { definitionOf, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
-import { isObject, jsonEqual, mergePatch, own, withValueAt, type Json, type JsonObject } from '../json'
+import { isObject, jsonEqual, mergePatch, own, unlessEmpty, withValueAt, type Json, type JsonObject } from '../json'
 import { overlayTool } from '../runs/arm'
 
 /** The overlay with these parts of the definition reworded. It holds only what differs from the tool. */
@@ -50,10 +50,6 @@ function patchBetween(original: JsonObject, wanted: JsonObject): JsonObject {
       return [[key, isObject(before) && isObject(after) ? patchBetween(before, after) : (after ?? null)]]
     }),
   )
-}
-
-function unlessEmpty<T extends object>(value: T): T | undefined {
-  return Object.keys(value).length > 0 ? value : undefined
 }
 
 function withoutUndefined(overlay: Overlay): Overlay {

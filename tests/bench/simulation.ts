@@ -1,8 +1,8 @@
+import { mean } from '#shared/numbers'
 import { seededRandom } from '#shared/runs/random'
 import { fixedTest } from '#shared/statistics/fixed'
 import type { Inference } from '#shared/statistics/inference'
 import { SequentialTest } from '#shared/statistics/sequential'
-import { mean } from '#shared/statistics/student'
 
 type Random = () => number
 

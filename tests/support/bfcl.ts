@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { readBfcl } from '#main/exchange/import/bfcl'
 import { readText } from '#main/project/files'
 import type { Tool } from '#shared/format/tool'
-import { nameClaimer } from '#shared/import/names'
+import { nameClaimer } from '#shared/names'
 import { BFCL } from './needs'
 
 export const BFCL_SETS = ['simple_python', 'multiple', 'parallel', 'parallel_multiple', 'irrelevance']

@@ -1,7 +1,8 @@
 import { UserError } from '#shared/errors'
-import { nameClaimer, toToolName } from '#shared/import/names'
+import { toToolName } from '#shared/import/names'
 import { isObject, parsePointer, withValueAt, type Json, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
+import { nameClaimer } from '#shared/names'
 import { followRef, walkSchema } from '#shared/schema/navigate'
 import { quote } from '#shared/text'
 

@@ -1,6 +1,6 @@
 import { UserError } from '#shared/errors'
-import { nameClaimer } from '#shared/import/names'
 import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/json'
+import { nameClaimer } from '#shared/names'
 import { listNames } from '#shared/text'
 import { listOf, textIn } from './entries'
 import { resolved } from './openapi-refs'

@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { requestOf } from '#shared/format/case'
 import { modelLabel } from '#shared/format/settings'
-import { callsOf, usageOf } from '#shared/runs/transcript'
+import { callsOf, durationOf, usageOf } from '#shared/runs/transcript'
 import type { StoredRun } from '../stored-run'
 
 const FIELDS = [
@@ -31,7 +31,7 @@ export function csvReport(run: StoredRun): string {
       ({ name, args, malformed }) => `${name}(${malformed ?? JSON.stringify(args)})`,
     )
     const { input, output } = usageOf(transcript)
-    const duration = Math.round(transcript.turns.reduce((sum, turn) => sum + turn.durationMs, 0))
+    const duration = Math.round(durationOf(transcript))
     return [
       id,
       variant,

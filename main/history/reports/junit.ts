@@ -4,6 +4,7 @@ import { columnLabel } from '#shared/history/column'
 import { describeGap } from '#shared/history/phrases'
 import type { CaseOutcome, ColumnStatistics } from '#shared/history/statistics'
 import { summarize, type Status } from '#shared/runs/trial'
+import { escapeCharacter } from '#shared/text'
 import type { StoredRun } from '../stored-run'
 import { failureLines } from './failure'
 
@@ -86,8 +87,5 @@ function attributes(values: Record<string, string | number | undefined>): string
 function escape(text: string): string {
   return text
     .replace(/[&<>"\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(
-      /[\p{Cc}\p{Cs}\ufffe\uffff]/gu,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    )
+    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, escapeCharacter)
 }

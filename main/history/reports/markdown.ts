@@ -5,7 +5,7 @@ import { describeGap, figuresOf, formatLatency, formatPassRate, formatShare, tra
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import type { StoredRun } from '../stored-run'
 import { failureLines } from './failure'
 
@@ -92,5 +92,5 @@ function failureBlocks(run: StoredRun, column: ColumnStatistics, outcome: CaseOu
 }
 
 function more({ length }: unknown[]): string {
-  return length > MOST_ROWS ? `And ${(length - MOST_ROWS).toLocaleString('en-US')} more.` : ''
+  return length > MOST_ROWS ? `And ${formatNumber(length - MOST_ROWS)} more.` : ''
 }

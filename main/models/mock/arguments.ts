@@ -1,6 +1,7 @@
 import { asText, type Json, type JsonObject } from '#shared/json'
-import { termsOf } from '#shared/language/terms'
+import { isChinese, termsOf } from '#shared/language/terms'
 import { childOf, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
+import { escapeRegExp } from '#shared/text'
 
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]+)`|(?<!\w)'([^']+)'(?!\w)/g
 const PROPER_NAME = /(?<=[a-z,] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu
@@ -112,7 +113,7 @@ function knownValuesIn(property: SchemaCursor, request: string): Json[] {
 
 /** Where a value stands in a text as a word of its own. */
 function positionOf(value: string, text: string): number {
-  const escaped = value.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-  const edge = /\p{Script=Han}/u.test(value) ? '[]' : '[A-Za-z0-9]'
+  const escaped = escapeRegExp(value)
+  const edge = isChinese(value) ? '[]' : '[A-Za-z0-9]'
   return value === '' ? -1 : text.search(new RegExp(`(?<!${edge})${escaped}(?!${edge})`, 'i'))
 }

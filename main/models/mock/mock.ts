@@ -1,7 +1,8 @@
 import { textOf, type Message } from '#shared/format/case'
 import type { Definition } from '#shared/format/tool'
 import { parseJson } from '#shared/json'
-import { termsOf } from '#shared/language/terms'
+import { isChinese, termsOf } from '#shared/language/terms'
+import { sum } from '#shared/numbers'
 import { cursorAt, walkSchema } from '#shared/schema/navigate'
 import { clip } from '#shared/text'
 import type { StandInTurn } from '../dialogue'
@@ -38,12 +39,12 @@ export function mockTurn({ messages, tools = [] }: ChatRequest): StandInTurn {
     .filter(({ definition }) => !called.has(definition.name))
     .map(({ definition, weights }) => ({
       definition,
-      fit: open.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0),
+      fit: sum(open.map((term) => weights.get(term) ?? 0)),
     }))
     .filter(({ fit }) => fit >= LEAST_FIT)
     .sort((left, right) => right.fit - left.fit)
 
-  const isChinese = /\p{Script=Han}/u.test(request)
+  const inChinese = isChinese(request)
   let lacking: string | undefined
   for (const { definition } of candidates) {
     const filled = fillArguments(cursorAt(definition.parameters), request, earlierNumbers)
@@ -51,8 +52,8 @@ export function mockTurn({ messages, tools = [] }: ChatRequest): StandInTurn {
     lacking ??= filled.lacking
   }
   if (results.length > 0) return { text: clip(results.join('\n'), 2000) }
-  if (lacking) return { text: isChinese ? `请问 ${lacking} 是什么？` : `Which ${lacking} do you mean?` }
-  return { text: isChinese ? '没有适合这个请求的工具。' : 'None of my tools fits that request.' }
+  if (lacking) return { text: inChinese ? `请问 ${lacking} 是什么？` : `Which ${lacking} do you mean?` }
+  return { text: inChinese ? '没有适合这个请求的工具。' : 'None of my tools fits that request.' }
 }
 
 const knownWeights = new Map<string, Map<string, number>>()

@@ -2,6 +2,7 @@ import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
 import type { ModelSettings } from '#shared/format/settings'
 import { isDeeperThan, isObject, parseJson, type Json, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
+import { sum } from '#shared/numbers'
 import type { Usage } from '#shared/runs/transcript'
 import type { RequestedCall } from '../../tools/call'
 
@@ -62,7 +63,7 @@ export function textIn(value: Json | undefined): string {
 export function usageIn(usage: Json | undefined, inputKeys: string[], outputKey: string): Usage | undefined {
   if (!isObject(usage)) return undefined
   const tokens = (key: string): number => (Number.isSafeInteger(usage[key]) ? Math.max(0, Number(usage[key])) : 0)
-  return { input: inputKeys.reduce((sum, key) => sum + tokens(key), 0), output: tokens(outputKey) }
+  return { input: sum(inputKeys.map(tokens)), output: tokens(outputKey) }
 }
 
 /** Reads the calls of one reply, mending what servers get wrong and noting each repair. */

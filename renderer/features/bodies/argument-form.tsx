@@ -1,6 +1,6 @@
 import './bodies.css'
 import { Fragment, type ReactElement } from 'react'
-import { isObject, own, withValueAt, type JsonObject } from '#shared/json'
+import { isObject, own, unlessEmpty, withValueAt, type JsonObject } from '#shared/json'
 import { childOf, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { formatValue, JsonInput, ValueInput } from '../../ui/json-input'
 
@@ -17,7 +17,7 @@ interface Props {
 export function ArgumentForm({ schema, value, onChange, keys = [] }: Props): ReactElement {
   const listed = propertiesOf(schema).map(([key]) => key)
   if (listed.length === 0) {
-    const shown = Object.keys(value).length > 0 ? value : undefined
+    const shown = unlessEmpty(value)
     return (
       <JsonInput
         aria-label="Arguments"

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { expectedTools } from '#shared/format/case'
 import { defaultsOf } from '#shared/format/settings'
+import { unlessEmpty } from '#shared/json'
 import { count } from '#shared/text'
 import { useProject } from '../../state/project'
 import { ChipsInput } from '../../ui/collections'
@@ -30,7 +31,7 @@ export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
     <Disclosure title="Options" detail={detail || 'Tags, group, tools offered, prompt'}>
       <div className="columns">
         <Field label="Tags">
-          <ChipsInput value={tags} onChange={(next) => set(['tags'], next.length > 0 ? next : undefined)} />
+          <ChipsInput value={tags} onChange={(next) => set(['tags'], unlessEmpty(next))} />
         </Field>
         <Field label="Group" hint="Shared by paraphrases of one request">
           <TextInput value={group ?? ''} onChange={(text) => set(['group'], text || undefined)} />

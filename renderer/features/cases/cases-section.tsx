@@ -1,3 +1,4 @@
+import { sum } from '#shared/numbers'
 import './cases.css'
 import { Plus } from 'lucide-react'
 import { memo, useMemo, type ReactElement } from 'react'
@@ -23,7 +24,7 @@ export function CasesSection(): ReactElement {
       title="Cases"
       actions={<IconButton isSmall icon={Plus} label="New case" onClick={() => newCase()} />}
       items={items}
-      total={Object.values(suites).reduce((sum, cases) => sum + cases.length, 0)}
+      total={sum(Object.values(suites).map((cases) => cases.length))}
       pageOf={(item) => (typeof item === 'string' ? undefined : { kind: 'case', id: item.id })}
       renderRow={(item) =>
         typeof item === 'string' ? (

@@ -2,12 +2,12 @@ import { Check, CircleHelp, CircleSlash, TrendingUp, type LucideIcon } from 'luc
 import type { ReactElement, ReactNode } from 'react'
 import { bestOf, improveHeadline, type ImproveReport, type Outcome } from '#shared/coach/improvement'
 import { hasSameWording, newVariantEdit, passagesOf, type Wording } from '#shared/coach/wording'
-import { caveats, percent, points } from '#shared/compare/phrases'
+import { caveats, points } from '#shared/compare/phrases'
 import type { Project } from '#shared/format/project'
 import type { Tool } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { overlayTool } from '#shared/runs/arm'
-import { count } from '#shared/text'
+import { count, formatNumber, percent } from '#shared/text'
 import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
 import { ask } from '../../ui/ask'
@@ -41,7 +41,7 @@ export function ImprovementView({ runId, report, project }: ImprovementProps & {
   const basis = [
     `The proposer, \`${proposer}\`, was shown none of the ${count(heldOut.length, 'held-out case')}.`,
     ...(comparison ? caveats(comparison) : []),
-    `The run took ${requests.toLocaleString('en-US')} of its budget of ${count(budget, 'request')}.`,
+    `The run took ${formatNumber(requests)} of its budget of ${count(budget, 'request')}.`,
   ].join(' ')
   return (
     <>

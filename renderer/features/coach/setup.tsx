@@ -4,6 +4,7 @@ import type { AblateRequest } from '#shared/coach/request'
 import { allCases } from '#shared/format/project'
 import { BUILT_IN_MODELS, defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import type { RunRecord } from '#shared/runs/record'
+import { formatNumber } from '#shared/text'
 import { useIsBusy } from '../../state/app'
 import { confirmLiveTask } from '../../state/confirm-live'
 import { openPage } from '../../state/navigation'
@@ -138,7 +139,7 @@ export function Figures({ figures }: { figures: Record<string, number> }): React
       {Object.entries(figures).map(([label, amount]) => (
         <div key={label}>
           <dt className="muted small">{label}</dt>
-          <dd>{amount.toLocaleString('en-US')}</dd>
+          <dd>{formatNumber(amount)}</dd>
         </div>
       ))}
     </dl>

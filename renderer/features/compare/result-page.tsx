@@ -1,7 +1,7 @@
 import { RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { useApp } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -43,7 +43,7 @@ export function ResultPage({ id }: { id: string }): ReactElement {
 
 function Result({ record, report, project }: CompareResult): ReactElement {
   const { id, status, stopReason, summary, planned, options } = record
-  const progress = `${summary.trials.toLocaleString('en-US')} of ${count(planned, 'trial')}`
+  const progress = `${formatNumber(summary.trials)} of ${count(planned, 'trial')}`
   if (!report) {
     const title = status === 'running' ? 'This comparison is under way' : 'This comparison was interrupted'
     return <Empty icon={Scale} title={title} hint={`It has a verdict only once it ends. ${progress} are kept.`} />

@@ -5,7 +5,7 @@ import { planComparison, stillValid } from '#shared/compare/plan'
 import { DEFAULT_SEED, type CompareRequest } from '#shared/compare/request'
 import { allCases } from '#shared/format/project'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { describeVariant } from '#shared/variants/changes'
 import { useApp, useIsBusy } from '../../state/app'
 import { call } from '../../state/engine'
@@ -202,7 +202,7 @@ function Running(): ReactElement {
     <>
       <div className="stack tight grow">
         <p>
-          {progress ? `${progress.done.toLocaleString('en-US')} of ${count(progress.planned, 'trial')}` : 'Starting…'}{' '}
+          {progress ? `${formatNumber(progress.done)} of ${count(progress.planned, 'trial')}` : 'Starting…'}{' '}
           <span className="muted">{progress?.notice}</span>
         </p>
         {progress && <SummaryBar summary={progress.summary} total={progress.planned} />}

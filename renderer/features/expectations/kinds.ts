@@ -2,6 +2,7 @@ import { isObject, own, type Json, type JsonObject } from '#shared/json'
 import { isMatcher } from '#shared/judge/matcher-syntax'
 import { starterValue } from '#shared/schema/form'
 import { typeOf, type SchemaCursor } from '#shared/schema/navigate'
+import { escapeRegExp } from '#shared/text'
 
 /** What an expectation can say of a value, in the order offered. Each reads on from the value's name. */
 export const KINDS = {
@@ -72,7 +73,7 @@ export function convert(previous: Json | undefined, kind: Kind, schema: SchemaCu
     case '$contains':
       return { [kind]: String(scalar) }
     case '$regex':
-      return { $regex: String(scalar).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') }
+      return { $regex: escapeRegExp(String(scalar)) }
     case '$near':
       return { $near: number, $within: 0.01 }
     case 'range':

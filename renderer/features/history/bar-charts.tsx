@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
-import { count } from '#shared/text'
+import { sum } from '#shared/numbers'
+import { count, formatNumber } from '#shared/text'
 import type { Tone } from '../../ui/text'
 import type { ColumnProps } from './trials-dialog'
 
@@ -13,7 +14,7 @@ function Bar({ amount, whole, tone }: { amount: number; whole: number; tone: Ton
       <span className="run-bar-track" data-tone={tone}>
         {amount > 0 && <span style={{ width: `${(100 * amount) / whole}%` }} />}
       </span>
-      <span className="run-bar-amount">{amount.toLocaleString('en-US')}</span>
+      <span className="run-bar-amount">{formatNumber(amount)}</span>
     </>
   )
 }
@@ -39,7 +40,7 @@ export function CausesChart({ column, select }: ColumnProps): ReactElement {
 
 export function CallsChart({ column: { callCounts, trials } }: ColumnProps): ReactElement {
   if (callCounts.length === 0) return <p className="muted">No model was asked.</p>
-  const many = callCounts.slice(MANY_CALLS).reduce((sum, amount) => sum + amount, 0)
+  const many = sum(callCounts.slice(MANY_CALLS))
   const bars = [...callCounts.slice(0, MANY_CALLS), ...(many > 0 ? [many] : [])]
   return (
     <div className="run-bars">

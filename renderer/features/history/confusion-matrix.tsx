@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactElement } from 'react'
 import { rankExpected } from '#shared/history/confusion'
-import { count } from '#shared/text'
+import { sum } from '#shared/numbers'
+import { count, formatNumber } from '#shared/text'
 import { useShowMore } from './show-more'
 import type { ColumnProps } from './trials-dialog'
 
@@ -21,7 +22,7 @@ export function ConfusionMatrix({ column, columns, select }: ColumnProps): React
   ]
   const rows = due.map((expected) => {
     const ofRow = column.confusion.filter((cell) => cell.expected === expected)
-    const total = ofRow.reduce((sum, { trials }) => sum + trials, 0)
+    const total = sum(ofRow.map(({ trials }) => trials))
     return { expected, total, counts: new Map(ofRow.map(({ chosen, trials }) => [chosen, trials])) }
   })
   const heading = (tool: string | null): ReactElement => (
@@ -64,7 +65,7 @@ export function ConfusionMatrix({ column, columns, select }: ColumnProps): React
                           style={{ '--share': trials / total } as CSSProperties}
                           onClick={() => select({ title, column, filter: { choice: { expected, chosen } } })}
                         >
-                          {trials.toLocaleString('en-US')}
+                          {formatNumber(trials)}
                         </button>
                       )}
                     </td>

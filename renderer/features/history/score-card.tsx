@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import { columnLabel } from '#shared/history/column'
 import { figuresOf, formatPassRate } from '#shared/history/phrases'
 import type { ColumnStatistics } from '#shared/history/statistics'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { SummaryBar } from '../../ui/status'
 import { Badge } from '../../ui/text'
 
@@ -13,7 +13,7 @@ export function ScoreCard({ column }: { column: ColumnStatistics }): ReactElemen
       <div className="row wrap run-score">
         <strong>{formatPassRate(column.trials)}</strong>
         <span className="grow muted">
-          {passed.toLocaleString('en-US')} of {count(passed + failed, 'trial')} passed
+          {formatNumber(passed)} of {count(passed + failed, 'trial')} passed
         </span>
         {errored > 0 && <Badge tone="warning">{count(errored, 'error')}</Badge>}
         {skipped > 0 && <Badge>{skipped} skipped</Badge>}

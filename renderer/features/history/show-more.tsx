@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import { formatNumber } from '#shared/text'
 import { Button } from '../../ui/button'
 
 /** The start of a list that may be very long, and the button that shows more of it. */
@@ -8,7 +9,7 @@ export function useShowMore<T>(items: T[], step: number): [shown: T[], button: R
   const button = hidden > 0 && (
     <div>
       <Button variant="link" onClick={() => setMost(2 * most)}>
-        Show more ({hidden.toLocaleString('en-US')} left)
+        Show more ({formatNumber(hidden)} left)
       </Button>
     </div>
   )

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { formatLatency, formatShare } from '#shared/history/phrases'
+import { formatNumber } from '#shared/text'
 import { useShowMore } from './show-more'
 import type { ColumnProps } from './trials-dialog'
 
@@ -41,7 +42,7 @@ export function ToolsTable({ column, select }: ColumnProps): ReactElement {
                     {tool}
                   </button>
                 </th>
-                <td className="number">{calls.toLocaleString('en-US')}</td>
+                <td className="number">{formatNumber(calls)}</td>
                 <td className="number toned" data-tone={invalid > 0 ? 'danger' : undefined}>
                   {formatShare(invalid, calls)}
                 </td>

@@ -1,5 +1,5 @@
 import type { HttpBody } from '#shared/format/tool'
-import { withValueAt } from '#shared/json'
+import { unlessEmpty, withValueAt } from '#shared/json'
 
 export interface HttpFormProps {
   id: string
@@ -13,5 +13,5 @@ export interface HttpFormProps {
 /** Sets or removes one entry. A mapping that is left empty is undefined, so that it leaves the file. */
 export function withEntry<T extends object>(record: T | undefined, key: string, value: unknown): T | undefined {
   const next = withValueAt(record ?? ({} as T), [key], value)
-  return Object.keys(next).length > 0 ? next : undefined
+  return unlessEmpty(next)
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { reviewHttp } from '#shared/http/review'
-import { isObject } from '#shared/json'
+import { isObject, unlessEmpty } from '#shared/json'
 import { listNames } from '#shared/text'
 import { JsonEditor } from '../../monaco/json-editor'
 import { Button } from '../../ui/button'
@@ -91,7 +91,7 @@ export function RequestFields({ id, http, parameters, set }: HttpFormProps): Rea
               label="JSON body"
               path={`tools/${id}/http-body.json`}
               value={body}
-              onChange={(fields) => set('body', Object.keys(fields).length > 0 ? fields : undefined)}
+              onChange={(fields) => set('body', unlessEmpty(fields))}
             />
           ) : (
             <JsonInput value={body} onChange={(value) => set('body', value)} />

@@ -4,6 +4,7 @@ import { useRef, useState, type ReactElement } from 'react'
 import type { Problem } from '#shared/format/project'
 import type { Finding } from '#shared/lint/finding'
 import { SEVERITIES, type Severity } from '#shared/lint/rules'
+import { entryOf } from '#shared/maps'
 import { count } from '#shared/text'
 import { openPage } from '../../state/navigation'
 import { useProject } from '../../state/project'
@@ -32,8 +33,7 @@ function grouped(items: Item[]): (Heading | Item)[] {
   for (const item of items) {
     const heading = headingOf(item)
     const key = `${heading.icon.displayName}/${heading.title}`
-    if (!groups.has(key)) groups.set(key, [heading])
-    groups.get(key)!.push(item)
+    entryOf(groups, key, () => [heading]).push(item)
   }
   return [...groups.values()].flat()
 }

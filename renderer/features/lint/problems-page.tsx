@@ -1,7 +1,7 @@
 import { Eye, EyeOff, ListChecks, WandSparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { reasonOf, RULE_IDS, SEVERITIES } from '#shared/lint/rules'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { openPage } from '../../state/navigation'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
@@ -113,7 +113,7 @@ export function ProblemCounts(): ReactElement {
         return (
           <span key={severity} className="problem-count toned" data-tone={isLit ? tone : 'neutral'}>
             <Icon aria-hidden />
-            {totals[severity].toLocaleString('en-US')}
+            {formatNumber(totals[severity])}
           </span>
         )
       })}

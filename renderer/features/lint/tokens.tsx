@@ -2,7 +2,8 @@ import { useEffect, type ReactElement, type ReactNode } from 'react'
 import { create } from 'zustand'
 import { withoutBody, type Tool } from '#shared/format/tool'
 import { own } from '#shared/json'
-import { count } from '#shared/text'
+import { sum } from '#shared/numbers'
+import { count, formatNumber, percent } from '#shared/text'
 import type { ToolProps } from '../../app/feature'
 import { openPage } from '../../state/navigation'
 import { useSettledProject } from '../../state/project'
@@ -45,7 +46,7 @@ function useTokens(): { rows: [id: string, tokens: number][]; total: number } {
     id,
     own(estimates, id) ?? 0,
   ])
-  return { rows, total: rows.reduce((sum, [, tokens]) => sum + tokens, 0) }
+  return { rows, total: sum(rows.map(([, tokens]) => tokens)) }
 }
 
 export function ToolTokens({ id }: ToolProps): ReactElement {
@@ -96,11 +97,11 @@ export function TokenTable(): ReactElement {
                     {id}
                   </Button>
                 </td>
-                <td className="number">{tokens.toLocaleString('en-US')}</td>
+                <td className="number">{formatNumber(tokens)}</td>
                 <td>
                   <div className="row small muted">
                     <span className="token-bar" style={{ width: `${(80 * tokens) / most}%` }} />
-                    {Math.round((100 * tokens) / (total || 1))}%
+                    {percent(tokens / (total || 1))}
                   </div>
                 </td>
               </tr>
@@ -109,7 +110,7 @@ export function TokenTable(): ReactElement {
         <tfoot>
           <tr>
             <th>In all</th>
-            <th className="number">{total.toLocaleString('en-US')}</th>
+            <th className="number">{formatNumber(total)}</th>
             <td />
           </tr>
         </tfoot>

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { ANTHROPIC_MAX_TOKENS, DEFAULT_MODEL_TIMEOUT_MS } from '#shared/format/settings'
 import { definitionOf } from '#shared/format/tool'
-import { mergePatch, type JsonObject } from '#shared/json'
+import { mergePatch, unlessEmpty, type JsonObject } from '#shared/json'
 import { THINKING_OFF } from '#shared/models/presets'
 import { JsonEditor } from '../../monaco/json-editor'
 import { useProject } from '../../state/project'
@@ -112,7 +112,7 @@ export function RequestFields({ id, model, set }: ModelFormProps): ReactElement 
           path={`models/${id}/extra-body.json`}
           minLines={2}
           value={model.extraBody ?? NO_FIELDS}
-          onChange={(fields) => set('extraBody', Object.keys(fields).length > 0 ? fields : undefined)}
+          onChange={(fields) => set('extraBody', unlessEmpty(fields))}
         />
       </Section>
       <Section title="Price" hint="Of a million tokens. With it, runs show their cost.">

@@ -5,7 +5,7 @@ import type { CaseResult } from '#shared/api/runs'
 import { allCases } from '#shared/format/project'
 import { modelLabel } from '#shared/format/settings'
 import { summarize } from '#shared/runs/trial'
-import { count } from '#shared/text'
+import { count, formatNumber } from '#shared/text'
 import { runCommand } from '../../app/commands'
 import { useProject } from '../../state/project'
 import { useModels, useResults } from '../../state/results'
@@ -97,9 +97,7 @@ function Score({
       <div className="row">
         {model && <span className="muted ellipsis">{modelLabel(model)}</span>}
         <strong className="score">
-          {judged > 0
-            ? `${summary.passed.toLocaleString('en-US')} of ${judged.toLocaleString('en-US')} passed`
-            : 'Nothing judged'}
+          {judged > 0 ? `${formatNumber(summary.passed)} of ${formatNumber(judged)} passed` : 'Nothing judged'}
         </strong>
         {summary.errored > 0 && <Badge tone="warning">{count(summary.errored, 'error')}</Badge>}
         {summary.skipped > 0 && <Badge>{summary.skipped} skipped</Badge>}

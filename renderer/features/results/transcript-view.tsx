@@ -3,11 +3,11 @@ import { CornerDownRight, Pin, Wrench } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import { asText } from '#shared/json'
 import type { ToolCall, Transcript } from '#shared/runs/transcript'
-import { clip, count, listNames } from '#shared/text'
+import { clip, count, formatDuration, listNames } from '#shared/text'
 import { openPage } from '../../state/navigation'
 import { IconButton } from '../../ui/button'
 import { Notice } from '../../ui/notice'
-import { formatDuration, Prose } from '../../ui/text'
+import { Prose } from '../../ui/text'
 import { saveAsFixture } from '../bodies/save-fixture'
 
 const LONGEST_TEXT = 4000

@@ -5,15 +5,15 @@ import type { JudgedTrial } from '#shared/api/runs'
 import { formatPath } from '#shared/json'
 import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
 import type { Finding, FixTarget } from '#shared/judge/verdict'
-import { usageOf } from '#shared/runs/transcript'
-import { count } from '#shared/text'
+import { durationOf, repairsOf, usageOf } from '#shared/runs/transcript'
+import { count, formatDuration } from '#shared/text'
 import { openFix } from '../../state/navigation'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Notice } from '../../ui/notice'
 import { StatusIcon } from '../../ui/status'
 import { Segmented } from '../../ui/tabs'
-import { formatDuration, Prose } from '../../ui/text'
+import { Prose } from '../../ui/text'
 import { DiffTable } from './diff-table'
 import { Exchanges } from './exchanges'
 import { TranscriptView } from './transcript-view'
@@ -29,10 +29,9 @@ export function TrialView({ judged, actions }: { judged: JudgedTrial; actions?: 
   const { trial, verdict } = judged
   const [view, setView] = useState<'diff' | 'transcript' | 'raw'>('diff')
   const [finding, ...laterFindings] = verdict.findings
-  const { turns } = trial.transcript
-  const repairs = turns.flatMap((turn) => turn.repairs ?? [])
+  const repairs = repairsOf(trial.transcript)
   const { input, output } = usageOf(trial.transcript)
-  const duration = turns.reduce((sum, turn) => sum + turn.durationMs, 0)
+  const duration = durationOf(trial.transcript)
   return (
     <div className="stack trial">
       {finding && <FindingCard finding={finding} model={trial.model} actions={actions} />}

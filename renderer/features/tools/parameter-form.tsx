@@ -1,3 +1,4 @@
+import { uniqueName } from '#shared/names'
 import './parameter-form.css'
 import { SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
@@ -13,7 +14,7 @@ import {
   withType,
   writtenType,
 } from '#shared/schema/form'
-import { listNames, uniqueName } from '#shared/text'
+import { listNames } from '#shared/text'
 import { partsOf, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
 import { setDraft, useDraft } from '../../state/drafts'

@@ -1,4 +1,5 @@
 import { asText, valueAt } from '../../json'
+import { escapeRegExp } from '../../text'
 import type { Remark } from '../finding'
 import { listedValues, spaced } from '../prose'
 import type { Parameter, Subject } from '../subject'
@@ -106,7 +107,7 @@ function checkForm(parameter: Parameter, subject: Subject): Lack {
 
 /** True where a tool's description takes up a parameter: "`path`", "path: …", "the paths must …". */
 function explains(description: string, name: string): boolean {
-  const escaped = name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+  const escaped = escapeRegExp(name)
   const forms = `[\`'"]${escaped}[\`'"]|(?<!\\w)${escaped}(?:s? (?:should|must|is|are)\\b| ?(?:\\(\\w+\\))?[:：]| ?(?:是|为|表示))`
   return new RegExp(forms, 'i').test(description)
 }

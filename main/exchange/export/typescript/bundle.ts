@@ -1,4 +1,4 @@
-import { nameClaimer } from '#shared/import/names'
+import { nameClaimer } from '#shared/names'
 import { camelCase, namer, pascalCase } from '../identifiers'
 import { Imports } from '../imports'
 import { agentNotes } from '../selection'
