@@ -5,6 +5,7 @@ import { count, formatNumber } from '#shared/text'
 import { History } from '../history/history'
 import { fixProject, lintProject } from '../lint/lint'
 import { locator, type Location } from '../lint/locate'
+import { brokenVariantSchemas } from '../lint/variant-schemas'
 import { estimateTools } from '#shared/lint/tokens'
 import { ProjectFolder } from '../project/folder'
 import { EXIT, paint, plain, printJson, write } from './terminal'
@@ -72,7 +73,8 @@ function readEntries({ dir, project, files }: ProjectFolder): Entry[] {
       reason: reasonOf(finding.rule),
       fix: finding.fix?.title,
     }))
-    return [...project.problems.map((problem) => ({ ...problem, ...MISTAKE })), ...findings].sort((left, right) =>
+    const mistakes = [...project.problems, ...brokenVariantSchemas(project, files)]
+    return [...mistakes.map((problem) => ({ ...problem, ...MISTAKE })), ...findings].sort((left, right) =>
       left.file < right.file ? -1 : left.file > right.file ? 1 : left.line - right.line,
     )
   } finally {

@@ -56,7 +56,8 @@ export function warnIfIncomplete(run: StoredRun, canResume = true): boolean {
   if (stale.size > 0) {
     const names = listNames([...stale].sort(), MOST_STALE_NAMED)
     console.error(plain(`Stale or missing in the recording: ${names}. Run these cases again with --record.`))
-  } else if (canResume && isResumable(record)) console.error(`To finish it: callsheet run --resume ${record.id}`)
+  } else if (canResume && isResumable(record))
+    console.error(`To finish it, in the project’s folder: callsheet run --resume ${record.id}`)
   return true
 }
 

@@ -25,6 +25,7 @@ test('findings and mistakes come with file and line, and an error exits with 1',
   const dir = tempProject({
     'tools/book.yaml': FLAWED,
     'tools/get_weather.yaml': weatherTool,
+    'variants/v.yaml': 'tools:\n  get_weather:\n    parameters:\n      properties:\n        city: { type: text }\n',
     'tools/typo.yaml': 'name: typo\ndescripton: x\n',
     'cases/main.yaml': `- { id: first, input: Hi }\n- id: second\n  input: Hi\n  expect:\n    calls:\n      - tool: get_weather\n        args: { city: 5 }\n`,
   })
@@ -40,6 +41,7 @@ test('findings and mistakes come with file and line, and an error exits with 1',
       fix: 'Write `integer`',
     },
     { file: 'tools/typo.yaml', line: 2, rule: 'file' },
+    { file: 'variants/v.yaml', line: 5, message: expect.stringContaining('not a JSON Schema type') },
   ])
   const { stdout } = await cli(['lint', dir, '--no-hints'])
   expect(stdout).toContain('tools/book.yaml:6: error: "int" is not a JSON Schema type.')
