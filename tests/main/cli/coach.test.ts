@@ -59,5 +59,6 @@ test('draft adds nothing until accept names what to take', async () => {
 test.each(['improve', 'draft'])('%s on the mock says that it needs a real model', async (command) => {
   const { dir } = await startShop()
   const result = await cli([command, dir, '--tool', 'find_order', '--model', 'mock', '--json'])
-  expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('needs a real model') })
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('needs a real model') })
+  expect(result.json()).toEqual({ version: 1, error: expect.stringContaining('needs a real model') })
 })
