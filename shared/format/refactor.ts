@@ -1,5 +1,6 @@
 import { jsonEqual, mapKeys, own, withValueAt } from '../json'
-import { alternativesOf, expectedTools, type Case } from './case'
+import { renameInCase, renameInOverlay, renameInTool } from '../variants/renaming'
+import { expectedTools, type Case } from './case'
 import { sourceEdit, toolEdit, variantEdit, type Edit } from './edits'
 import type { Project } from './project'
 import { mapToolIds } from './references'
@@ -88,28 +89,14 @@ export function deleteTool(project: Project, id: string): Edit[] {
   ]
 }
 
-/** Makes the tool's fixtures and the cases follow a renamed argument. `tool` already has the new schema. */
-export function renameArgument(project: Project, id: string, tool: Tool, key: string, newKey: string): Edit[] {
-  const follow = <T extends object>(holder: T, field: keyof T & string): T => {
-    const args = holder[field] as Record<string, unknown> | undefined
-    if (typeof args !== 'object' || args === null || !Object.hasOwn(args, key)) return holder
-    return { ...holder, [field]: mapKeys(args, (other) => (other === key ? newKey : other)) }
-  }
-  const followCall = <T extends { tool: string; args?: unknown }>(call: T): T =>
-    call.tool === id ? follow(call, 'args') : call
-  const followCalls = <T extends { calls?: { tool: string }[] }>(item: T): T =>
-    item.calls ? { ...item, calls: item.calls.map(followCall) } : item
-  const followCase = (testCase: Case): Case => {
-    const { call, expect, script } = testCase
-    const alternatives = alternativesOf(testCase).map(followCalls)
-    const fixtures = own(testCase.fixtures, id)?.map((fixture) => follow(fixture, 'when'))
-    return {
-      ...(fixtures ? withValueAt(testCase, ['fixtures', id], fixtures) : testCase),
-      ...(call && { call: followCall(call) }),
-      ...(expect && { expect: Array.isArray(expect) ? alternatives : alternatives[0] }),
-      ...(script && { script: script.map(followCalls) }),
-    }
-  }
-  const fixtures = tool.fixtures?.map((fixture) => follow(fixture, 'when'))
-  return [toolEdit(project, id, withValueAt(tool, ['fixtures'], fixtures)), ...caseEdits(project, followCase)]
+/** Renames a top-level parameter. Fixtures, HTTP placeholders, cases and variants follow, and code does not. */
+export function renameParameter(project: Project, id: string, key: string, newKey: string): Edit[] {
+  const tool = own(project.tools, id)!
+  const { name = id } = tool
+  const args = { [key]: newKey }
+  return [
+    toolEdit(project, id, renameInTool(tool, args)),
+    ...caseEdits(project, (testCase) => renameInCase(testCase, { id, oldName: name, newName: name, args })),
+    ...overlayEdits(project, id, (tools) => withValueAt(tools, [id], renameInOverlay(tools[id]!, args))),
+  ]
 }

@@ -18,7 +18,7 @@ export function reword(id: string, tool: Tool, overlay: Overlay, change: Partial
 }
 
 /** Shows the model `shown` in place of the argument `key`. An empty name, or its own, takes the renaming back. */
-export function renameArgument(overlay: Overlay, key: string, shown: string): Overlay {
+export function showArgumentAs(overlay: Overlay, key: string, shown: string): Overlay {
   const names = withValueAt(overlay.renameArgs ?? {}, [key], shown === '' || shown === key ? undefined : shown)
   return withoutUndefined({ ...overlay, renameArgs: unlessEmpty(names) })
 }

@@ -1,4 +1,5 @@
-import type { Case, Expectation, Message } from '../format/case'
+import type { Case, Message } from '../format/case'
+import { mapCalls } from '../format/references'
 import type { Fixture, HttpBody, Tool } from '../format/tool'
 import type { Overlay } from '../format/variant'
 import { isObject, mapKeys, mapValues, own, parseJson, type Json } from '../json'
@@ -74,16 +75,11 @@ export function renameInOverlay(overlay: Overlay, names: Names): Overlay {
 
 export function renameInCase(testCase: Case, renaming: Renaming): Case {
   const { id, args: names } = renaming
-  const inCall = <T extends { tool: string; args?: Json }>(call: T): T =>
-    call.tool === id && call.args ? { ...call, args: renameArguments(call.args, names) } : call
-  const inCalls = <T extends Pick<Expectation, 'calls'>>(item: T): T =>
-    item.calls ? { ...item, calls: item.calls.map(inCall) } : item
-  const { call, expect, script, messages, fixtures } = testCase
+  const { messages, fixtures } = testCase
   return {
-    ...testCase,
-    ...(call && { call: inCall(call) }),
-    ...(expect && { expect: Array.isArray(expect) ? expect.map(inCalls) : inCalls(expect) }),
-    ...(script && { script: script.map(inCalls) }),
+    ...mapCalls(testCase, (call) =>
+      call.tool === id && call.args ? { ...call, args: renameArguments(call.args, names) } : call,
+    ),
     ...(fixtures && {
       fixtures: mapValues(fixtures, (list, tool) => (tool === id ? renameInFixtures(list, names) : list)),
     }),

@@ -2,7 +2,7 @@ import { uniqueName } from '#shared/names'
 import './parameter-form.css'
 import { SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { renameArgument } from '#shared/format/refactor'
+import { renameParameter } from '#shared/format/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { isObject, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
 import {
@@ -100,9 +100,12 @@ function Property({ parent, name, siblings }: { parent: Place; name: string; sib
   const place = { id, tool, path: [...parent.path, 'properties', name], keys: [...parent.keys, name] }
   const [node, parentNode, label] = [schemaAt(place), schemaAt(parent), place.keys.join('.')]
   const rename = (newName: string): void => {
-    const renamed = renameProperties(parentNode, (key) => (key === name ? newName : key))
-    if (parent.path.length > 0) return setSchema(parent, renamed)
-    edit(`Rename ${name}`, renameArgument(currentProject(), id, { ...tool, parameters: renamed }, name, newName))
+    if (parent.path.length > 0)
+      return setSchema(
+        parent,
+        renameProperties(parentNode, (key) => (key === name ? newName : key)),
+      )
+    edit(`Rename ${name}`, renameParameter(currentProject(), id, name, newName))
   }
   return (
     <div className="parameter" data-reveal={`parameter:${label}`}>

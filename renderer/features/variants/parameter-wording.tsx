@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react'
 import type { Overlay } from '#shared/format/variant'
 import { own, toPointer, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
 import { walkSchema } from '#shared/schema/navigate'
-import { renameArgument } from '#shared/variants/overlay'
+import { showArgumentAs } from '#shared/variants/overlay'
 import { DiffEditor } from '../../monaco/diff-editor'
 import { useJsonText } from '../../monaco/json-editor'
 import { TextInput } from '../../ui/fields'
@@ -87,7 +87,7 @@ function Parameter(props: Props & { path: Path; startsOpen: boolean }): ReactEle
         <ShownAs
           name={label}
           value={shownAs}
-          onChange={(shown) => editOverlay((overlay) => renameArgument(overlay, label, shown))}
+          onChange={(shown) => editOverlay((overlay) => showArgumentAs(overlay, label, shown))}
         />
       )}
     </div>

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { applyEdits, caseEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
-import { copyTool, deleteTool, renameArgument, renameTool } from '#shared/format/refactor'
+import { copyTool, deleteTool, renameParameter, renameTool } from '#shared/format/refactor'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { openWorkspace } from '../../support/engine'
 import { read, tempProject } from '../../support/project'
@@ -77,9 +77,24 @@ test('deleting a tool takes the cases that expect it, and its other mentions', (
 
 test('cases and fixtures follow a renamed argument', () =>
   refactor(
-    (project) => renameArgument(project, 'add', project.tools.add, 'a', 'left'),
+    (project) => renameParameter(project, 'add', 'a', 'left'),
     (_, dir) => expect(read(dir, 'cases/all.yaml')).toBe(FILES['cases/all.yaml'].replaceAll('{ a: 1 }', '{ left: 1 }')),
   ))
+
+test('matchers, HTTP placeholders and variants follow a renamed argument too', () => {
+  const files = {
+    'tools/find.yaml':
+      'parameters: { type: object, properties: { term: { type: string } } }\nhttp: { url: "https://example.com/{{args.term}}" }\n',
+    'variants/brief.yaml':
+      'tools:\n  find:\n    parameters: { properties: { term: { description: Words } } }\n    renameArgs: { term: q }\n',
+    'cases/all.yaml':
+      '- id: either\n  input: Find it\n  expect: { calls: [{ tool: find, args: { $oneOf: [{ term: a }, { term: b }] } }] }\n',
+  }
+  const workspace = openWorkspace(tempProject(files))
+  workspace.save(renameParameter(workspace.project, 'find', 'term', 'query'))
+  for (const [path, text] of Object.entries(files))
+    expect(read(workspace.dir, path)).toBe(text.replaceAll('term', 'query'))
+})
 
 test('a rename that is applied twice, as after a crash, leaves one case', () => {
   const workspace = openWorkspace(tempProject(FILES))

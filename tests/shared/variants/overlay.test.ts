@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { withValueAt } from '#shared/json'
 import { overlayTool } from '#shared/runs/arm'
-import { changesNothing, renameArgument, reword, withOverlay } from '#shared/variants/overlay'
+import { changesNothing, showArgumentAs, reword, withOverlay } from '#shared/variants/overlay'
 import { weatherTool } from '../../support/project'
 
 test('an overlay holds only what differs, and vanishes when that is typed back', () => {
@@ -11,7 +11,7 @@ test('an overlay holds only what differs, and vanishes when that is typed back',
   expect(overlay).toEqual({ description: 'New.', parameters: { properties: { city: { description: '城市' } } } })
 
   const restored = reword('get_weather', weatherTool, overlay, weatherTool)
-  const renamedBack = renameArgument(renameArgument(restored, 'city', 'place'), 'city', 'city')
+  const renamedBack = showArgumentAs(showArgumentAs(restored, 'city', 'place'), 'city', 'city')
   expect(withOverlay({ tools: { get_weather: overlay } }, 'get_weather', renamedBack)).toEqual({})
   expect([changesNothing({ tools: { get_weather: {} } }), changesNothing({ system: '' })]).toEqual([true, false])
 })
