@@ -1,6 +1,6 @@
 import type { CaseResult, JudgedTrial, ResultChanges } from '#shared/api/runs'
 import type { Case } from '#shared/format/case'
-import { allCases, type Project } from '#shared/format/project'
+import { casesById, type Project } from '#shared/format/project'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
 import type { Cause } from '#shared/judge/causes'
@@ -127,7 +127,7 @@ export class ResultBoard {
   get #view(): View {
     const { project } = this.#workspace
     if (this.#lastView?.project === project) return this.#lastView
-    const cases = new Map(allCases(project).map((testCase) => [testCase.id, testCase]))
+    const cases = casesById(project)
     return (this.#lastView = { project, arm: buildArm(project, BASE_VARIANT), cases, fingerprinters: new Map() })
   }
 

@@ -1,6 +1,5 @@
 import type { runsApi } from '#shared/api/runs'
-import { UserError } from '#shared/errors'
-import { own } from '#shared/json'
+import { toolNamed } from '#shared/format/project'
 import { offerTool } from '#shared/runs/arm'
 import { StoredRun } from '../history/stored-run'
 import { callAlone } from '../tools/call'
@@ -25,8 +24,7 @@ export const runsHandlers: Handlers<typeof runsApi> = {
   },
   'trials.exchanges': ({ runId, key }, { workspace }) => workspace.history.exchanges(runId, key),
   'tool.try'({ id, args }, { workspace }) {
-    const tool = own(workspace.project.tools, id)
-    if (!tool) throw new UserError(`There is no tool \`${id}\`.`)
+    const tool = toolNamed(workspace.project, id)
     return callAlone(workspace.bodies, offerTool(id, tool), args, new AbortController().signal)
   },
 }

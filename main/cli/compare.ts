@@ -12,7 +12,7 @@ import type { RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 import type { CompareFlags } from './commands/compare'
 import { toRunRequest } from './flags'
-import { checkRecording, warnIfIncomplete, writeFiles, type OutputFlags } from './outcome'
+import { ALL_SKIPPED, checkRecording, warnIfIncomplete, writeFiles, type OutputFlags } from './outcome'
 import { terminalControl } from './progress'
 import { EXIT, paint, plain, printJson } from './terminal'
 import { refuseMistakes, withWorkspace } from './workspace'
@@ -57,7 +57,7 @@ export async function printComparison(run: StoredRun, { json }: OutputFlags): Pr
     console.log(paint('dim', `Run ${id}: ${count(requests, 'request')}, seed ${seed}.`))
   }
   if (warnIfIncomplete(run)) return EXIT.incomplete
-  if (summary.skipped === summary.trials) throw new UserError('There was nothing to judge: every trial was skipped.')
+  if (summary.skipped === summary.trials) throw new UserError(ALL_SKIPPED)
   return comparisons.some(({ verdict }) => verdict === 'worse') ? EXIT.failed : EXIT.ok
 }
 

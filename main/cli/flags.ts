@@ -22,10 +22,18 @@ export function wholeNumber(text: string): number {
   return Number(text)
 }
 
+export function integer(text: string): number {
+  if (!/^-?\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
+  return Number(text)
+}
+
+export function withFolder(command: Command): Command {
+  return command.argument('[dir]', 'the project’s folder', '.')
+}
+
 /** The flags of every command that runs cases. Each command says for itself what `--variant` means. */
 export function withRunFlags(command: Command): Command {
-  return command
-    .argument('[dir]', 'the project’s folder', '.')
+  return withFolder(command)
     .option('--model <id...>', 'the models to ask (default: the project’s)')
     .option('--case <id...>', 'only these cases')
     .option('--tag <tag...>', 'only cases with one of these tags')

@@ -1,9 +1,7 @@
 import type { Command } from 'commander'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-
-// Named here as well, since the format's module loads zod.
-const SETTINGS_FILE = 'callsheet.yaml'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 
 /**
  * Moves a project's folder ahead of the flags. In `run --case x DIR` or `run --replay DIR`, a flag that takes several

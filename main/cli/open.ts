@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { UserError } from '#shared/errors'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { packagePath } from '../workspace/paths'
 import { findElectron } from './find-electron'
 
@@ -12,9 +13,11 @@ export interface OpenFlags {
 }
 
 export async function openCommand(given: string | undefined, { web, port }: OpenFlags): Promise<void> {
-  const isProject = existsSync(join(given ?? '.', 'callsheet.yaml'))
+  const isProject = existsSync(join(given ?? '.', SETTINGS_FILE))
   if (given !== undefined && !isProject)
-    throw new UserError(`${resolve(given)} has no callsheet.yaml. Start a project there with: callsheet init ${given}`)
+    throw new UserError(
+      `${resolve(given)} has no ${SETTINGS_FILE}. Start a project there with: callsheet init ${given}`,
+    )
   const dir = isProject ? resolve(given ?? '.') : undefined
   const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
   if (!web) {

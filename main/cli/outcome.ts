@@ -17,6 +17,7 @@ import { EXIT, paint, plain } from './terminal'
 
 export type OutputFlags = ReportFlags & { json?: boolean }
 
+export const ALL_SKIPPED = 'There was nothing to judge: every trial was skipped.'
 const MOST_STALE_NAMED = 50
 
 /** Prints what a run came to, and returns the exit status. */
@@ -33,8 +34,7 @@ export async function printRun(run: StoredRun, { json }: OutputFlags, canResume 
   if (options.models.includes('mock')) console.error(MOCK_NOTICE)
   if (warnIfIncomplete(run, canResume)) return EXIT.incomplete
   // A shard may have been dealt no case. Whether the whole had any is for the merge to say.
-  if (summary.skipped === summary.trials && !options.shard)
-    throw new UserError('There was nothing to judge: every trial was skipped.')
+  if (summary.skipped === summary.trials && !options.shard) throw new UserError(ALL_SKIPPED)
   return outcomes.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.ok
 }
 

@@ -8,8 +8,8 @@ import { allCases, type Project } from '#shared/format/project'
 import { definitionOf, type Definition } from '#shared/format/tool'
 import { jsonObject } from '#shared/format/values'
 import { isObject, mapValues, type Json, type JsonObject } from '#shared/json'
-import { exactly } from '#shared/judge/matcher-syntax'
-import { whyUnmeetable } from '#shared/judge/meetable'
+import { exactly, isMatcher } from '#shared/judge/matcher-syntax'
+import { whyCannotPass, whyUnmeetable } from '#shared/judge/meetable'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, type SchemaCursor } from '#shared/schema/navigate'
 import { validateArguments } from '#shared/schema/validate'
 import { listNames } from '#shared/text'
@@ -66,16 +66,11 @@ export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | s
       check({ source: id, input }) {
         const source = sources.find((testCase) => testCase.id === id)
         if (!source) return 'It names no source among those given.'
-        const obstacles = alternativesOf(source).map(({ calls = [] }) =>
-          calls
-            .filter((call) => !call.optional)
-            .map((call) => {
-              const { parameters } = definitionOf(call.tool, project.tools[call.tool] ?? {})
-              return withPatternDeadline(parameters, () => whyUnmeetable(call, parameters))
-            })
-            .find(Boolean),
-        )
-        if (obstacles.every(Boolean)) return `Its source can never pass: ${obstacles[0]}`
+        const obstacle = whyCannotPass(source, (call) => {
+          const { parameters } = definitionOf(call.tool, project.tools[call.tool] ?? {})
+          return withPatternDeadline(parameters, () => whyUnmeetable(call, parameters))
+        })
+        if (obstacle) return `Its source can never pass: ${obstacle}`
         const { id: _id, input: _input, group: _group, ...fields } = source
         const lost = valuesIn(alternativesOf(source)[0]!.calls?.map((call) => call.args ?? null) ?? []).filter(
           (value) => mentions(source.input!, value) && !mentions(input, value),
@@ -151,8 +146,7 @@ function argumentProblem({ name, parameters }: Definition, args: JsonObject): st
 function expectationOf(value: Json, schema: SchemaCursor, input: string): Json {
   if (Array.isArray(value)) return value.map((item, index) => expectationOf(item, childOf(schema, index), input))
   if (isObject(value)) {
-    const hasMatcherKey = Object.keys(value).some((key) => key.startsWith('$'))
-    return hasMatcherKey
+    return isMatcher(value)
       ? exactly(value)
       : mapValues(value, (item, key) => expectationOf(item, childOf(schema, key), input))
   }

@@ -5,10 +5,9 @@ import { neighboursOf } from '#shared/coach/neighbours'
 import type { DraftKind, DraftRequest } from '#shared/coach/request'
 import { expectsTool, whyNotRealModel } from '#shared/coach/scope'
 import { requestKey } from '#shared/coach/split'
-import { toolNamed } from '#shared/coach/wording'
 import { messageOf, UserError } from '#shared/errors'
 import { mustNotCall, requestOf } from '#shared/format/case'
-import { allCases, type Project } from '#shared/format/project'
+import { allCases, toolNamed, type Project } from '#shared/format/project'
 import { definitionOf } from '#shared/format/tool'
 import { uniqueName } from '#shared/names'
 import { fillNow, today } from '#shared/runs/arm'
@@ -89,7 +88,7 @@ export async function runDrafting(
     }
   }
   report.consultations = writer.consultations
-  return { record: history.finishRun(runId, { stopReason, planned: 0, report: report as never }), report }
+  return { record: history.finishRun(runId, { stopReason, planned: 0, report }), report }
 }
 
 function draftPrompt(

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
-import type { Json } from '#shared/json'
 import { entryOf } from '#shared/maps'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
@@ -95,7 +94,7 @@ export class History {
 
   finishRun(
     runId: number,
-    { stopReason, planned, report }: { stopReason: string | null; planned: number; report?: Json },
+    { stopReason, planned, report }: { stopReason: string | null; planned: number; report?: object },
   ): RunRecord {
     const status: RunStatus = stopReason === null ? 'finished' : 'stopped'
     const sql = `UPDATE runs SET status = ?, finished_at = ?, stop_reason = ?, planned = ?, report = ? WHERE id = ?`

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import type { Case } from '#shared/format/case'
-import { allCases } from '#shared/format/project'
+import { casesById } from '#shared/format/project'
 import { choicesOf, type Choice } from '#shared/history/confusion'
 import { columnsOf, isInColumn, type Column } from '#shared/history/column'
 import { fitsFilter, type TrialFilter } from '#shared/history/filter'
@@ -30,7 +30,7 @@ export class StoredRun {
     this.history = history
     this.record = history.run(runId)
     this.snapshot = snapshot
-    this.cases = new Map(allCases(this.snapshot.project).map((testCase) => [testCase.id, testCase]))
+    this.cases = casesById(this.snapshot.project)
   }
 
   trials(): Iterable<Trial> {

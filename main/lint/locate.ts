@@ -1,5 +1,5 @@
 import type { Case } from '#shared/format/case'
-import { SETTINGS_FILE } from '#shared/format/settings'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { Json } from '#shared/json'
 import type { Finding } from '#shared/lint/finding'
 import type { ParsedFiles } from '../project/assemble'

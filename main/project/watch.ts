@@ -1,6 +1,6 @@
 import { watch } from 'chokidar'
 import { relative, resolve, sep } from 'node:path'
-import { SETTINGS_FILE } from '#shared/format/settings'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { ProjectFolder } from './folder'
 import { ITEM_FOLDERS } from './listing'
 

@@ -1,7 +1,8 @@
 import { HumanMessage } from '@langchain/core/messages'
 import { messageOf, UserError } from '#shared/errors'
+import { toolNamed } from '#shared/format/project'
 import { definitionOf } from '#shared/format/tool'
-import { own, parseJson, valueAt } from '#shared/json'
+import { parseJson, valueAt } from '#shared/json'
 import { ModelClient, modelSettingsOf } from '../models/client'
 import { startDialogue } from '../models/dialogue'
 import { liveTool } from '../tools/live-tool'
@@ -9,9 +10,8 @@ import type { Workspace } from '../workspace/workspace'
 
 /** Has LangChain write a real request, which goes nowhere, and takes the tool from it: so it cannot differ from a run's. */
 export async function toolAsSent(workspace: Workspace, id: string, model: string): Promise<string> {
-  const { tools, settings } = workspace.project
-  const tool = own(tools, id)
-  if (!tool) throw new UserError(`There is no tool \`${id}\`.`)
+  const { settings } = workspace.project
+  const tool = toolNamed(workspace.project, id)
   const nowhere = { url: '', send: () => Promise.reject(new Error('Not sent.')) }
   const client = new ModelClient(workspace, 'preview', modelSettingsOf(settings, model), { intercept: () => nowhere })
   const dialogue = startDialogue('preview', new AbortController().signal)

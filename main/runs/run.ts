@@ -3,7 +3,7 @@ import { messageOf } from '#shared/errors'
 import type { Case } from '#shared/format/case'
 import { allCases, type Project } from '#shared/format/project'
 import type { Variant } from '#shared/format/variant'
-import { mapValues, type Json } from '#shared/json'
+import { mapValues } from '#shared/json'
 import { entryOf } from '#shared/maps'
 import { buildArm, today, type Arm } from '#shared/runs/arm'
 import {
@@ -190,7 +190,7 @@ export class Run {
     return this.workspace.history.finishRun(this.id, {
       stopReason: this.stopReason,
       planned: this.progress.planned,
-      report: report as Json | undefined,
+      report,
     })
   }
 

@@ -1,7 +1,7 @@
 import { ShieldAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Project } from '#shared/format/project'
-import { SETTINGS_FILE } from '#shared/format/settings'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { openPage } from '../state/navigation'
 import { setTrust } from '../state/open-project'
 import { useProject, useProjectStore } from '../state/project'

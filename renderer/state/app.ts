@@ -52,6 +52,11 @@ export function useIsBusy(): boolean {
   return useApp((state) => state.job !== null)
 }
 
+/** The `version` of a query whose answer comes from the history. */
+export function useHistoryVersion(): number {
+  return useApp((state) => state.historyVersion)
+}
+
 export function setTheme(theme: Theme): Promise<void> {
   useApp.setState({ theme })
   return call('app.setTheme', { theme })

@@ -5,9 +5,9 @@ import { currentProject } from './project'
 
 const MANY_REQUESTS = 100
 
-/** Before a large run, says what it will take. `times` counts the arms that `request.variants` does not list. */
-export async function confirmRun(request: RunRequest, times = 1): Promise<boolean> {
-  const estimate = estimateRun(currentProject(), request, times)
+/** Before a large run, says what it will take.  */
+export async function confirmRun(request: RunRequest): Promise<boolean> {
+  const estimate = estimateRun(currentProject(), request)
   if (estimate.requests < MANY_REQUESTS) return true
   const choices = [{ value: 'run', label: 'Run', variant: 'primary' as const }]
   return (await ask({ title: 'Start a large run?', message: describeEstimate(estimate), choices })) === 'run'

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
 import type { Project } from '#shared/format/project'
 
 interface ProjectStore {
@@ -20,6 +21,10 @@ export const useProjectStore = create<ProjectStore>(() => NO_PROJECT)
 /** Select the least that is needed, and no new object: the project changes with every keystroke. */
 export function useProject<T>(select: (project: Project) => T): T {
   return useProjectStore((state) => select(state.project))
+}
+
+export function useToolIds(): string[] {
+  return useProject(useShallow((project) => Object.keys(project.tools).sort()))
 }
 
 export function currentProject(): Project {

@@ -49,19 +49,13 @@ export function ChipsInput({
 
 interface KeyInputProps extends InputProps<string> {
   taken: string[]
-  /** Says why a key cannot be used. */
-  check?: (key: string) => string | undefined
 }
 
 /** The name of one entry among others. It changes on Enter, or when the focus leaves. */
-export function KeyInput({ taken, check, ...rest }: KeyInputProps): ReactElement {
-  const problem = (key: string): string | undefined => {
-    if (key === '') return 'Needs a name.'
-    return key !== rest.value && taken.includes(key) ? 'That name is taken.' : check?.(key)
-  }
+export function KeyInput({ taken, ...rest }: KeyInputProps): ReactElement {
   const parse = (key: string): Parsed<string> => {
-    const error = problem(key)
-    return error ? { error } : { value: key }
+    if (key === '') return { error: 'Needs a name.' }
+    return key !== rest.value && taken.includes(key) ? { error: 'That name is taken.' } : { value: key }
   }
   return <ParsedInput className="mono" isDeferred format={String} parse={parse} {...rest} />
 }

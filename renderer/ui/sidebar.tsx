@@ -1,4 +1,3 @@
-import { formatNumber } from '#shared/text'
 import './sidebar.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
@@ -12,6 +11,7 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react'
+import { formatNumber } from '#shared/text'
 import { isSamePage, openPage, useNavigation, type Page } from '../state/navigation'
 import { useLatest } from './latest'
 import { showContextMenu, type MenuItems } from './menu'

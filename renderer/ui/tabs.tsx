@@ -11,10 +11,8 @@ interface ChoiceProps<Value extends string> {
 }
 
 /** A strip of tabs over `children`, which is the chosen tab's content and fills the height that is left. */
-export function Tabs<Value extends string>(
-  props: ChoiceProps<Value> & { trailing?: ReactNode; children: ReactNode },
-): ReactElement {
-  const { label, value, options, onChange, trailing, children } = props
+export function Tabs<Value extends string>(props: ChoiceProps<Value> & { children: ReactNode }): ReactElement {
+  const { label, value, options, onChange, children } = props
   return (
     <Radix.Root className="tabs" value={value} onValueChange={(next) => onChange(next as Value)}>
       <div className="tab-strip">
@@ -25,7 +23,6 @@ export function Tabs<Value extends string>(
             </Radix.Trigger>
           ))}
         </Radix.List>
-        {trailing}
       </div>
       <Radix.Content className="tab-content" value={value} tabIndex={-1}>
         {children}

@@ -1,6 +1,6 @@
 import { describeShortfall, unitsOf } from '../compare/units'
 import { UserError } from '../errors'
-import type { Project } from '../format/project'
+import { toolNamed, type Project } from '../format/project'
 import { modelLabel } from '../format/settings'
 import type { Tool } from '../format/tool'
 import { jsonEqual } from '../json'
@@ -11,7 +11,7 @@ import { fewestUnits } from '../statistics/sample-size'
 import { count } from '../text'
 import type { AblateRequest } from './request'
 import { estimateOf, scopeOf, type Scope } from './scope'
-import { passagesOf, toolNamed, type Wording } from './wording'
+import { passagesOf, type Wording } from './wording'
 
 export type SentenceVerdict = 'helps' | 'hurts' | 'unclear'
 

@@ -1,12 +1,11 @@
 import { comparableCases } from '../compare/units'
 import { UserError } from '../errors'
 import { expectedTools, type Case } from '../format/case'
-import type { Project } from '../format/project'
+import { toolNamed, type Project } from '../format/project'
 import { BUILT_IN_MODELS } from '../format/settings'
 import { estimateRun, type Estimate } from '../runs/estimate'
 import { resolveOptions, selectCases, type RunOptions } from '../runs/options'
 import type { AblateRequest } from './request'
-import { toolNamed } from './wording'
 
 /** The run that a request about one tool comes to. */
 export interface Scope {

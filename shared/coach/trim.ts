@@ -1,11 +1,11 @@
 import { UserError } from '../errors'
-import type { Project } from '../format/project'
+import { toolNamed, type Project } from '../format/project'
 import type { Tool } from '../format/tool'
 import { sum } from '../numbers'
 import { count } from '../text'
 import { wordingWithout, type AblationReport, type SentenceEffect } from './ablation'
 import { DEFAULT_MARGIN } from './defaults'
-import { hasSameWording, newVariantEdit, toolNamed, variantWith, type VariantEdit } from './wording'
+import { hasSameWording, newVariantEdit, variantWith, type VariantEdit } from './wording'
 
 /** The sentences whose interval rules out a real loss. Unclear alone is not enough: it may mean too few cases. */
 export function trimmable({ sentences }: AblationReport, margin = DEFAULT_MARGIN): SentenceEffect[] {

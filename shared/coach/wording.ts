@@ -1,13 +1,11 @@
-import { UserError } from '../errors'
 import type { Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
 import type { Project } from '../format/project'
 import { NO_PARAMETERS, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
-import { jsonEqual, own, parsePointer, toPointer, withValueAt, type Path } from '../json'
+import { jsonEqual, parsePointer, toPointer, withValueAt, type Path } from '../json'
 import { uniqueName } from '../names'
 import { walkSchema } from '../schema/navigate'
-import { suggest } from '../text'
 import { reword, withOverlay } from '../variants/overlay'
 
 export const DESCRIPTION_PATH = '/description'
@@ -23,12 +21,6 @@ export interface Passage {
 
 /** New texts for some of a tool's passages, by their paths. */
 export type Wording = Record<string, string>
-
-export function toolNamed({ tools }: Pick<Project, 'tools'>, id: string): Tool {
-  const tool = own(tools, id)
-  if (!tool) throw new UserError(`There is no tool \`${id}\`.${suggest(id, Object.keys(tools))}`)
-  return tool
-}
 
 /** The description first. A parameter that has none yet is there too, with an empty text. */
 export function passagesOf(tool: Tool): Passage[] {

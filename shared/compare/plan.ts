@@ -1,5 +1,5 @@
 import { messageOf } from '../errors'
-import { allCases, type Project } from '../format/project'
+import { allCases, allTags, type Project } from '../format/project'
 import { modelIds } from '../format/settings'
 import { BASE_VARIANT } from '../format/variant'
 import { describeEstimate, estimateRun } from '../runs/estimate'
@@ -29,10 +29,7 @@ export function stillValid(project: Project, request: CompareRequest): CompareRe
       cases.map(({ id }) => id),
       request.cases,
     ),
-    tags: within(
-      cases.flatMap(({ tags = [] }) => tags),
-      request.tags,
-    ),
+    tags: within(allTags(project), request.tags),
   }
 }
 

@@ -5,9 +5,6 @@ import { percent } from '../text'
 import { scoresOf, type Comparison } from './comparison'
 import { caveats, describeStray, formatFlip, formatInterval, formatP, headline, points, steadiness } from './phrases'
 
-export { headline }
-export type { Comparison }
-
 /** What a comparison keeps in the history, and what `callsheet compare --json` prints. */
 export interface CompareReport {
   version: 1

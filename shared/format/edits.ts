@@ -6,6 +6,7 @@ import { findMistakes } from './check'
 import { itemId } from './ids'
 import { findCase, type Project } from './project'
 import { settingsSchema, type Settings } from './settings'
+import { SETTINGS_FILE } from './settings-file'
 import { toolSchema, type Tool } from './tool'
 import { variantSchema, type Variant } from './variant'
 
@@ -30,7 +31,7 @@ export type Edit = z.infer<typeof editSchema>
 export function fileOf(edit: Edit): string {
   switch (edit.kind) {
     case 'settings':
-      return 'callsheet.yaml'
+      return SETTINGS_FILE
     case 'case':
       return `cases/${edit.suite}.yaml`
     case 'source':

@@ -1,4 +1,7 @@
+import { UserError } from '../errors'
+import { own } from '../json'
 import { entryOf, memoize } from '../maps'
+import { suggest } from '../text'
 import { expectedTools, type Case } from './case'
 import type { Settings } from './settings'
 import type { Tool } from './tool'
@@ -24,6 +27,20 @@ export interface Project {
 
 export function allCases(project: Pick<Project, 'suites'>): Case[] {
   return Object.values(project.suites).flat()
+}
+
+export function casesById(project: Pick<Project, 'suites'>): Map<string, Case> {
+  return new Map(allCases(project).map((testCase) => [testCase.id, testCase]))
+}
+
+export function allTags(project: Pick<Project, 'suites'>): string[] {
+  return [...new Set(allCases(project).flatMap(({ tags = [] }) => tags))].sort()
+}
+
+export function toolNamed({ tools }: Pick<Project, 'tools'>, id: string): Tool {
+  const tool = own(tools, id)
+  if (!tool) throw new UserError(`There is no tool \`${id}\`.${suggest(id, Object.keys(tools))}`)
+  return tool
 }
 
 export function findCase(project: Project, id: string): { suite: string; index: number; testCase: Case } | undefined {

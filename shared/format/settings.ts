@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap, timeout } from './values'
 
 export const FORMAT_VERSION = 1
-export const SETTINGS_FILE = 'callsheet.yaml'
 export const BUILT_IN_MODELS = ['mock', 'script']
 export const DEFAULT_MODEL_TIMEOUT_MS = 120_000
 /** Anthropic requires a limit, so this one is sent where the model sets none. */

@@ -1,5 +1,5 @@
 import { settingsEdit, toolEdit, type Edit } from '../format/edits'
-import { allCases, type Project } from '../format/project'
+import { casesById, type Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { definitionOf, parseCodeReference, type Tool } from '../format/tool'
 import { asText, isObject, jsonEqual, own, type Json } from '../json'
@@ -76,7 +76,7 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
   const { maxSteps, firstTurn } = defaultsOf(project.settings)
   return {
     tools: new Map(tools.map((offered) => [offered.id, toolFields(offered)])),
-    cases: new Map(allCases(project).map((testCase) => [testCase.id, testCase])),
+    cases: casesById(project),
     prompt: { system, routing, maxSteps, firstTurn, now: /\{\{\s*now/.test(system ?? '') ? now : project.settings.now },
     model: modelSettings,
   }

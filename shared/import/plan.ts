@@ -11,8 +11,7 @@ import { count, listNames } from '../text'
 import type { Found } from './found'
 import { shortened } from './names'
 
-export const RESOLUTIONS = ['skip', 'replace', 'keep-both'] as const
-export type Resolution = (typeof RESOLUTIONS)[number]
+export type Resolution = 'skip' | 'replace' | 'keep-both'
 
 export interface Choices {
   suite: string

@@ -1,5 +1,6 @@
 import { asText, isObject, jsonEqual, own, type Json, type JsonObject, type Path } from '../json'
 import { childOf, cursorAt, keywordOf, type SchemaCursor } from '../schema/navigate'
+import { compilePattern } from '../schema/problems'
 import { bestAssignment } from './assignment'
 import { isMatcher } from './matcher-syntax'
 
@@ -100,7 +101,7 @@ function operatorHolds(key: string, matcher: JsonObject, slot: Slot, options: Ma
     case '$contains':
       return !!items?.some((item) => holds(operand, item)) || (typeof operand === 'string' && !!text?.includes(operand))
     case '$regex':
-      return text !== undefined && new RegExp(operand as string, withUnicode(String(matcher.$flags ?? ''))).test(text)
+      return text !== undefined && compilePattern(operand as string, String(matcher.$flags ?? '')).test(text)
     case '$near': {
       const [centre, within] = [operand as number, (matcher.$within ?? 1e-9) as number]
       return (
@@ -129,10 +130,6 @@ function operatorHolds(key: string, matcher: JsonObject, slot: Slot, options: Ma
     default:
       return true // `$flags` and `$within` only modify their neighbours.
   }
-}
-
-function withUnicode(flags: string): string {
-  return /[uv]/.test(flags) ? flags : `u${flags}`
 }
 
 /** Allows for the rounding of a few floating-point operations on numbers of this size. */

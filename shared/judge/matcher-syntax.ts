@@ -81,7 +81,7 @@ export function describeExpected(expected: Json): string {
   if (Array.isArray(expected)) return `[${expected.map(describeExpected).join(', ')}]`
   if (!isObject(expected)) return JSON.stringify(expected)
   const entries = Object.entries(expected)
-  if (!entries.some(([key]) => key.startsWith('$'))) {
+  if (!isMatcher(expected)) {
     return `{${entries.map(([key, item]) => `${key}: ${describeExpected(item)}`).join(', ')}}`
   }
   const parts = entries.filter(([key]) => !own(MODIFIES, key))

@@ -1,4 +1,4 @@
-import type { ExpectedCall } from '../format/case'
+import { alternativesOf, type Case, type ExpectedCall } from '../format/case'
 import type { Fixture } from '../format/tool'
 import { formatPath, isObject, own, withValueAt, type Json, type JsonObject, type Path } from '../json'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '../schema/navigate'
@@ -94,4 +94,18 @@ export function whyNoFixtureServes(call: ExpectedCall, fixtures: Fixture[] | und
     result !== undefined && (call.result === undefined || matches(call.result, result, { jsonAsText: true }))
   if (fixtures.some(serves)) return undefined
   return `no fixture of \`${call.tool}\` returns ${call.result === undefined ? 'a result' : describeExpected(call.result)}.`
+}
+
+/** Why a case can never pass: each of its alternatives needs a call to which `obstacleTo` objects. */
+export function whyCannotPass(
+  testCase: Case,
+  obstacleTo: (call: ExpectedCall) => string | undefined,
+): string | undefined {
+  const reasons = alternativesOf(testCase).map(({ calls = [] }) =>
+    calls
+      .filter((call) => !call.optional)
+      .map(obstacleTo)
+      .find(Boolean),
+  )
+  return reasons.every(Boolean) ? reasons[0] : undefined
 }

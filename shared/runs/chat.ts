@@ -1,6 +1,7 @@
 import type { Case, ExpectedCall, Message } from '../format/case'
 import { caseIdFor } from '../import/names'
 import { asText } from '../json'
+import { isValid } from '../judge/call-diff'
 import { exactly } from '../judge/matcher-syntax'
 import { callsOf, type Transcript } from './transcript'
 
@@ -39,7 +40,7 @@ export function messagesUpTo(turns: ChatTurn[]): Message[] {
 export function caseOfChat(turns: ChatTurn[]): Case {
   const { input, transcript } = turns.at(-1)!
   const made = transcript ? callsOf(transcript) : []
-  const valid = made.filter((call) => call.tool !== null && !call.issues && call.malformed === undefined)
+  const valid = made.filter((call) => call.tool !== null && isValid(call))
   const isOrdered = new Set(valid.map((call) => call.turn)).size > 1
   const calls = valid.map(({ tool, turn, args, error }): ExpectedCall => ({
     tool: tool!,

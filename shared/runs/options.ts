@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { UserError } from '../errors'
 import type { Case } from '../format/case'
-import { allCases, type Project } from '../format/project'
+import { allCases, allTags, type Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { positiveInteger } from '../format/values'
 import { BASE_VARIANT } from '../format/variant'
@@ -52,7 +52,7 @@ export function selectCases(project: Project, { cases: ids, tags }: RunRequest):
       throw new UserError(`No case has the ${noun} \`${unknown}\`.${suggest(unknown, [...names])}`)
   }
   requireKnown('ID', ids, () => cases.map((testCase) => testCase.id))
-  requireKnown('tag', tags, () => cases.flatMap((testCase) => testCase.tags ?? []))
+  requireKnown('tag', tags, () => allTags(project))
   const wantedIds = new Set(ids)
   const selected = cases.filter(
     (testCase) =>

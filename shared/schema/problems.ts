@@ -23,9 +23,14 @@ const KEYWORD_SHAPES = new Map<string, Shape>([
   ]),
 ])
 
+/** Users' patterns run in Unicode mode. */
+export function compilePattern(pattern: string, flags: string): RegExp {
+  return new RegExp(pattern, /[uv]/.test(flags) ? flags : `u${flags}`)
+}
+
 export function patternProblem(pattern: string, flags = ''): string | undefined {
   try {
-    new RegExp(pattern, flags.includes('u') || flags.includes('v') ? flags : `u${flags}`).toString()
+    compilePattern(pattern, flags)
     return undefined
   } catch (error) {
     return messageOf(error)

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { readBfcl } from '#main/exchange/import/bfcl'
+import { readEntries } from '#main/exchange/import/entries'
 import { readText } from '#main/project/files'
 import type { Tool } from '#shared/format/tool'
 import { nameClaimer } from '#shared/names'
@@ -11,7 +12,7 @@ export const bfclPath = (set: string, folder = '') => join(BFCL, folder, `BFCL_v
 
 /** One set's tools, by ID, and cases. */
 export function bfclSet(set: string) {
-  return readBfcl(readText(bfclPath(set))!, readText(bfclPath(set, 'possible_answer')))
+  return readBfcl(readEntries(readText(bfclPath(set))!), readText(bfclPath(set, 'possible_answer')))
 }
 
 /** Every distinct tool of the five sets, by ID. The IDs are unique, and the names are not. */

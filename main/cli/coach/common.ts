@@ -4,6 +4,7 @@ import type { RunRecord } from '#shared/runs/record'
 import { count } from '#shared/text'
 import type { ToolFlags } from '../commands/coach'
 import { toRunRequest } from '../flags'
+import { ALL_SKIPPED } from '../outcome'
 import { EXIT, plain } from '../terminal'
 
 export function toToolRequest(flags: ToolFlags): AblateRequest {
@@ -20,7 +21,6 @@ export function runFields({ id, status, stopReason }: RunRecord): object {
 export function conclude({ stopReason, summary }: RunRecord): number {
   if (stopReason) console.error(`Incomplete. ${plain(stopReason)}`)
   else if (summary.errored > 0) console.error(`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`)
-  else if (summary.trials > 0 && summary.skipped === summary.trials)
-    throw new UserError('There was nothing to judge: every trial was skipped.')
+  else if (summary.trials > 0 && summary.skipped === summary.trials) throw new UserError(ALL_SKIPPED)
   return stopReason || summary.errored > 0 ? EXIT.incomplete : EXIT.ok
 }

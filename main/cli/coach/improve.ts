@@ -1,7 +1,8 @@
-import { diffWordsWithSpace } from 'diff'
 import { bestOf, describePlan, improveHeadline, type ImproveReport } from '#shared/coach/improvement'
-import { passagesOf, toolNamed } from '#shared/coach/wording'
+import { passagesOf } from '#shared/coach/wording'
+import { toolNamed } from '#shared/format/project'
 import type { Tool } from '#shared/format/tool'
+import { diffWords } from '#shared/language/word-diff'
 import { count, percent } from '#shared/text'
 import { runImprovement } from '../../coach/improve'
 import { planFor } from '../../coach/plan'
@@ -64,9 +65,13 @@ export function describeImprovement(report: ImproveReport, tool: Tool): string[]
 }
 
 function wordDiff(before: string, after: string): string {
-  return diffWordsWithSpace(before, after)
-    .map(({ value, added, removed }) =>
-      added ? paint('green', `{+${value}+}`) : removed ? paint('red', `[-${value}-]`) : plain(value),
+  return diffWords(before, after)
+    .map(({ text, state }) =>
+      state === 'added'
+        ? paint('green', `{+${text}+}`)
+        : state === 'removed'
+          ? paint('red', `[-${text}-]`)
+          : plain(text),
     )
     .join('')
 }

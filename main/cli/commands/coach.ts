@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { DraftKind } from '#shared/coach/request'
 import { DEFAULT_DRAFT_COUNT, DEFAULT_MARGIN, DEFAULT_ROUNDS, DRAFT_KINDS } from '#shared/coach/defaults'
-import { wholeNumber, withRunFlags, type RunFlags } from '../flags'
-import { integer } from './compare'
+import { integer, wholeNumber, withFolder, withRunFlags, type RunFlags } from '../flags'
 
 export interface ToolFlags extends RunFlags {
   tool: string
@@ -60,10 +59,7 @@ export function registerCoach(program: Command): void {
       process.exitCode = await (await import('../coach/improve')).improveCommand(dir, flags)
     })
 
-  program
-    .command('draft')
-    .description('have a model draft more cases for a tool')
-    .argument('[dir]', 'the project’s folder', '.')
+  withFolder(program.command('draft').description('have a model draft more cases for a tool'))
     .requiredOption('--tool <id>', 'the tool to draft cases for')
     .option('--model <id>', 'the model that writes them (default: the project’s)')
     .addOption(new Option('--kind <kind...>', 'only these kinds').choices(DRAFT_KINDS))
@@ -73,10 +69,7 @@ export function registerCoach(program: Command): void {
       process.exitCode = await (await import('../coach/draft')).draftCommand(dir, flags)
     })
 
-  program
-    .command('accept')
-    .description('add drafted cases to the project')
-    .argument('[dir]', 'the project’s folder', '.')
+  withFolder(program.command('accept').description('add drafted cases to the project'))
     .requiredOption('--run <n>', 'the run that `draft` named', wholeNumber)
     .option('--draft <id...>', 'only these drafts (default: all)')
     .action(async (dir: string, flags: AcceptFlags) => (await import('../coach/accept')).acceptCommand(dir, flags))

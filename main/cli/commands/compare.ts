@@ -1,14 +1,9 @@
-import { InvalidArgumentError, type Command } from 'commander'
-import { withRecordingFlags, withReportFlags, withRunFlags, type ReportFlags, type RunFlags } from '../flags'
+import type { Command } from 'commander'
+import { integer, withRecordingFlags, withReportFlags, withRunFlags, type ReportFlags, type RunFlags } from '../flags'
 
 export interface CompareFlags extends RunFlags, ReportFlags {
   stopEarly?: boolean
   seed?: number
-}
-
-export function integer(text: string): number {
-  if (!/^-?\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.')
-  return Number(text)
 }
 
 export function registerCompare(program: Command): void {

@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander'
 import type { ExportFormat } from '#shared/api/export'
 import type { ExportFlags } from '../export'
+import { withFolder } from '../flags'
 import type { McpFlags } from '../mcp'
 
 // Listed here as well, since the API's module loads zod.
 const FORMATS: ExportFormat[] = ['ts', 'ts-class', 'python', 'openai', 'anthropic', 'mcp']
 
 function withToolFlags(command: Command): Command {
-  return command
-    .argument('[dir]', 'the project’s folder', '.')
+  return withFolder(command)
     .option('--variant <name>', 'the wording to use (default: base)')
     .option('--tool <id...>', 'only these tools')
 }

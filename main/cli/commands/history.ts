@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { wholeNumber, withRecordFlag, withReportFlags } from '../flags'
+import { wholeNumber, withFolder, withRecordFlag, withReportFlags } from '../flags'
 import type { DiffFlags, HistoryFlags, MergeFlags, RestoreFlags, StoredRunFlags } from '../history'
 
 export function registerHistory(program: Command): void {
   const ofProject = (name: string, description: string): Command =>
-    program.command(name).description(description).argument('[dir]', 'the project’s folder', '.')
+    withFolder(program.command(name).description(description))
   const commands = (): Promise<typeof import('../history')> => import('../history')
 
   ofProject('history', 'list past runs')

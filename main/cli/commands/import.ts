@@ -1,11 +1,9 @@
 import { Option, type Command } from 'commander'
+import { withFolder } from '../flags'
 import type { ImportFlags } from '../import'
 
 export function registerImport(program: Command): void {
-  program
-    .command('import')
-    .description('add tools or cases from a file, a module or an MCP server')
-    .argument('[dir]', 'the project’s folder', '.')
+  withFolder(program.command('import').description('add tools or cases from a file, a module or an MCP server'))
     .requiredOption('--from <source>', 'a file, - for standard input, an MCP server’s URL, mcp:COMMAND or mcp:NAME')
     .option('--only <id...>', 'only these tools, operations or cases')
     .addOption(

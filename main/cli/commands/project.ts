@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { wholeNumber } from '../flags'
+import { wholeNumber, withFolder } from '../flags'
 import type { OpenFlags } from '../open'
 import { plain } from '../terminal'
 
@@ -12,10 +12,7 @@ export function registerProject(program: Command): void {
     .option('--port <n>', 'the port for --web (default: any free one)', wholeNumber)
     .action(async (dir: string | undefined, flags: OpenFlags) => (await import('../open')).openCommand(dir, flags))
 
-  program
-    .command('init')
-    .description('start a project')
-    .argument('[dir]', 'the project’s folder', '.')
+  withFolder(program.command('init').description('start a project'))
     .option('--example <name>', 'start from an example, such as weather-calculator')
     .action(async (dir: string, { example }: { example?: string }) => {
       const created = (await import('../../project/create')).createProject(dir, { example })

@@ -21,11 +21,7 @@ export function isBfclAnswer(value: Json): boolean {
   return isObject(value) && Array.isArray(value.ground_truth) && Object.keys(value).length === 2 && 'id' in value
 }
 
-export function readBfcl(questionsText: string, answersText?: string): Found {
-  return bfclFrom(readEntries(questionsText), answersText)
-}
-
-export function bfclFrom(questions: Entries, answersText?: string): Found {
+export function readBfcl(questions: Entries, answersText?: string): Found {
   const answers = answersText === undefined ? undefined : readEntries(answersText)
   const badAnswers = answers?.bad.map((item) => ({ ...item, where: `${item.where} of the answers` })) ?? []
   const collector = new Collector([...questions.bad, ...badAnswers])

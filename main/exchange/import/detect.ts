@@ -5,7 +5,7 @@ import type { Found } from '#shared/import/found'
 import type { ReadOptions } from '#shared/import/source'
 import { isObject, type Json } from '#shared/json'
 import { LIMITS, megabytes } from '#shared/limits'
-import { bfclFrom, isBfclAnswer, isBfclQuestion } from './bfcl'
+import { readBfcl, isBfclAnswer, isBfclQuestion } from './bfcl'
 import { isConversation, isMessage, readConversations } from './conversations'
 import { readCsv } from './csv'
 import { holdsTools, readDefinitions } from './definitions'
@@ -54,7 +54,7 @@ function readData(data: Entries, context: DocumentContext): Found {
   // By the most, so that one odd item does not decide for the rest.
   const most = (test: (value: Json) => boolean): boolean => values.filter(test).length * 2 >= values.length
   if (isOpenApi(first)) return readOpenApi(first, context.baseUrl)
-  if (most(isBfclQuestion)) return bfclFrom(data, context.answers?.())
+  if (most(isBfclQuestion)) return readBfcl(data, context.answers?.())
   if (most(isBfclAnswer))
     throw new UserError('These are BFCL’s answers. Import the file of questions, with these as its answers.')
   if (most(isMessage))

@@ -1,9 +1,9 @@
 import { UserError } from '#shared/errors'
-import { alternativesOf, type Case, type ExpectedCall } from '#shared/format/case'
+import type { ExpectedCall } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
 import type { Found } from '#shared/import/found'
 import { own } from '#shared/json'
-import { whyUnmeetable } from '#shared/judge/meetable'
+import { whyCannotPass, whyUnmeetable } from '#shared/judge/meetable'
 import { count } from '#shared/text'
 import { withPatternDeadline } from '../../workspace/deadline'
 
@@ -13,7 +13,7 @@ const MOST_NAMED = 5
 export function unmeetableNotes(found: Found, projectTools: Project['tools'] = {}): string[] {
   const obstacleTo = (call: ExpectedCall): string | undefined => {
     const schema = (own(found.tools, call.tool) ?? own(projectTools, call.tool))?.parameters
-    if (!schema || call.optional) return undefined
+    if (!schema) return undefined
     try {
       return withPatternDeadline([schema, call.args], () => whyUnmeetable(call, schema))
     } catch (error) {
@@ -22,12 +22,8 @@ export function unmeetableNotes(found: Found, projectTools: Project['tools'] = {
       return undefined
     }
   }
-  const obstacle = (testCase: Case): string | undefined => {
-    const reasons = alternativesOf(testCase).map(({ calls = [] }) => calls.map(obstacleTo).find(Boolean))
-    return reasons.every(Boolean) ? reasons[0] : undefined
-  }
   const notes = found.cases.flatMap((testCase) => {
-    const reason = obstacle(testCase)
+    const reason = whyCannotPass(testCase, obstacleTo)
     return reason ? [`The case \`${testCase.id}\` cannot pass as it is: ${reason}`] : []
   })
   if (notes.length <= MOST_NAMED) return notes

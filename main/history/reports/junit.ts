@@ -1,4 +1,5 @@
-import { headline, type CompareReport } from '#shared/compare/report'
+import { headline } from '#shared/compare/phrases'
+import type { CompareReport } from '#shared/compare/report'
 import { modelLabel } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
 import { describeGap } from '#shared/history/phrases'

@@ -3,12 +3,11 @@ import { expectedTools } from '#shared/format/case'
 import { defaultsOf } from '#shared/format/settings'
 import { unlessEmpty } from '#shared/json'
 import { count } from '#shared/text'
-import { useProject } from '../../state/project'
+import { useProject, useToolIds } from '../../state/project'
 import { ChipsInput } from '../../ui/collections'
 import { Checkbox, Field, NumberInput, Select, TextArea, TextInput } from '../../ui/fields'
 import { Disclosure } from '../../ui/page'
 import type { CaseProps } from './case-page'
-import { useToolIds } from './tool-select'
 
 const TURNS = [
   { value: 'undefined', label: 'As the project says' },

@@ -1,7 +1,7 @@
-import { sum } from '#shared/numbers'
 import './cases.css'
 import { Plus } from 'lucide-react'
 import { memo, useMemo, type ReactElement } from 'react'
+import { sum } from '#shared/numbers'
 import { useProject } from '../../state/project'
 import { useCaseResult, useModels } from '../../state/results'
 import { IconButton } from '../../ui/button'

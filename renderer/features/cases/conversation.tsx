@@ -4,12 +4,11 @@ import { messageSchema, textOf, type Message } from '#shared/format/case'
 import { asText, own, withValueAt, type Path } from '#shared/json'
 import { uniqueName } from '#shared/names'
 import { starterArguments } from '#shared/schema/form'
-import { currentProject } from '../../state/project'
+import { currentProject, useToolIds } from '../../state/project'
 import { AddButton, Button, IconButton } from '../../ui/button'
 import { Select, TextArea, TextInput } from '../../ui/fields'
 import { Menu } from '../../ui/menu'
 import { schemaOfTool } from './actions'
-import { useToolIds } from './tool-select'
 
 const PLACEHOLDERS = { user: 'What the user said', assistant: 'What the model said', tool: 'What the tool returned' }
 

@@ -2,6 +2,7 @@ import { Trash2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { alternativesOf, type Expectation, type ExpectedCall } from '#shared/format/case'
 import { withValueAt } from '#shared/json'
+import { useToolIds } from '../../state/project'
 import { AddButton, Button } from '../../ui/button'
 import { Checkbox } from '../../ui/fields'
 import { Section } from '../../ui/page'
@@ -10,7 +11,6 @@ import { ExpectedEditor, TEXT_SCHEMA } from '../expectations/expected-editor'
 import { starterCall } from './actions'
 import { CallCard, Outcome } from './call-card'
 import type { CaseProps } from './case-page'
-import { useToolIds } from './tool-select'
 
 const MODES = [
   { value: 'some', label: 'These calls' },

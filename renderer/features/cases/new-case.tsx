@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react'
 import type { Case } from '#shared/format/case'
 import { caseIdFor } from '#shared/import/names'
+import { useToolIds } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, Select, TextArea, TextInput } from '../../ui/fields'
-import { useToolIds } from './tool-select'
 
 export interface NewCase extends Pick<Case, 'id' | 'input'> {
   /** Empty where no call is expected. */

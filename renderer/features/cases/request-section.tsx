@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { expectedTools, messagesOf, requestOf, type Case } from '#shared/format/case'
 import { starterArguments } from '#shared/schema/form'
+import { useToolIds } from '../../state/project'
 import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
@@ -10,7 +11,7 @@ import { ArgumentForm } from '../bodies/argument-form'
 import { schemaOfTool } from './actions'
 import type { CaseProps } from './case-page'
 import { Conversation } from './conversation'
-import { ToolSelect, useToolIds } from './tool-select'
+import { ToolSelect } from './tool-select'
 
 type Form = 'input' | 'messages' | 'call'
 

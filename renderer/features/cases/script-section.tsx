@@ -2,13 +2,14 @@ import { Trash2, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { ScriptTurn } from '#shared/format/case'
 import { starterArguments } from '#shared/schema/form'
+import { useToolIds } from '../../state/project'
 import { AddButton, IconButton } from '../../ui/button'
 import { TextArea } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Disclosure } from '../../ui/page'
 import { schemaOfTool } from './actions'
 import type { CaseProps } from './case-page'
-import { ToolSelect, useToolIds } from './tool-select'
+import { ToolSelect } from './tool-select'
 
 export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): ReactElement {
   const [firstTool] = useToolIds()

@@ -10,7 +10,7 @@ import type { Task } from './actions'
 import { Figures, Obstacle, RunFields, SetupDialog, TooFewCases, usualRequest } from './setup'
 
 export function AblateSetup(task: Task): ReactElement {
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const [request, setRequest] = useState(() =>
     usualRequest(task.tool, currentModels().find((id) => id !== 'script') ?? 'mock'),
   )

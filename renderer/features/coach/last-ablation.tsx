@@ -4,7 +4,7 @@ import { DESCRIPTION_PATH } from '#shared/coach/wording'
 import { modelLabel } from '#shared/format/settings'
 import type { ToolProps } from '../../app/feature'
 import type { Mounted } from '../../monaco/code-editor'
-import { useApp } from '../../state/app'
+import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { openResult } from './actions'
@@ -12,11 +12,7 @@ import { usePaint } from './paint'
 
 /** Paints the clear verdicts of the last ablation onto the description, for as long as it reads the same. */
 export function LastAblation({ id, tool: { description = '' }, model }: ToolProps & Mounted): ReactNode {
-  const { data } = useQuery(
-    'coach.lastAblation',
-    { tool: id },
-    useApp((state) => state.historyVersion),
-  )
+  const { data } = useQuery('coach.lastAblation', { tool: id }, useHistoryVersion())
   const effects = useMemo(
     () => (data ? effectsIn(data.report, DESCRIPTION_PATH, description) : []),
     [data, description],

@@ -4,7 +4,7 @@ import type { CoachResult } from '#shared/api/coach'
 import { modelLabel } from '#shared/format/settings'
 import { own } from '#shared/json'
 import { count } from '#shared/text'
-import { useApp } from '../../state/app'
+import { useHistoryVersion } from '../../state/app'
 import { openPage } from '../../state/navigation'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
@@ -20,11 +20,7 @@ import { ImprovementView } from './improvement-view'
 import { ICONS } from './tool-actions'
 
 export function ResultPage({ id }: { id: string }): ReactNode {
-  const { data, error } = useQuery(
-    'coach.result',
-    { runId: Number(id) },
-    useApp((state) => state.historyVersion),
-  )
+  const { data, error } = useQuery('coach.result', { runId: Number(id) }, useHistoryVersion())
   if (error) return <Empty icon={ICONS.improve} title="This run cannot be shown" hint={error} />
   return data && <Result {...data} />
 }

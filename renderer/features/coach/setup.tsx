@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import type { AblateRequest } from '#shared/coach/request'
-import { allCases } from '#shared/format/project'
+import { allTags } from '#shared/format/project'
 import { BUILT_IN_MODELS, defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import type { RunRecord } from '#shared/runs/record'
 import { formatNumber } from '#shared/text'
@@ -96,7 +96,7 @@ interface RunFieldsProps {
 
 export function RunFields({ request, onChange, children }: RunFieldsProps): ReactElement {
   const { suites, settings } = useProject((project) => project)
-  const tags = [...new Set(allCases({ suites }).flatMap((testCase) => testCase.tags ?? []))].sort()
+  const tags = allTags({ suites })
   const options = [
     { value: '', label: 'All that offer the tool' },
     ...tags.map((tag) => ({ value: tag, label: `Tagged ${tag}` })),

@@ -14,7 +14,7 @@ import { adoptVariant } from '../variants/actions'
 /** Adopts the wording as it stood in `compared`, the project at the time of the comparison. */
 export function AdoptButton({ comparison, compared }: { comparison: Comparison; compared: Project }): ReactElement {
   const { variant: name, verdict } = comparison
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const variant = own(compared.variants, name) ?? {}
   if (isAdopted(compared, variant, project))
     return (

@@ -1,6 +1,6 @@
 import { Scale } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useApp } from '../../state/app'
+import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Empty } from '../../ui/notice'
@@ -8,11 +8,7 @@ import { openComparison } from './actions'
 import { Headline } from './headline'
 
 export function PastComparisons({ variant }: { variant: string }): ReactNode {
-  const { data } = useQuery(
-    'compare.ofVariant',
-    { variant },
-    useApp((state) => state.historyVersion),
-  )
+  const { data } = useQuery('compare.ofVariant', { variant }, useHistoryVersion())
   if (data?.length === 0)
     return (
       <Empty

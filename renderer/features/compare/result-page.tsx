@@ -2,27 +2,24 @@ import { RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
 import { count, formatNumber } from '#shared/text'
-import { useApp } from '../../state/app'
+import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody, PageHeader } from '../../ui/page'
 import { RunActions } from '../history/run-actions'
+import { formatStart } from '../history/runs'
 import { compareAgain } from './actions'
 import { AdoptButton } from './adopt-button'
 import { ComparisonView } from './comparison-view'
 import { WordingChanges } from './wording-changes'
 
 export function ResultPage({ id }: { id: string }): ReactElement {
-  const { data, error } = useQuery(
-    'compare.result',
-    { runId: Number(id) },
-    useApp((state) => state.historyVersion),
-  )
+  const { data, error } = useQuery('compare.result', { runId: Number(id) }, useHistoryVersion())
   if (error) return <Empty icon={Scale} title="This comparison cannot be shown" hint={error} />
   const { record, report } = data ?? {}
   const detail = record && [
-    new Date(record.startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+    formatStart(record),
     count(record.options.repeats, 'repeat'),
     ...(report ? [count(report.requests, 'request'), `seed ${report.seed}`] : []),
   ]

@@ -3,7 +3,7 @@ import { Play, Scale, Split, Square } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
 import { planComparison, stillValid } from '#shared/compare/plan'
 import { DEFAULT_SEED, type CompareRequest } from '#shared/compare/request'
-import { allCases } from '#shared/format/project'
+import { allTags } from '#shared/format/project'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import { count, formatNumber } from '#shared/text'
 import { describeVariant } from '#shared/variants/changes'
@@ -20,7 +20,7 @@ import { newVariant } from '../variants/actions'
 import { changeSetup, startAsSetUp, useSetup } from './actions'
 
 export function SetupPage(): ReactElement {
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const { request: wanted, isRunning } = useSetup()
   const usualModels = useModels()
   const request = useMemo(() => stillValid(project, { models: usualModels, ...wanted }), [project, usualModels, wanted])
@@ -101,7 +101,7 @@ function Choices({ title, items, chosen = [], onChange }: ChoicesProps): ReactEl
 
 function Options({ request }: { request: CompareRequest }): ReactElement {
   const { suites, settings } = useProject((project) => project)
-  const tags = [...new Set(allCases({ suites }).flatMap((testCase) => testCase.tags ?? []))].sort()
+  const tags = allTags({ suites })
   const everything = {
     value: '',
     label: request.cases?.length ? count(request.cases.length, 'chosen case') : 'All cases',
@@ -171,7 +171,7 @@ function Options({ request }: { request: CompareRequest }): ReactElement {
 }
 
 function Start({ request }: { request: CompareRequest }): ReactElement {
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const { isRunning, error } = useSetup()
   const isBusy = useIsBusy()
   const { summary, warning, obstacle } = useMemo(() => planComparison(project, request), [project, request])

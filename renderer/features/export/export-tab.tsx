@@ -25,7 +25,7 @@ const SCHEMA_NAMES: Record<ToolReport['schema'], string> = {
 }
 
 export function ExportTab({ id }: ToolProps): ReactElement {
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const settings = useExportSettings()
   const options = toOptions(settings, project, id)
   const out = settings.folders[options.format]

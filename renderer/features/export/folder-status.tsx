@@ -23,7 +23,7 @@ export function FolderStatus({
   options: ExportOptions
   saves: number
 }): ReactElement {
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const [asked, setAsked] = useState({ of: '', project })
   const subject = JSON.stringify([out, options])
   const isDue =

@@ -3,7 +3,7 @@ import { useState, type ReactElement, type ReactNode } from 'react'
 import type { Flip, RunDiff, RunSide } from '#shared/history/changes'
 import { columnLabel, columnsOf, isInColumn, type Column } from '#shared/history/column'
 import { describeFlips } from '#shared/history/phrases'
-import { useApp } from '../../state/app'
+import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Select } from '../../ui/fields'
 import { MockNotice, Notice } from '../../ui/notice'
@@ -25,11 +25,7 @@ export function RunDiffPage({ id }: { id: string }): ReactElement {
   const [columns, setColumns] = useState<{ from?: Column; to?: Column }>({})
   const [opened, open] = useState<Opened>()
   const sides = { from: { runId: from, ...columns.from }, to: { runId: to, ...columns.to } }
-  const { data: diff, error } = useQuery(
-    'history.diff',
-    sides,
-    useApp((state) => state.historyVersion),
-  )
+  const { data: diff, error } = useQuery('history.diff', sides, useHistoryVersion())
   return (
     <>
       <PageHeader icon={GitCompareArrows} title="Compare two runs" />

@@ -36,7 +36,7 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
   const [reading, setReading] = useState<Reading>(initial)
   const [choices, setChoices] = useState<Choices>({ suite: defaultSuite(reading.source) })
   const { found, error, isCurrent } = useFound(reading)
-  const project = useProject((whole) => whole)
+  const project = useProject((project) => project)
   const { plan, refusal } = useMemo(() => planOf(project, found, choices), [project, found, choices])
   const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change })
 

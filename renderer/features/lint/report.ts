@@ -32,7 +32,7 @@ onProjectSwitch(() => useEngineFindings.setState({ findings: [], tools: {} }, tr
 
 /** Asks the engine for its share of the findings after each save and each run. */
 export function EngineLint(): null {
-  const project = useProject((current) => current)
+  const project = useProject((project) => project)
   const isSaved = useSaving((state) => state.isSaved)
   const isRunning = useApp((state) => state.job !== null)
   useEffect(() => {

@@ -1,6 +1,7 @@
 import { ArrowLeft, Cpu } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { SETTINGS_FILE, type ModelSettings } from '#shared/format/settings'
+import type { ModelSettings } from '#shared/format/settings'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { editSettings } from '../../state/editing'
 import { openPage } from '../../state/navigation'
 import { pickModels, useModels } from '../../state/results'

@@ -15,7 +15,7 @@ import { PageHeader } from '../../ui/page'
 
 /** A file as text, for what the forms cannot open. `tab` holds the line to show. Half-typed YAML would close the item, so saving is by hand. */
 export function FilePage({ id: file, tab: line }: { id: string; tab?: string }): ReactElement {
-  const project = useProject((current) => current)
+  const project = useProject((project) => project)
   const [saves, setSaves] = useState(0)
   const { data: text, error } = useQuery(
     'project.readFile',

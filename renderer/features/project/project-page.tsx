@@ -1,6 +1,7 @@
 import { FileCode, Import, Plus, Settings2, Wrench } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { defaultsOf, modelIds, modelLabel, SETTINGS_FILE } from '#shared/format/settings'
+import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { today } from '#shared/runs/arm'
 import { runCommand } from '../../app/commands'
 import { CodeEditor } from '../../monaco/code-editor'

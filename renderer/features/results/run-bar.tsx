@@ -1,6 +1,6 @@
 import { ChevronDown, Play, SlidersHorizontal, Square } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { allCases } from '#shared/format/project'
+import { allTags } from '#shared/format/project'
 import { defaultsOf } from '#shared/format/settings'
 import { menuActions, runCommand } from '../../app/commands'
 import { partsOf } from '../../app/feature'
@@ -47,8 +47,8 @@ export function RunBar(): ReactElement {
 
 function RunOptions(): ReactElement {
   const options = useRun((state) => state.options)
-  const project = useProject((current) => current)
-  const tags = [...new Set(allCases(project).flatMap((testCase) => testCase.tags ?? []))].sort()
+  const project = useProject((project) => project)
+  const tags = allTags(project)
   const set = (change: typeof options): void => useRun.setState({ options: { ...options, ...change } })
   return (
     <>

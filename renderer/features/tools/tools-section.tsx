@@ -1,16 +1,15 @@
 import { Import, Plus, Wrench } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
-import { useShallow } from 'zustand/react/shallow'
 import { bodyKindOf } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { runCommand } from '../../app/commands'
-import { useProject } from '../../state/project'
+import { useProject, useToolIds } from '../../state/project'
 import { IconButton } from '../../ui/button'
 import { SidebarRow, SidebarSection } from '../../ui/sidebar'
 import { newTool, toolMenu } from './actions'
 
 export function ToolsSection(): ReactElement {
-  const ids = useProject(useShallow((project) => Object.keys(project.tools).sort()))
+  const ids = useToolIds()
   const actions = (
     <>
       <IconButton isSmall icon={Import} label="Import tools or cases" onClick={() => runCommand('import.open')} />
