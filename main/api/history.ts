@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { historyApi } from '#shared/api/history'
 import { UserError } from '#shared/errors'
 import { requestOf } from '#shared/format/case'
-import { wordingOf } from '#shared/history/changes'
+import { pastWordingOf } from '#shared/history/changes'
 import { RECORDING_FILE } from '#shared/history/recording'
 import type { ReportFormat } from '#shared/history/report-formats'
 import { saveRecording } from '../history/recording'
@@ -44,7 +44,7 @@ export const historyHandlers: Handlers<typeof historyApi> = {
   },
   async 'history.diff'({ from, to }, { workspace: { history } }) {
     const diff = await diffRuns(history, from, to)
-    return { ...diff, wording: wordingOf(history.snapshot(from.runId).project, diff.before.variant) }
+    return { ...diff, wording: pastWordingOf(history.snapshot(from.runId).project, diff.before.variant) }
   },
   'history.resume': ({ runId }, session) =>
     session.runJob('Resuming', async (control) => {

@@ -1,6 +1,7 @@
 import {
   FILE_STATES,
   isInTheWay,
+  remarksOn,
   type ExportOptions,
   type ExportSummary,
   type FolderReport,
@@ -80,9 +81,7 @@ function fileLines(files: FolderReport['files']): string[] {
 
 /** Changes are all shown, since they are what was not tested. Notes on a large project are cut short. */
 function summaryLines({ tools, notes }: ExportSummary): string[] {
-  const remarks = tools.flatMap(({ id, reason, notes }) =>
-    [...(reason ? [`Written as JSON Schema. ${reason}`] : []), ...notes].map((note) => `${id}: ${note}`),
-  )
+  const remarks = tools.flatMap((tool) => remarksOn(tool).map((note) => `${tool.id}: ${note}`))
   return [...tools.flatMap(changeLines), ...shortened(remarks), ...notes]
 }
 

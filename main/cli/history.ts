@@ -1,4 +1,3 @@
-import { diffLines } from 'diff'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,32 +6,21 @@ import { UserError } from '#shared/errors'
 import { fileOf } from '#shared/format/edits'
 import { modelLabel } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import {
-  describeSubject,
-  excerptOf,
-  restoreSystem,
-  restoreTool,
-  wordingOf,
-  type Change,
-  type Flip,
-} from '#shared/history/changes'
-import { columnLabel } from '#shared/history/column'
-import { describeFlips, formatPassRate, traitsOf } from '#shared/history/phrases'
+import { restoreSystem, restoreTool, pastWordingOf } from '#shared/history/changes'
+import { formatPassRate, traitsOf } from '#shared/history/phrases'
 import { own } from '#shared/json'
 import { alignColumns } from '#shared/judge/diff-text'
 import { suggest } from '#shared/text'
 import { History } from '../history/history'
-import { diffRuns } from '../history/run-diff'
 import { mergeShards } from '../history/shards'
 import { StoredRun } from '../history/stored-run'
 import { printRun, writeFiles, type OutputFlags } from './outcome'
-import { EXIT, paint, plain, printJson } from './terminal'
+import { plain, printJson } from './terminal'
 import { failurePrinter } from './trial-text'
 import { withWorkspace } from './workspace'
 
 export type HistoryFlags = { delete?: number; json?: boolean }
 export type StoredRunFlags = OutputFlags & { run?: number }
-export type DiffFlags = { from?: number; to?: number; model?: string; variant?: string; json?: boolean }
 export type RestoreFlags = { run: number; tool?: string[]; system?: boolean }
 export type MergeFlags = OutputFlags & { into?: string }
 
@@ -94,51 +82,11 @@ function printWithFailures(run: StoredRun, flags: OutputFlags, canResume = true)
   return printRun(run, flags, canResume)
 }
 
-export function diffCommand(dir: string, { from, to, model, variant, json }: DiffFlags): Promise<number> {
-  return withWorkspace(dir, async ({ history }) => {
-    const ids = history.runs().flatMap(({ id, kind }) => (kind === 'run' ? id : []))
-    const later = to ?? ids[0]
-    const earlier = from ?? ids.find((id) => id < later!)
-    if (earlier === undefined || later === undefined) throw new UserError('There are not yet two runs to compare.')
-    const diff = await diffRuns(history, { runId: earlier, model, variant }, { runId: later, model, variant })
-    const flipLine =
-      (mark: string) =>
-      ({ before, after }: Flip): string =>
-        `${mark} ${after.case}  ${before.cause ?? 'passed'} → ${after.cause ?? 'passed'}`
-    if (json) await printJson({ version: 1, ...diff })
-    else {
-      const title = `Run ${earlier} (${columnLabel(diff.before)}) → run ${later} (${columnLabel(diff.after)})`
-      const lines = [
-        paint('bold', title),
-        describeFlips(diff),
-        ...diff.fixed.map(flipLine('✓')).map((line) => paint('green', line)),
-        ...diff.broken.map(flipLine('✗')).map((line) => paint('red', line)),
-        ...(diff.changes.length > 0 ? diff.changes.flatMap(changeLines) : ['\nThe definitions are the same.']),
-      ]
-      console.log(lines.join('\n'))
-    }
-    return diff.broken.length > 0 ? EXIT.failed : EXIT.ok
-  })
-}
-
-function changeLines(change: Change): string[] {
-  const parts = diffLines(...excerptOf(change), { ignoreNewlineAtEof: true })
-  const lines = parts.flatMap(({ added, removed, value }) =>
-    value
-      .replace(/\n$/, '')
-      .split('\n')
-      .map((line) =>
-        added ? paint('green', `+ ${line}`) : removed ? paint('red', `- ${line}`) : paint('dim', `  ${line}`),
-      ),
-  )
-  return [paint('bold', `\n${describeSubject(change)}: ${change.field}`), ...lines]
-}
-
 export function restoreCommand(dir: string, { run, tool: ids = [], system }: RestoreFlags): Promise<void> {
   if (ids.length === 0 && !system) throw new UserError('Say what to restore, with --tool or --system.')
   return withWorkspace(dir, (workspace) => {
     const { project, history } = workspace
-    const wording = wordingOf(history.snapshot(run).project, BASE_VARIANT)
+    const wording = pastWordingOf(history.snapshot(run).project, BASE_VARIANT)
     const edits = ids.flatMap((id) => {
       const old = own(wording.tools, id)
       if (!old) throw new UserError(`Run ${run} had no tool \`${id}\`.${suggest(id, Object.keys(wording.tools))}`)

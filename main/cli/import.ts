@@ -10,7 +10,7 @@ import {
   describeItems,
   isArriving,
   planImport,
-  type Plan,
+  type ImportPlan,
   type PlannedItem,
   type Resolution,
 } from '#shared/import/plan'
@@ -145,7 +145,7 @@ async function ask(clashes: PlannedItem[]): Promise<Map<string, Resolution>> {
   }
 }
 
-async function report(found: Found, plan: Plan, bad: BadItem[], { dryRun }: ImportFlags): Promise<void> {
+async function report(found: Found, plan: ImportPlan, bad: BadItem[], { dryRun }: ImportFlags): Promise<void> {
   const shown = dryRun ? plan.items : plan.items.slice(0, MOST_ITEMS_SHOWN)
   const lines = shown.map(({ kind, savedAs, outcome, summary }) => {
     const mark = paint(outcome === 'add' ? 'green' : outcome === 'same' ? 'dim' : 'yellow', outcome.padEnd(7))

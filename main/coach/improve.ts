@@ -1,4 +1,4 @@
-import { CANDIDATES_A_ROUND, type ImproveReport, type Outcome } from '#shared/coach/improvement'
+import { CANDIDATES_A_ROUND, type ImproveReport, type ImproveOutcome } from '#shared/coach/improvement'
 import type { ImproveRequest } from '#shared/coach/request'
 import { newVariantEdit, variantWith } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
@@ -74,7 +74,7 @@ export async function runImprovement(
   return { record: run.finish(report), report }
 }
 
-function outcomeOf({ hasFailures }: Search, comparison: Comparison | undefined): Outcome {
+function outcomeOf({ hasFailures }: Search, comparison: Comparison | undefined): ImproveOutcome {
   if (!hasFailures) return 'nothing-to-fix'
   if (comparison?.verdict === 'better') return 'better'
   return comparison && comparison.delta > 1e-9 ? 'unclear' : 'nothing-better'

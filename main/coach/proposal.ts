@@ -113,7 +113,11 @@ Reply with one JSON object of this form:
 }
 
 /** The texts of a proposal, laid over the leader's, that differ from the tool's own. All else in it is ignored. */
-export function wordingOf(passages: Passage[], { description, parameters }: Proposed, leader: Wording = {}): Wording {
+export function proposedWording(
+  passages: Passage[],
+  { description, parameters }: Proposed,
+  leader: Wording = {},
+): Wording {
   return Object.fromEntries(
     passages.flatMap(({ path, parameter, text }) => {
       const proposed = parameter === null ? description : own(parameters ?? {}, parameter)

@@ -16,7 +16,7 @@ import { count } from '#shared/text'
 import type { Experiment } from '../compare/experiment'
 import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
-import { proposalPrompt, proposalSchema, wordingOf, type Briefing, type Failure } from './proposal'
+import { proposalPrompt, proposalSchema, proposedWording, type Briefing, type Failure } from './proposal'
 import { Writer } from './writer'
 
 /** The rounds of Improve. It is given the working set alone, and knows of the held-out set only what it will cost. */
@@ -81,7 +81,7 @@ export class Search {
     const proposal = await this.writer.write(proposalPrompt(briefing), proposalSchema)
     const passages = passagesOf(briefing.tools[this.#toolId]!)
     for (const proposed of proposal.candidates.slice(0, CANDIDATES_A_ROUND)) {
-      const wording = wordingOf(passages, proposed, briefing.leader?.wording)
+      const wording = proposedWording(passages, proposed, briefing.leader?.wording)
       if (!this.#isNew(wording) || !this.#canAfford(0)) continue
       const name = `candidate-${this.candidates.length + 1}`
       const { rate, delta, improved, regressed, leftOut } = await this.#measure(

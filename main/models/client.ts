@@ -4,18 +4,18 @@ import type { StructuredToolInterface } from '@langchain/core/tools'
 import { convertToOpenAITool } from '@langchain/core/utils/function_calling'
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf, UserError } from '#shared/errors'
-import { modelIds, type ModelSettings, type Settings } from '#shared/format/settings'
+import { messageOf } from '#shared/errors'
+import type { ModelSettings } from '#shared/format/settings'
 import { isDeeperThan, isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import type { Exchange } from '#shared/runs/transcript'
-import { suggest } from '#shared/text'
 import { takeTurn } from '../workspace/pacing'
 import type { Workspace } from '../workspace/workspace'
 import type { Dialogue } from './dialogue'
 import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
 import { dropLangChainSwitches } from './langchain-switches'
-import { CallReader, type Protocol, type Reply } from './protocols/protocol'
+import { CallReader } from './protocols/call-reader'
+import type { Protocol, Reply } from './protocols/protocol'
 import { protocolOf } from './protocols/protocols'
 import { STAND_INS } from './stand-ins'
 import { Throttle } from './throttle'
@@ -45,12 +45,6 @@ interface Attempt {
 }
 
 const currentAttempt = new AsyncLocalStorage<Attempt>()
-
-export function modelSettingsOf(settings: Settings, id: string): ModelSettings {
-  const model = own(STAND_INS, id) ? { model: id } : own(settings.models, id)
-  if (!model) throw new UserError(`There is no model \`${id}\`.${suggest(id, modelIds(settings))}`)
-  return model
-}
 
 /** A LangChain chat model whose wire is ours: every exchange is kept, and every reply is mended before LangChain reads it. */
 export class ModelClient {

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import type { Dialogue, StandInTurn } from './dialogue'
 import { mockTurn, type ChatRequest } from './mock/mock'
-import { mintId } from './protocols/protocol'
+import { mintId } from './protocols/call-reader'
 import type { Transport } from './transport'
 
 /** A stand-in sits where an endpoint would, so it sees only what a model sees, through the same LangChain code. */

@@ -2,7 +2,7 @@ import { AIMessage, HumanMessage, SystemMessage, ToolMessage, type BaseMessage }
 import { textOf, type Message } from '#shared/format/case'
 import { isObject, parseJson } from '#shared/json'
 import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/arm'
-import { mintId } from '../models/protocols/protocol'
+import { mintId } from '../models/protocols/call-reader'
 
 export interface Prompt {
   /** The project's or the variant's. A conversation that brings its own system message replaces it. */

@@ -30,7 +30,7 @@ const exportOptionsSchema = z.object({
 export type ExportOptions = z.infer<typeof exportOptionsSchema>
 
 /** One place where an exported definition differs from the tested one. A side is undefined where it has no such key. */
-export interface Change {
+export interface SchemaChange {
   path: Path
   tested?: Json
   exported?: Json
@@ -43,7 +43,7 @@ export interface ToolReport {
   schema: 'zod' | 'pydantic' | 'json-schema'
   /** Why it is not Zod or Pydantic, in a format that prefers them. */
   reason?: string
-  changes: Change[]
+  changes: SchemaChange[]
   notes: string[]
 }
 
@@ -102,4 +102,9 @@ export const exportApi = {
   'export.readZod': returns<{ parameters: JsonObject; notes: string[] }>()(
     z.object({ source: z.string(), current: jsonObject }),
   ),
+}
+
+/** All that a user must read of one tool, beside its changes. */
+export function remarksOn({ reason, notes }: ToolReport): string[] {
+  return reason ? [`Written as JSON Schema. ${reason}`, ...notes] : notes
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { RunDiff, Wording } from '../history/changes'
+import type { RunDiff, PastWording } from '../history/changes'
 import { columnSchema } from '../history/column'
 import { trialFilterSchema } from '../history/filter'
 import { REPORT_FORMAT_IDS } from '../history/report-formats'
@@ -31,7 +31,7 @@ export const historyApi = {
   'history.runs': returns<RunRecord[]>()(z.object({})),
   'history.overview': returns<RunOverview>()(ofRun),
   'history.find': returns<FoundTrials>()(ofRun.extend({ filter: trialFilterSchema })),
-  'history.diff': returns<RunDiff & { wording: Wording }>()(z.object({ from: side, to: side })),
+  'history.diff': returns<RunDiff & { wording: PastWording }>()(z.object({ from: side, to: side })),
   /** Answers when the run has ended. */
   'history.resume': returns<RunRecord>()(ofRun),
   'history.delete': returns<void>()(ofRun),

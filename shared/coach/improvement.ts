@@ -42,7 +42,7 @@ export interface Consultation {
  * `unclear`: ahead on the held-out set, but not beyond chance. `nothing-to-fix`: no working case fails over this tool.
  * `incomplete`: the run ended before the held-out set had been judged.
  */
-export type Outcome = 'better' | 'unclear' | 'nothing-better' | 'nothing-to-fix' | 'incomplete'
+export type ImproveOutcome = 'better' | 'unclear' | 'nothing-better' | 'nothing-to-fix' | 'incomplete'
 
 /** What Improve keeps in the history, and what `callsheet improve --json` prints. */
 export interface ImproveReport {
@@ -66,7 +66,7 @@ export interface ImproveReport {
   best: string | null
   /** That candidate against the tool as written, on the held-out set. */
   comparison: Comparison | null
-  outcome: Outcome
+  outcome: ImproveOutcome
   /** The variant that was saved, where the outcome is `better` or `unclear`. */
   variant: string | null
   consultations: Consultation[]

@@ -1,6 +1,6 @@
 import type { Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
-import type { Project } from '../format/project'
+import { takenIds, type Project } from '../format/project'
 import { NO_PARAMETERS, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
 import { jsonEqual, parsePointer, toPointer, withValueAt, type Path } from '../json'
@@ -73,9 +73,9 @@ export function hasSameWording(left: Tool, right: Tool): boolean {
 export type VariantEdit = Extract<Edit, { kind: 'variant' }>
 
 /** Saves a variant under a free name. Where one already says the same, the edit names that one and changes nothing. */
-export function newVariantEdit({ variants }: Project, name: string, variant: Variant): VariantEdit {
-  const names = Object.keys(variants)
-  const same = names.find((other) => jsonEqual(variants[other], variant))
-  const id = same ?? uniqueName(toFileId(name).slice(-70), names)
+export function newVariantEdit(project: Project, name: string, variant: Variant): VariantEdit {
+  const { variants } = project
+  const same = Object.keys(variants).find((other) => jsonEqual(variants[other], variant))
+  const id = same ?? uniqueName(toFileId(name).slice(-70), takenIds(project, 'variants'))
   return { kind: 'variant', id, before: same ? variant : null, after: variant }
 }

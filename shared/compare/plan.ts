@@ -9,7 +9,7 @@ import type { CompareRequest } from './request'
 import { comparableCases, NOTHING_TO_COMPARE, tooFewWarning } from './units'
 
 /** What can be said of a comparison before it starts, in sentences. */
-export interface Plan {
+export interface ComparisonPlan {
   summary?: string
   warning?: string
   /** Why it cannot start. */
@@ -36,7 +36,7 @@ export function stillValid(project: Project, request: CompareRequest): CompareRe
 export function planComparison(
   project: Project,
   { stopEarly = false, variants = [], ...request }: CompareRequest,
-): Plan {
+): ComparisonPlan {
   if (variants.length === 0) return { obstacle: 'Choose at least one variant.' }
   if (request.models?.length === 0) return { obstacle: 'Choose at least one model.' }
   let cases

@@ -62,6 +62,12 @@ export function casesExpecting({ suites }: Pick<Project, 'suites'>, tool: string
   return Object.values(suites).flatMap((suite) => byExpectedTool(suite).get(tool) ?? [])
 }
 
+/** A file with a mistake gives the project no item, but its ID is taken all the same. */
+export function takenIds(project: Project, folder: 'tools' | 'variants'): string[] {
+  const itemFile = new RegExp(`^${folder}/(.+)\\.yaml$`)
+  return [...Object.keys(project[folder]), ...project.problems.flatMap(({ file }) => itemFile.exec(file)?.[1] ?? [])]
+}
+
 export function formatProblem({ file, line, message }: Problem): string {
   return `${file}:${line}: ${message}`
 }

@@ -1,4 +1,7 @@
 import { z } from 'zod'
+import { UserError } from '../errors'
+import { own } from '../json'
+import { suggest } from '../text'
 import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap, timeout } from './values'
 
 export const FORMAT_VERSION = 1
@@ -75,6 +78,13 @@ export function defaultsOf(settings: Settings): Defaults {
 
 export function modelIds(settings: Settings): string[] {
   return [...Object.keys(settings.models ?? {}), ...BUILT_IN_MODELS]
+}
+
+/** A built-in model has no settings but its name. */
+export function modelSettingsOf(settings: Settings, id: string): ModelSettings {
+  const model = BUILT_IN_MODELS.includes(id) ? { model: id } : own(settings.models, id)
+  if (!model) throw new UserError(`There is no model \`${id}\`.${suggest(id, modelIds(settings))}`)
+  return model
 }
 
 /** A model's name for headings and tables, which never lets the mock pass for a real model. */

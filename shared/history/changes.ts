@@ -16,7 +16,7 @@ export interface RunSide extends Column {
 }
 
 /** One field that differs between two runs. A side on which it is absent is null. */
-export interface Change {
+export interface FieldChange {
   subject: 'tool' | 'prompt' | 'model' | 'case'
   /** The tool's or the case's ID, and otherwise empty. */
   id: string
@@ -33,7 +33,7 @@ export interface Flip {
 export interface RunDiff {
   before: RunSide
   after: RunSide
-  changes: Change[]
+  changes: FieldChange[]
   fixed: Flip[]
   broken: Flip[]
   /** How many cases were judged in both runs, and how many of those passed in each. */
@@ -47,7 +47,7 @@ export type Definitions = Column & { snapshot: Snapshot }
 
 type Fields = Record<string, unknown>
 
-export function changesBetween(before: Definitions, after: Definitions): Change[] {
+export function changesBetween(before: Definitions, after: Definitions): FieldChange[] {
   const [old, current] = [before, after].map(fieldsOf) as [ReturnType<typeof fieldsOf>, ReturnType<typeof fieldsOf>]
   const toolIds = new Set([...old.tools.keys(), ...current.tools.keys()])
   // A case that only one run has may merely not have been selected for the other.
@@ -82,7 +82,12 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
   }
 }
 
-function differences(subject: Change['subject'], id: string, before: Fields = {}, after: Fields = {}): Change[] {
+function differences(
+  subject: FieldChange['subject'],
+  id: string,
+  before: Fields = {},
+  after: Fields = {},
+): FieldChange[] {
   const show = (value: unknown): string | null => {
     if (value === undefined) return null
     return isObject(value) || Array.isArray(value) ? JSON.stringify(value, null, 2) : asText(value as Json)
@@ -93,12 +98,12 @@ function differences(subject: Change['subject'], id: string, before: Fields = {}
     .map((field) => ({ subject, id, field, before: show(before[field]), after: show(after[field]) }))
 }
 
-export function describeSubject({ subject, id }: Pick<Change, 'subject' | 'id'>): string {
+export function describeSubject({ subject, id }: Pick<FieldChange, 'subject' | 'id'>): string {
   return { tool: `Tool ${id}`, case: `Case ${id}`, prompt: 'Project', model: 'Model' }[subject]
 }
 
 /** The two sides of a change without the lines that lie far before and after it. */
-export function excerptOf(change: Change): [before: string, after: string] {
+export function excerptOf(change: FieldChange): [before: string, after: string] {
   const [before, after] = [change.before?.split('\n') ?? [], change.after?.split('\n') ?? []]
   const shortest = Math.min(before.length, after.length)
   let [head, tail] = [0, 0]
@@ -132,13 +137,13 @@ export function flipsBetween(
 }
 
 /** What the model of a run was shown, in a form that can be put back. */
-export interface Wording {
+export interface PastWording {
   system: string | undefined
   /** By ID. Tools whose arguments a variant renamed are left out, since cases know them by the old names. */
   tools: Record<string, Tool>
 }
 
-export function wordingOf(project: Project, variant: string): Wording {
+export function pastWordingOf(project: Project, variant: string): PastWording {
   const { system, tools } = buildArm(project, variant, own(project.variants, variant))
   const restorable = tools.filter(({ renameArgs }) => !renameArgs)
   return { system, tools: Object.fromEntries(restorable.map(({ id, tool }) => [id, tool])) }

@@ -32,10 +32,10 @@ export function isSameChoice(left: Choice, right: Choice): boolean {
   return left.expected === right.expected && left.chosen === right.chosen
 }
 
-export type Cell = Choice & { trials: number }
+export type ConfusionCell = Choice & { trials: number }
 
 /** The tools that were due. Those with the most wrong choices come first, so that a matrix too large to show whole shows them. */
-export function rankExpected(cells: Cell[]): (string | null)[] {
+export function rankExpected(cells: ConfusionCell[]): (string | null)[] {
   const wrong = new Map<string | null, number>()
   for (const { expected, chosen, trials } of cells)
     wrong.set(expected, (wrong.get(expected) ?? 0) + (chosen === expected ? 0 : trials))

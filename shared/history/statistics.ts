@@ -6,7 +6,7 @@ import { sum } from '../numbers'
 import { callsOf, usageOf, type ToolCall, type Usage } from '../runs/transcript'
 import { caseStatus, countTrial, summarize, type Status, type Summary, type Trial } from '../runs/trial'
 import type { Column } from './column'
-import type { Cell, Choice } from './confusion'
+import type { ConfusionCell, Choice } from './confusion'
 
 /** In milliseconds. */
 export interface Latency {
@@ -40,7 +40,7 @@ export interface ColumnStatistics extends Column {
   cases: CaseOutcome[]
   /** Failed trials, the commonest cause first. */
   causes: { cause: Cause; trials: number }[]
-  confusion: Cell[]
+  confusion: ConfusionCell[]
   /** For each number of calls, from none up, how many judged conversations made that many. */
   callCounts: number[]
   /** The most called first. */
@@ -63,7 +63,7 @@ export class ColumnCounter {
   #trials = summarize()
   #cases = new Map<string, CaseCount>()
   #causes = new Map<Cause, number>()
-  #confusion = new Map<string, Cell>()
+  #confusion = new Map<string, ConfusionCell>()
   #callCounts: number[] = []
   #tools = new Map<string, ToolCount>()
   #requests = 0

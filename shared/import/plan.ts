@@ -1,7 +1,7 @@
 import { requestOf, type Case } from '../format/case'
 import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
-import { allCases, type Project } from '../format/project'
+import { allCases, takenIds, type Project } from '../format/project'
 import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { jsonEqual, own, withValueAt } from '../json'
@@ -39,7 +39,7 @@ export interface PlannedItem {
   existing?: Tool | Case
 }
 
-export interface Plan {
+export interface ImportPlan {
   items: PlannedItem[]
   edits: Edit[]
   notes: string[]
@@ -48,8 +48,8 @@ export interface Plan {
 const OUTCOMES = { skip: 'skip', replace: 'replace', 'keep-both': 'add' } as const
 
 /** What importing would do to a project. It is pure, so that the preview follows each choice at once. */
-export function planImport(project: Project, found: Found, choices: Choices): Plan {
-  const plan: Plan = { items: [], edits: [], notes: [...found.notes] }
+export function planImport(project: Project, found: Found, choices: Choices): ImportPlan {
+  const plan: ImportPlan = { items: [], edits: [], notes: [...found.notes] }
   const { tools, idOf } = planTools(project, found, choices, plan)
   const { server } = found
   if (server && plan.edits.length > 0 && !own(project.settings.mcpServers, server.name))
@@ -102,14 +102,12 @@ function planTools(
   project: Project,
   found: Found,
   choices: Choices,
-  plan: Plan,
+  plan: ImportPlan,
 ): { tools: Project['tools']; idOf: (reference: string) => string } {
   const tools = new Map(Object.entries(project.tools))
   const byName = new Map<string, string[]>()
   for (const [id, { name = id }] of tools) byName.set(name, [...(byName.get(name) ?? []), id])
-  // A file with a mistake holds no tool, and must not be written over.
-  const broken = project.problems.flatMap(({ file }) => /^tools\/(.*)\.yaml$/.exec(file)?.[1] ?? [])
-  const claimId = nameClaimer([...tools.keys(), ...broken])
+  const claimId = nameClaimer(takenIds(project, 'tools'))
   const claimName = nameClaimer([...byName.keys(), ...Object.values(found.tools).map((tool) => tool.name ?? '')], '_')
   const ids = new Map<string, string>()
   const replaced = new Set<string>()
@@ -160,7 +158,7 @@ function planCases(
   cases: Case[],
   tools: Project['tools'],
   choices: Choices,
-  plan: Plan,
+  plan: ImportPlan,
 ): Set<string> {
   const existing = new Map(
     Object.entries(project.suites).flatMap(([suite, list]) =>
@@ -202,7 +200,7 @@ function planCases(
 }
 
 /** A case that offers every tool cannot run once two of them share a name, so it keeps the ones that it had. */
-function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Set<string>, plan: Plan): void {
+function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Set<string>, plan: ImportPlan): void {
   const sharedIn = (all: Project['tools']): string[] => sharedNames(Object.keys(all), (id) => all[id]!.name ?? id)
   const shared = sharedIn(tools)
   if (shared.length === 0 || sharedIn(project.tools).length > 0) return

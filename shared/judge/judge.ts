@@ -12,7 +12,7 @@ import { pairCalls } from './pairing'
 import { replyFindings } from './reply-findings'
 import type { CallDiff, Finding, Verdict } from './verdict'
 
-type Comparison = Pick<Verdict, 'findings' | 'calls' | 'answer'>
+type Evidence = Pick<Verdict, 'findings' | 'calls' | 'answer'>
 
 export const NOTHING_FOR_FIRST_TURN = 'A first-turn run judges calls only, and this case lists none.'
 
@@ -27,12 +27,12 @@ export function judge(testCase: Case, transcript: Transcript, tools: OfferedTool
   let best: { verdict: Verdict; differences: number } | undefined
   for (const [alternative, expectation] of alternativesOf(testCase).entries()) {
     if (firstTurn && !expectation.calls) continue
-    const comparison = testCase.call
+    const evidence = testCase.call
       ? compareLoneCall(expectation, transcript)
       : compareConversation(firstTurn ? firstStepOf(expectation) : expectation, transcript, tools)
-    const verdict = conclude(comparison, alternative)
+    const verdict = conclude(evidence, alternative)
     if (verdict.status === 'pass') return verdict
-    const differences = countDifferences(comparison)
+    const differences = countDifferences(evidence)
     if (!best || differences < best.differences) best = { verdict, differences }
   }
   return best?.verdict ?? unjudged('skipped', NOTHING_FOR_FIRST_TURN)
@@ -48,7 +48,7 @@ function firstStepOf({ calls = [], extraCalls }: Expectation): Expectation {
   return { extraCalls, calls: first.map(({ result: _result, error: _error, ...call }) => call) }
 }
 
-function compareConversation(expectation: Expectation, transcript: Transcript, tools: OfferedTool[]): Comparison {
+function compareConversation(expectation: Expectation, transcript: Transcript, tools: OfferedTool[]): Evidence {
   const calls = pairCalls(
     expectation.calls ?? [],
     callsOf(transcript),
@@ -81,7 +81,7 @@ function compareConversation(expectation: Expectation, transcript: Transcript, t
 }
 
 /** Here a refusal by the schema counts as the tool's error, so that a case can show that it refuses. */
-function compareLoneCall({ result, error }: Expectation, transcript: Transcript): Comparison {
+function compareLoneCall({ result, error }: Expectation, transcript: Transcript): Evidence {
   const [actual] = callsOf(transcript)
   if (!actual?.tool) return { findings: [], calls: [] }
   const outcome = diffOutcome({ result, error }, actual)
@@ -99,7 +99,7 @@ function compareLoneCall({ result, error }: Expectation, transcript: Transcript)
   return { findings, calls: [diff] }
 }
 
-function countDifferences({ calls, answer }: Comparison): number {
+function countDifferences({ calls, answer }: Evidence): number {
   const inCall = ({ state, isTolerated, args, outcome, expected, actual }: CallDiff): number => {
     if (isTolerated || state === 'same') return 0
     if (!expected || !actual) return 1
@@ -109,12 +109,12 @@ function countDifferences({ calls, answer }: Comparison): number {
   return sum(calls.map(inCall)) + Number(answer !== undefined && !isSame(answer))
 }
 
-function conclude(comparison: Comparison, alternative: number): Verdict {
+function conclude(evidence: Evidence, alternative: number): Verdict {
   const rank = (finding: Finding): number => finding.turn * CAUSE_ORDER.length + CAUSE_ORDER.indexOf(finding.cause)
-  const findings = comparison.findings.toSorted((left, right) => rank(left) - rank(right))
+  const findings = evidence.findings.toSorted((left, right) => rank(left) - rank(right))
   const [first] = findings
   return {
-    ...comparison,
+    ...evidence,
     status: first ? 'fail' : 'pass',
     cause: first?.cause ?? null,
     causes: [...new Set(findings.map((finding) => finding.cause))],

@@ -5,14 +5,14 @@ import { asText, isObject, own, type Json } from '../json'
 import { overlayTool } from '../runs/arm'
 
 /** One piece of text that a variant changes. Text that is absent is empty. */
-export interface Change {
+export interface TextChange {
   /** Where it is, with names in backticks. */
   part: string
   before: string
   after: string
 }
 
-export function changesOf({ settings, tools }: Pick<Project, 'settings' | 'tools'>, variant: Variant): Change[] {
+export function changesOf({ settings, tools }: Pick<Project, 'settings' | 'tools'>, variant: Variant): TextChange[] {
   const system = settings.system ?? ''
   return [
     { part: 'System prompt', before: system, after: variant.system ?? system },
@@ -27,7 +27,7 @@ export function describeVariant({ system, routing, tools = {} }: Variant): strin
   return parts.filter(Boolean).join(', ') || 'no change yet'
 }
 
-function toolChanges(id: string, tool: Tool, overlay: Overlay): Change[] {
+function toolChanges(id: string, tool: Tool, overlay: Overlay): TextChange[] {
   const textsOf = (version: Tool): Map<string, string> => {
     const { parameters, ...rest } = definitionOf(id, version)
     return new Map([

@@ -22,7 +22,7 @@ function renameKeys<T>(record: Record<string, T>, names: Names): Record<string, 
 }
 
 /** Arguments, or an expectation of them. A matcher in their place holds further such expectations. */
-function renameArguments<T extends Json | undefined>(args: T, names: Names): T {
+export function renameArguments<T extends Json | undefined>(args: T, names: Names): T {
   if (Array.isArray(args)) return args.map((item) => renameArguments(item, names)) as T
   if (!isObject(args)) return args
   return (

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
+import type { DiffFlags } from '../diff'
 import { wholeNumber, withFolder, withRecordFlag, withReportFlags } from '../flags'
-import type { DiffFlags, HistoryFlags, MergeFlags, RestoreFlags, StoredRunFlags } from '../history'
+import type { HistoryFlags, MergeFlags, RestoreFlags, StoredRunFlags } from '../history'
 
 export function registerHistory(program: Command): void {
   const ofProject = (name: string, description: string): Command =>
@@ -26,7 +27,7 @@ export function registerHistory(program: Command): void {
     .option('--variant <name>', 'the variant, in runs of several')
     .option('--json', 'print one JSON document')
     .action(async (dir: string, flags: DiffFlags) => {
-      process.exitCode = await (await commands()).diffCommand(dir, flags)
+      process.exitCode = await (await import('../diff')).diffCommand(dir, flags)
     })
 
   ofProject('restore', 'bring back the wording that a past run had')

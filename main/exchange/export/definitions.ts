@@ -1,7 +1,7 @@
 import type { ToolReport } from '#shared/api/export'
 import type { Definition } from '#shared/format/tool'
 import { isObject, mapValues, type JsonObject } from '#shared/json'
-import { changesBetween } from './changes'
+import { schemaChanges } from './changes'
 import { strictNotes, toStrict } from './strict'
 import type { Bundle, Selection } from './types'
 
@@ -33,7 +33,7 @@ export function definitionsBundle({ tools, options }: Selection, format: Definit
     const tested = definition.parameters
     const parameters = options.strict ? toStrict(tested) : format === 'openai' ? tested : asInputSchema(tested)
     const notes = options.strict ? strictNotes(tested) : []
-    reports.push({ id, file: path, schema: 'json-schema', changes: changesBetween(tested, parameters), notes })
+    reports.push({ id, file: path, schema: 'json-schema', changes: schemaChanges(tested, parameters), notes })
     return SHAPES[format]({ ...definition, parameters }, options.strict || undefined)
   })
   return { files: [{ path, text: `${JSON.stringify(list, null, 2)}\n` }], tools: reports, packages: [], notes: [] }

@@ -1,4 +1,5 @@
 import { formatPath, isObject, type Json, type JsonObject, type Path } from '#shared/json'
+import { typeName } from '#shared/schema/validate'
 
 /** A schema that Zod or Pydantic cannot say exactly. The message completes "because …". */
 export class Inexpressible extends Error {
@@ -45,6 +46,6 @@ export function requiredIn(node: JsonObject): string[] {
 
 /** Whether a value is of one of a schema's types. A schema without any takes everything. */
 export function isOfType(value: Json, { type }: JsonObject): boolean {
-  const actual = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value
+  const actual = typeName(value)
   return [type ?? actual].flat().some((name) => name === actual || (name === 'integer' && Number.isInteger(value)))
 }

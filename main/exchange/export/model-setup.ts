@@ -1,5 +1,5 @@
 import type { ModelSettings } from '#shared/format/settings'
-import type { JsonObject } from '#shared/json'
+import { unlessEmpty, type JsonObject } from '#shared/json'
 import { protocolOf } from '../../models/protocols/protocols'
 
 /** Without a key of its own, LangChain would send OPENAI_API_KEY to whatever endpoint this is. */
@@ -11,7 +11,7 @@ export function toolOptionsOf(model: ModelSettings): JsonObject | undefined {
   const { toolFields } = protocolOf(model.provider === 'anthropic' ? model : { ...model, provider: 'openai' })
   const given = { ...toolFields(model), strict: model.strict ?? protocolOf(model).strict }
   const options = JSON.parse(JSON.stringify(given)) as JsonObject
-  return Object.keys(options).length > 0 ? options : undefined
+  return unlessEmpty(options)
 }
 
 /** The base URL as the providers' SDKs take it: they add the path themselves, and take a query apart. */

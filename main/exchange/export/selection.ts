@@ -1,13 +1,13 @@
 import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch } from '#shared/api/export'
 import { UserError } from '#shared/errors'
-import type { Project } from '#shared/format/project'
+import { toolNamed, type Project } from '#shared/format/project'
 import { sharedNames } from '#shared/format/references'
-import { BUILT_IN_MODELS, defaultsOf, modelIds, type ModelSettings } from '#shared/format/settings'
+import { BUILT_IN_MODELS, defaultsOf, modelSettingsOf, type ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { formatPath, own } from '#shared/json'
+import { formatPath } from '#shared/json'
 import { buildArm, type OfferedTool } from '#shared/runs/arm'
 import { schemaProblems } from '#shared/schema/problems'
-import { listNames, suggest } from '#shared/text'
+import { listNames } from '#shared/text'
 import { variantNamed } from '../../runs/preflight'
 import type { Selection } from './types'
 
@@ -21,9 +21,7 @@ export function select({ dir, project }: { dir: string; project: Project }, opti
   }
   const { variant = BASE_VARIANT } = options
   const arm = buildArm(project, variant, variantNamed(project, variant))
-  const unknown = options.tools?.find((id) => !arm.toolsById.has(id))
-  if (unknown !== undefined)
-    throw new UserError(`There is no tool \`${unknown}\`.${suggest(unknown, Object.keys(project.tools))}`)
+  for (const id of options.tools ?? []) toolNamed(project, id)
   const tools = arm.tools.filter(({ id }) => options.tools?.includes(id) ?? true)
   if (tools.length === 0) throw new UserError('The project has no tools.')
   for (const { id, definition } of tools) {
@@ -48,10 +46,7 @@ export function nameClash({ arm, tools }: Selection): string | undefined {
 /** The agent's model, or undefined where that is a stand-in, which exists only in Callsheet. */
 export function agentModel({ project: { settings }, options }: Selection): ModelSettings | undefined {
   const id = options.model ?? defaultsOf(settings).model
-  if (BUILT_IN_MODELS.includes(id)) return undefined
-  const model = own(settings.models, id)
-  if (!model) throw new UserError(`There is no model \`${id}\`.${suggest(id, modelIds(settings))}`)
-  return model
+  return BUILT_IN_MODELS.includes(id) ? undefined : modelSettingsOf(settings, id)
 }
 
 export function agentNotes(selection: Selection): string[] {

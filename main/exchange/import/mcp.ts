@@ -1,10 +1,10 @@
-import { messageOf, UserError } from '#shared/errors'
+import { UserError } from '#shared/errors'
 import type { McpServer } from '#shared/format/settings'
 import type { Found } from '#shared/import/found'
 import { toToolName } from '#shared/import/names'
 import { jsonEqual, type Json } from '#shared/json'
 import { uniqueName } from '#shared/names'
-import { connectMcp, listMcpTools } from '../../tools/mcp-client'
+import { connectMcp, listMcpTools, reasonOf } from '../../tools/mcp-client'
 import type { Workspace } from '../../workspace/workspace'
 import { Collector } from './collector'
 import { addDefinition } from './definitions'
@@ -18,7 +18,7 @@ export async function readMcpServer(workspace: Workspace, settings: McpServer, s
   signal.addEventListener('abort', stop)
   try {
     const listed = await listMcpTools(client).catch((error: unknown) => {
-      throw new UserError(workspace.secrets.mask(`The MCP server did not list its tools: ${messageOf(error)}`))
+      throw new UserError(workspace.secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
     })
     const known = Object.entries(workspace.project.settings.mcpServers ?? {})
     const ownName = toToolName(client.getServerVersion()?.name.split('/').at(-1) || 'server')

@@ -30,7 +30,7 @@ export function inert(text: string): string {
   return text.replace(/\{(?=\{)/g, '{ ')
 }
 
-export function requestOf(
+export function operationRequest(
   document: JsonObject,
   path: string,
   item: JsonObject,

@@ -9,7 +9,7 @@ import { followRef } from '#shared/schema/navigate'
 import { Collector } from './collector'
 import { listOf, textIn } from './entries'
 import { resolved, selfContained } from './openapi-refs'
-import { inert, requestOf, type OperationRequest } from './openapi-request'
+import { inert, operationRequest, type OperationRequest } from './openapi-request'
 
 const METHODS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options']
 
@@ -38,7 +38,7 @@ export function readOpenApi(source: JsonObject, baseUrl?: string): Found {
       for (const [method, operation] of Object.entries(item)) {
         if (!METHODS.includes(method) || !isObject(operation)) continue
         collector.attempt(`${method.toUpperCase()} ${path}`, () => {
-          const request = requestOf(document, path, item, operation)
+          const request = operationRequest(document, path, item, operation)
           for (const name of request.leftOut) collector.note(`The optional ${name} cannot be sent, and is left out.`)
           authorize(request, document, operation, secret)
           const server =

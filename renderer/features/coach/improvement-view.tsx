@@ -1,6 +1,6 @@
 import { Check, CircleHelp, CircleSlash, TrendingUp, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import { bestOf, improveHeadline, type ImproveReport, type Outcome } from '#shared/coach/improvement'
+import { bestOf, improveHeadline, type ImproveReport, type ImproveOutcome } from '#shared/coach/improvement'
 import { hasSameWording, newVariantEdit, passagesOf, type Wording } from '#shared/coach/wording'
 import { caveats, points } from '#shared/compare/phrases'
 import type { Project } from '#shared/format/project'
@@ -19,7 +19,7 @@ import { WordDiff } from '../compare/word-diff'
 import { adoptVariant } from '../variants/actions'
 import { Consultations } from './consultations'
 
-const OUTCOMES: Record<Outcome, { icon: LucideIcon; tone: Tone }> = {
+const OUTCOMES: Record<ImproveOutcome, { icon: LucideIcon; tone: Tone }> = {
   better: { icon: TrendingUp, tone: 'success' },
   unclear: { icon: CircleHelp, tone: 'neutral' },
   'nothing-better': { icon: CircleSlash, tone: 'neutral' },

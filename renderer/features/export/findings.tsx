@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { ExportPreview, ToolReport } from '#shared/api/export'
+import { remarksOn, type ExportPreview, type ToolReport } from '#shared/api/export'
 import { formatPath } from '#shared/json'
 import { count, quote } from '#shared/text'
 import { Notice } from '../../ui/notice'
@@ -12,10 +12,8 @@ export function Findings({ preview }: { preview: ExportPreview }): ReactElement 
   // A file that holds no tool, such as the index, speaks for all of them.
   const tools = inFile.length > 0 ? inFile : preview.tools
   const changed = tools.filter(({ changes }) => changes.length > 0)
-  const remarks = tools.flatMap(({ id, reason, notes }) =>
-    [...(reason ? [`Written as JSON Schema. ${reason}`] : []), ...notes].map((note) =>
-      tools.length > 1 ? `\`${id}\`: ${note}` : note,
-    ),
+  const remarks = tools.flatMap((tool) =>
+    remarksOn(tool).map((note) => (tools.length > 1 ? `\`${tool.id}\`: ${note}` : note)),
   )
   const notes = [...preview.notes, ...remarks.slice(0, MOST_CHANGES_SHOWN)]
   return (

@@ -7,8 +7,8 @@ import {
   excerptOf,
   restoreSystem,
   restoreTool,
-  type Change,
-  type Wording,
+  type FieldChange,
+  type PastWording,
 } from '#shared/history/changes'
 import { own } from '#shared/json'
 import { edit } from '../../state/editing'
@@ -25,8 +25,8 @@ const WORDING_FIELDS = { tool: ['name', 'description', 'parameters'], prompt: ['
 interface Props {
   /** The earlier run, and its wording. */
   runId: number
-  wording: Wording
-  changes: Change[]
+  wording: PastWording
+  changes: FieldChange[]
 }
 
 export function DefinitionChanges({ changes, ...earlier }: Props): ReactElement {
@@ -51,7 +51,7 @@ export function DefinitionChanges({ changes, ...earlier }: Props): ReactElement 
 }
 
 /** Undefined where these changes touch no wording that can be put back. */
-function restoringEdits(project: Project, changes: Change[], wording: Wording): Edit[] | undefined {
+function restoringEdits(project: Project, changes: FieldChange[], wording: PastWording): Edit[] | undefined {
   const change = changes.find(({ subject, field }) => (WORDING_FIELDS[subject] as string[]).includes(field))
   if (change?.subject === 'prompt') return restoreSystem(project, wording.system)
   const old = change && own(wording.tools, change.id)

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { FORMAT_NAMES, type Found } from '#shared/import/found'
-import { describeItems, isArriving, planImport, type Choices, type Plan } from '#shared/import/plan'
+import { describeItems, isArriving, planImport, type Choices, type ImportPlan } from '#shared/import/plan'
 import { defaultSuite } from '#shared/import/source'
 import { count } from '#shared/text'
 import { edit } from '../../state/editing'
@@ -18,7 +18,7 @@ import { Clashes, Remarks } from './remarks'
 import { closeImport, describeSource } from './store'
 import { useFound, type Reading } from './use-found'
 
-function planOf(project: Project, found: Found | undefined, choices: Choices): { plan?: Plan; refusal?: string } {
+function planOf(project: Project, found: Found | undefined, choices: Choices): { plan?: ImportPlan; refusal?: string } {
   try {
     return { plan: found && planImport(project, found, choices) }
   } catch (error) {
@@ -26,7 +26,7 @@ function planOf(project: Project, found: Found | undefined, choices: Choices): {
   }
 }
 
-function carryOut(plan: Plan): void {
+function carryOut(plan: ImportPlan): void {
   const arrivals = plan.items.filter(isArriving)
   const open = { kind: arrivals[0]!.kind, id: arrivals[0]!.savedAs }
   if (edit('Import', plan.edits, { open, announce: `Imported ${describeItems(arrivals)}.` })) closeImport()

@@ -1,7 +1,7 @@
 import { Copy, FileCode, MessageSquarePlus, PencilLine, Trash2 } from 'lucide-react'
 import { toolEdit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
-import { casesExpecting } from '#shared/format/project'
+import { casesExpecting, takenIds } from '#shared/format/project'
 import { copyTool, deleteTool, renameTool } from '#shared/format/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { uniqueName } from '#shared/names'
@@ -14,14 +14,14 @@ import type { MenuItems } from '../../ui/menu'
 import { newCase } from '../cases/actions'
 
 function askName(title: string, action: string, initial: string, hint: string, own?: string): Promise<string | null> {
-  const others = Object.keys(currentProject().tools).filter((id) => id !== own)
+  const others = takenIds(currentProject(), 'tools').filter((id) => id !== own)
   const check = (id: string): string | undefined =>
     uniqueName(id, others) === id ? fileIdProblem(id) : 'Another tool has that name.'
   return askText({ title, label: 'Name', action, initial, hint, check })
 }
 
 export async function newTool(): Promise<void> {
-  const initial = uniqueName('new_tool', Object.keys(currentProject().tools), '_')
+  const initial = uniqueName('new_tool', takenIds(currentProject(), 'tools'), '_')
   const id = await askName('New tool', 'Create', initial, 'A verb and its object work best, as in `get_weather`.')
   if (id === null) return
   edit(`Create ${id}`, [toolEdit(currentProject(), id, { name: id, description: '', parameters: NO_PARAMETERS })], {
@@ -43,7 +43,7 @@ export async function askToRenameTool(id: string): Promise<void> {
 }
 
 function duplicateTool(id: string): void {
-  const newId = uniqueName(`${id}_copy`, Object.keys(currentProject().tools), '_')
+  const newId = uniqueName(`${id}_copy`, takenIds(currentProject(), 'tools'), '_')
   edit(`Duplicate ${id}`, copyTool(currentProject(), id, newId), { open: { kind: 'tool', id: newId } })
 }
 

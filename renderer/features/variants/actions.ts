@@ -1,6 +1,7 @@
 import { Check, Copy, FileCode, PencilLine, Scale, Trash2 } from 'lucide-react'
 import { variantEdit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
+import { takenIds } from '#shared/format/project'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own } from '#shared/json'
 import { uniqueName } from '#shared/names'
@@ -22,11 +23,8 @@ export function openVariant(name: string, tool?: string): void {
   openPage(variantPage(name, tool))
 }
 
-/** A variant whose file has a mistake is not in the project, but its name is taken all the same. */
 function takenNames(): string[] {
-  const { variants, problems } = currentProject()
-  const broken = problems.flatMap(({ file }) => /^variants\/(.+)\.yaml$/.exec(file)?.[1] ?? [])
-  return [BASE_VARIANT, ...Object.keys(variants), ...broken]
+  return [BASE_VARIANT, ...takenIds(currentProject(), 'variants')]
 }
 
 function askName(title: string, action: string, initial: string, ownName?: string): Promise<string | null> {

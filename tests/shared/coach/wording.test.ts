@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { splitCases } from '#shared/coach/split'
-import { passagesOf, variantWith } from '#shared/coach/wording'
+import { newVariantEdit, passagesOf, variantWith } from '#shared/coach/wording'
 import { parsePointer, withValueAt } from '#shared/json'
 import { overlayTool } from '#shared/runs/arm'
+import { openWorkspace } from '../../support/engine'
+import { tempProject } from '../../support/project'
 
 const tool = {
   description: 'Searches.',
@@ -60,4 +62,10 @@ test('a split loses no case, and parts neither a group nor a repeated request', 
         expect(working.filter((other) => other.input === input || (group && other.group === group))).toEqual([])
     }),
   )
+})
+
+test('a new variant does not take the name of a file that has a mistake', () => {
+  const workspace = openWorkspace(tempProject({ 'variants/brief.yaml': 'system: [' }))
+  workspace.save([newVariantEdit(workspace.project, 'brief', { system: 'Be brief.' })])
+  expect(workspace.project.variants).toEqual({ 'brief-2': { system: 'Be brief.' } })
 })

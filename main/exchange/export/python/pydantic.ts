@@ -1,9 +1,21 @@
-import { isObject, jsonEqual, type Json, type JsonObject, type Path } from '#shared/json'
+import { isObject, jsonEqual, unlessEmpty, type Json, type JsonObject, type Path } from '#shared/json'
 import { walkSchema } from '#shared/schema/navigate'
 import { namer, pascalCase, snakeCase } from '../identifiers'
 import type { Imports } from '../imports'
 import { Inexpressible, isList, isNumber, isString, Keywords, propertiesIn, requiredIn } from '../keywords'
-import { call, flat, KEYWORDS, layOut, literal, optional, prefixed, prose, subscript, type Code } from './syntax'
+import {
+  call,
+  flat,
+  KEYWORDS,
+  layOut,
+  literal,
+  optional,
+  prefixed,
+  prose,
+  SCALARS,
+  subscript,
+  type Code,
+} from './syntax'
 
 /** Keywords that bear on what is valid. One that is left over would be sent, but not checked. */
 const RULES =
@@ -13,13 +25,6 @@ const RULES =
   unevaluatedItems unevaluatedProperties uniqueItems`.split(/\s+/)
 
 const BOUNDS = { minimum: 'ge', maximum: 'le', exclusiveMinimum: 'gt', exclusiveMaximum: 'lt' }
-const SCALARS: Record<string, string> = {
-  string: 'str',
-  integer: 'int',
-  number: 'float',
-  boolean: 'bool',
-  null: 'None',
-}
 
 /** A field of one of these names would hide a type in its class, or a method of its model. */
 const TAKEN_FIELDS =
@@ -72,7 +77,7 @@ class ModelWriter {
     }
     const config = {
       extra: others === false ? '"forbid"' : undefined,
-      json_schema_extra: Object.keys(extra).length > 0 ? literal(extra) : undefined,
+      json_schema_extra: optional(unlessEmpty(extra)),
     }
     const keys = properties.map(([key]) => key)
     // A field that stands in for a key must not be mistaken for another key.
@@ -120,7 +125,7 @@ class ModelWriter {
     const extra = annotations(keywords, path)
     return {
       type,
-      field: { ...field, ...described, json_schema_extra: Object.keys(extra).length > 0 ? literal(extra) : undefined },
+      field: { ...field, ...described, json_schema_extra: optional(unlessEmpty(extra)) },
     }
   }
 

@@ -11,6 +11,15 @@ export const KEYWORDS =
   `False None True and as assert async await break class continue def del elif else except finally for from
   global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/)
 
+/** The Python type for each plain type of JSON Schema. */
+export const SCALARS: Record<string, string> = {
+  string: 'str',
+  integer: 'int',
+  number: 'float',
+  boolean: 'bool',
+  null: 'None',
+}
+
 /** Python code: text, or items in brackets, which go one to a line where they do not fit on one. */
 export type Code = string | { open: string; items: Code[]; close: string; separator?: string }
 

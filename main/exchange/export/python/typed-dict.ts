@@ -2,9 +2,7 @@ import { isObject, type JsonObject } from '#shared/json'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, type SchemaCursor } from '#shared/schema/navigate'
 import type { Imports } from '../imports'
 import { quoted } from '../typescript/syntax'
-import { call, KEYWORDS, layOut, prefixed } from './syntax'
-
-const TYPES: Record<string, string> = { string: 'str', integer: 'int', number: 'float', boolean: 'bool', null: 'None' }
+import { call, KEYWORDS, layOut, prefixed, SCALARS } from './syntax'
 
 /** `Args` for a schema that is no Pydantic model. It types the top level, with its lists of plain values. */
 export function typedDict(parameters: JsonObject, imports: Imports): string {
@@ -14,7 +12,7 @@ export function typedDict(parameters: JsonObject, imports: Imports): string {
     const hasItems = !isItem && isObject(keywordOf(cursor, 'items')) && !keywordOf(cursor, 'prefixItems')
     const types = names.map((name) => {
       if (name === 'array') return `list[${hasItems ? typeAt(childOf(cursor, 0), true) : typing('Any')}]`
-      return TYPES[name] ?? `dict[str, ${typing('Any')}]`
+      return SCALARS[name] ?? `dict[str, ${typing('Any')}]`
     })
     return [...new Set(types)].join(' | ') || typing('Any')
   }

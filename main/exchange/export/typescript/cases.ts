@@ -2,10 +2,10 @@ import type { BaseMessage } from '@langchain/core/messages'
 import { alternativesOf, expectedTools, messagesOf, type Case, type Expectation } from '#shared/format/case'
 import { allCases } from '#shared/format/project'
 import { defaultsOf } from '#shared/format/settings'
-import { isObject, mapValues, own, type Json } from '#shared/json'
-import { isMatcher } from '#shared/judge/matcher-syntax'
+import { mapValues, own, type Json } from '#shared/json'
 import { toModelNames, type OfferedTool } from '#shared/runs/arm'
 import { count } from '#shared/text'
+import { renameArguments } from '#shared/variants/renaming'
 import { toLangChain } from '../../../runs/messages'
 import type { Imports } from '../imports'
 import { agentModel } from '../selection'
@@ -103,7 +103,7 @@ class CaseWriter {
     const tool = this.#tools.get(id)!
     const variable = this.#imports.add('./index.js', tool.variable)
     const replaced = own(fixtures, id)?.map((fixture) =>
-      fixture.when === undefined ? fixture : { ...fixture, when: renamed(tool, fixture.when) },
+      fixture.when === undefined ? fixture : { ...fixture, when: renameArguments(fixture.when, tool.renameArgs ?? {}) },
     )
     return replaced ? `${this.#helper('withFixtures')}(${variable}, ${literal(replaced as Json)})` : variable
   }
@@ -169,7 +169,8 @@ class CaseWriter {
         objectOf({
           tool: this.#tool(tool),
           ...mapValues<Json | undefined, string | undefined>(flags, optional),
-          args: args === undefined ? undefined : literal(renamed(this.#tools.get(tool)!, args)),
+          args:
+            args === undefined ? undefined : literal(renameArguments(args, this.#tools.get(tool)!.renameArgs ?? {})),
           ...(!isFirstTurn && { result: optional(result), error: optional(error) }),
         }),
       )
@@ -183,11 +184,4 @@ class CaseWriter {
 
 function oneOrList(items: string[]): string {
   return items.length === 1 ? items[0]! : `[${items.join(', ')}]`
-}
-
-/** A pattern for the arguments, under the names that the model sees. */
-function renamed(tool: OfferedTool, pattern: Json): Json {
-  if (Array.isArray(pattern)) return pattern.map((item) => renamed(tool, item))
-  if (!isObject(pattern)) return pattern
-  return isMatcher(pattern) ? mapValues(pattern, (operand) => renamed(tool, operand)) : toModelNames(tool, pattern)
 }

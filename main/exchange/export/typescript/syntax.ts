@@ -1,4 +1,5 @@
 import { isObject, type Json } from '#shared/json'
+import { escapeCharacter } from '#shared/text'
 import type { Imports } from '../imports'
 import type { ExportFile } from '../types'
 
@@ -13,10 +14,7 @@ export const RESERVED_WORDS =
 
 /** A string in double quotes, which reads the same in TypeScript and in Python. */
 export function quoted(text: string): string {
-  return JSON.stringify(text).replace(
-    INVISIBLE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return JSON.stringify(text).replace(INVISIBLE, escapeCharacter)
 }
 
 /** A text of several lines as a sum of strings, one to a line. */

@@ -6,7 +6,7 @@ import { own, type Json, type JsonObject } from '#shared/json'
 import type { OfferedTool } from '#shared/runs/arm'
 import { walkSchema } from '#shared/schema/navigate'
 import { argumentsType } from '#shared/schema/typescript'
-import { changesBetween } from '../changes'
+import { schemaChanges } from '../changes'
 import type { Imports } from '../imports'
 import { propertiesIn, requiredIn } from '../keywords'
 import { bodyNames } from '../selection'
@@ -91,7 +91,7 @@ export function toolModule(
     file: file.path,
     schema: zod.reason === undefined ? 'zod' : 'json-schema',
     reason: zod.reason,
-    changes: changesBetween(parameters, sent),
+    changes: schemaChanges(parameters, sent),
     notes: notesOn(named, selection, code, isPlain),
   }
   return { file, report }

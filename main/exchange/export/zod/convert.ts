@@ -1,8 +1,9 @@
 import { messageOf, UserError } from '#shared/errors'
 import { formatPath, isDeeperThan, isObject, own, valueAt, type Json, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
+import { memoize } from '#shared/maps'
 import { walkSchema } from '#shared/schema/navigate'
-import { changesBetween } from '../changes'
+import { schemaChanges } from '../changes'
 import { Inexpressible } from '../keywords'
 import { toParameters } from '../support/typescript/zod'
 import { formatTypeScript } from '../typescript/syntax'
@@ -11,20 +12,15 @@ import { writeZod } from './write'
 
 export type ZodForm = { source: string; reason?: undefined } | { reason: string }
 
-/** A live preview asks again after every edit, and all but one schema are the same objects as before. */
-const forms = new WeakMap<JsonObject, ZodForm>()
+// A live preview asks again after every edit, and all but one schema are the same objects as before.
+export const toZod = memoize(prove)
 
 /** A schema as Zod, or why it cannot be. The Zod is read back and converted as exported code will, to prove it equal. */
-export function toZod(parameters: JsonObject): ZodForm {
-  if (!forms.has(parameters)) forms.set(parameters, prove(parameters))
-  return forms.get(parameters)!
-}
-
 function prove(parameters: JsonObject): ZodForm {
   try {
     const source = writeZod(parameters)
     const { schema } = evaluateZod(source)
-    const [change] = changesBetween(parameters, toParameters(schema) as JsonObject)
+    const [change] = schemaChanges(parameters, toParameters(schema) as JsonObject)
     return change ? { reason: `Zod would send another \`${formatPath(change.path)}\`.` } : { source }
   } catch (error) {
     if (error instanceof Inexpressible) return { reason: `Zod cannot say this schema exactly: ${error.message}.` }

@@ -1,0 +1,50 @@
+import { diffLines } from 'diff'
+import { UserError } from '#shared/errors'
+import { describeSubject, excerptOf, type FieldChange, type Flip } from '#shared/history/changes'
+import { columnLabel } from '#shared/history/column'
+import { describeFlips } from '#shared/history/phrases'
+import { diffRuns } from '../history/run-diff'
+import { EXIT, paint, printJson } from './terminal'
+import { withWorkspace } from './workspace'
+
+export type DiffFlags = { from?: number; to?: number; model?: string; variant?: string; json?: boolean }
+
+export function diffCommand(dir: string, { from, to, model, variant, json }: DiffFlags): Promise<number> {
+  return withWorkspace(dir, async ({ history }) => {
+    const ids = history.runs().flatMap(({ id, kind }) => (kind === 'run' ? id : []))
+    const later = to ?? ids[0]
+    const earlier = from ?? ids.find((id) => id < later!)
+    if (earlier === undefined || later === undefined) throw new UserError('There are not yet two runs to compare.')
+    const diff = await diffRuns(history, { runId: earlier, model, variant }, { runId: later, model, variant })
+    const flipLine =
+      (mark: string) =>
+      ({ before, after }: Flip): string =>
+        `${mark} ${after.case}  ${before.cause ?? 'passed'} → ${after.cause ?? 'passed'}`
+    if (json) await printJson({ version: 1, ...diff })
+    else {
+      const title = `Run ${earlier} (${columnLabel(diff.before)}) → run ${later} (${columnLabel(diff.after)})`
+      const lines = [
+        paint('bold', title),
+        describeFlips(diff),
+        ...diff.fixed.map(flipLine('✓')).map((line) => paint('green', line)),
+        ...diff.broken.map(flipLine('✗')).map((line) => paint('red', line)),
+        ...(diff.changes.length > 0 ? diff.changes.flatMap(changeLines) : ['\nThe definitions are the same.']),
+      ]
+      console.log(lines.join('\n'))
+    }
+    return diff.broken.length > 0 ? EXIT.failed : EXIT.ok
+  })
+}
+
+function changeLines(change: FieldChange): string[] {
+  const parts = diffLines(...excerptOf(change), { ignoreNewlineAtEof: true })
+  const lines = parts.flatMap(({ added, removed, value }) =>
+    value
+      .replace(/\n$/, '')
+      .split('\n')
+      .map((line) =>
+        added ? paint('green', `+ ${line}`) : removed ? paint('red', `- ${line}`) : paint('dim', `  ${line}`),
+      ),
+  )
+  return [paint('bold', `\n${describeSubject(change)}: ${change.field}`), ...lines]
+}
