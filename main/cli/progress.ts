@@ -5,7 +5,7 @@ import { plain } from './terminal'
 const BAR_WIDTH = 24
 const REDRAW_MS = 80
 
-export interface TerminalControl extends RunControl {
+interface TerminalControl extends RunControl {
   /** Takes the bar away, before other output. The next progress draws it again. */
   clear(): void
 }

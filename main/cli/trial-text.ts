@@ -29,7 +29,7 @@ export function failurePrinter(
 }
 
 /** A failed or errored trial: what went wrong, the diff and the next step. */
-export function describeTrial(title: string, trial: Trial, verdict: Verdict): string {
+function describeTrial(title: string, trial: Trial, verdict: Verdict): string {
   const [finding] = verdict.findings
   if (!finding) return `${paint('yellow', `! ${title}`)}  error\n  ${plain(verdict.message)}\n`
   const lines = diffLines(verdict)

@@ -40,7 +40,7 @@ export interface Assignment {
   check(written: Written): Checked | string
 }
 
-export interface Subject {
+interface Subject {
   project: Project
   toolId: string
   /** The most similar other tool. */

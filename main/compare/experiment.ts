@@ -11,7 +11,7 @@ import { SequentialTest } from '#shared/statistics/sequential'
 import type { Run } from '../runs/run'
 import type { TrialSpec } from '../runs/trial'
 
-export interface CompareOptions {
+interface CompareOptions {
   /** Some of the run's cases. All by default. */
   cases?: Case[]
   stopEarly?: boolean

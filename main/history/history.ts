@@ -14,7 +14,7 @@ import { RunLocks } from './run-locks'
 
 type RunRow = Omit<RunRecord, 'options' | 'summary'> & { options: string; summary: string }
 
-export interface NewRun {
+interface NewRun {
   kind: RunKind
   options: RunOptions
   planned: number

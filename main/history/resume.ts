@@ -7,7 +7,7 @@ import { isResumable, type RunRecord } from '#shared/runs/record'
 import type { RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 
-export interface Resumption {
+interface Resumption {
   kind: RunRecord['kind']
   /** What the run was first asked. */
   request: RunRequest

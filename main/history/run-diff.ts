@@ -5,7 +5,7 @@ import type { CaseOutcome } from '#shared/history/statistics'
 import type { History } from './history'
 import { StoredRun } from './stored-run'
 
-export type SideRequest = { runId: number } & Partial<Column>
+type SideRequest = { runId: number } & Partial<Column>
 
 /** Where a run has several columns and none is named, one that both runs have is taken, or else its first. */
 export async function diffRuns(history: History, from: SideRequest, to: SideRequest): Promise<RunDiff> {

@@ -27,7 +27,7 @@ const LONGEST_RETRY_MS = 120_000
 
 dropLangChainSwitches(process.env)
 
-export interface ClientOptions {
+interface ClientOptions {
   concurrency?: number
   /** Called before every request, retries included. It may throw to refuse. */
   beforeRequest?: () => void

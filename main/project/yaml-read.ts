@@ -4,7 +4,7 @@ import type { Json, Path } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { checkPlainData, YamlFlaw } from './yaml-check'
 
-export type Parsed = { value: Json } | { line: number; error: string }
+type Parsed = { value: Json } | { line: number; error: string }
 
 const CONFLICT_MARKER = /^<{7}( |\r?$)/m
 const TOO_DEEP = `This is nested deeper than the limit of ${LIMITS.nesting} levels.`
@@ -35,7 +35,7 @@ export function lineAt(text: string, offset: number): number {
   return line
 }
 
-export function conflictIn(text: string): Parsed | undefined {
+function conflictIn(text: string): Parsed | undefined {
   const marker = CONFLICT_MARKER.exec(text)
   return marker
     ? { line: lineAt(text, marker.index), error: 'This is a git conflict marker. Resolve the conflict first.' }

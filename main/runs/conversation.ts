@@ -12,7 +12,7 @@ import { admitCall, elapsedSince, runCall } from '../tools/call'
 import { liveTool, type CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
 
-export interface ConversationSetup {
+interface ConversationSetup {
   client: ModelClient
   bodies: BodyCaller
   dialogue: Dialogue

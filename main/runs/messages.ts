@@ -4,7 +4,7 @@ import { isObject, parseJson } from '#shared/json'
 import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/arm'
 import { mintId } from '../models/protocols/call-reader'
 
-export interface Prompt {
+interface Prompt {
   /** The project's or the variant's. A conversation that brings its own system message replaces it. */
   system?: string
   messages: Message[]

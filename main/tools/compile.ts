@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { messageOf, UserError } from '#shared/errors'
 
-export interface CompiledModule {
+interface CompiledModule {
   code: string
   /** True once the module, or a file that it imports, has been edited. */
   isStale(): boolean

@@ -12,7 +12,7 @@ import { Session } from '../api/session'
 import { readUpTo } from '../workspace/network'
 import { packagePath } from '../workspace/paths'
 
-export interface WebApp {
+interface WebApp {
   /** Holds the token, which the page sends with every call. */
   url: string
   close(): Promise<void>

@@ -15,7 +15,7 @@ const preferencesSchema = z.looseObject({
   lastOpen: z.string().nullable().catch(null),
 })
 
-export type Preferences = z.infer<typeof preferencesSchema>
+type Preferences = z.infer<typeof preferencesSchema>
 
 function preferencesPath(): string {
   return join(profileDir(), 'preferences.json')

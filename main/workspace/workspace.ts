@@ -7,7 +7,7 @@ import { ProjectWriter } from '../project/writer'
 import { Bodies } from '../tools/bodies'
 import { Secrets } from './secrets'
 
-export interface WorkspaceOptions {
+interface WorkspaceOptions {
   /** On the command line, running a project is the consent. */
   isTrusted: boolean
   storedKey?: (name: string) => string | undefined

@@ -44,7 +44,7 @@ export interface NamedPart<Props = object> extends Part<Props> {
   title: string
 }
 
-export interface BodyEditor extends NamedPart<ToolProps> {
+interface BodyEditor extends NamedPart<ToolProps> {
   id: BodyKind
   /** The edits that give this body to `tool`, which has none. */
   create: (project: Project, id: string, tool: Tool) => Edit[]

@@ -32,7 +32,7 @@ export function currentProject(): Project {
 }
 
 /** The key under which the window keeps something about the open project in local storage. */
-export function storageKey(name: string): string {
+function storageKey(name: string): string {
   return `${name}:${useProjectStore.getState().dir}`
 }
 

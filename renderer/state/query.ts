@@ -4,7 +4,7 @@ import { messageOf } from '#shared/errors'
 import { call, type Input, type Output } from './engine'
 import { save } from './saving'
 
-export interface Query<T> {
+interface Query<T> {
   data?: T
   error?: string
 }

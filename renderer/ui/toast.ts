@@ -5,7 +5,7 @@ import type { Tone } from './text'
 const SHOWN_MS = 5000
 const MOST_SHOWN = 3
 
-export interface Toast {
+interface Toast {
   message: string
   tone?: Tone
   action?: { label: string; run: () => unknown }

@@ -16,7 +16,7 @@ export interface CoachResult {
 }
 
 /** The plan, with its sets as numbers of cases. */
-export type ImproveOutline = Pick<ImprovePlan, 'budget' | 'warning'> & Record<'working' | 'heldOut', number>
+type ImproveOutline = Pick<ImprovePlan, 'budget' | 'warning'> & Record<'working' | 'heldOut', number>
 
 export const coachApi = {
   /** These three answer when the run has ended. Meanwhile they send `job` events. */

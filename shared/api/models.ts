@@ -5,7 +5,7 @@ import { returns } from './procedure'
 
 export type SecretSource = 'environment' | '.env' | 'typed'
 
-export interface SecretsState {
+interface SecretsState {
   /** Where each variable's value comes from, or null where it has none. The value itself never reaches the window. */
   sources: Record<string, SecretSource | null>
   /** False where the system has no key store, so that a typed key lasts only until the app closes. */

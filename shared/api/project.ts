@@ -9,7 +9,7 @@ export interface OpenProject {
   isTrusted: boolean
 }
 
-export interface SaveResult {
+interface SaveResult {
   /** Files in which someone else changed an edited item. Where there are any, nothing was written. */
   clashes: string[]
   problems: Problem[]

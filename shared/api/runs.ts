@@ -31,7 +31,7 @@ export interface ResultChanges {
   removed: Pick<CaseResult, 'case' | 'model'>[]
 }
 
-export const trialKeySchema = z.object({ case: z.string(), variant: z.string(), model: z.string(), repeat: z.int() })
+const trialKeySchema = z.object({ case: z.string(), variant: z.string(), model: z.string(), repeat: z.int() })
 
 export const runsApi = {
   /** Answers when the run has ended. Meanwhile it sends `job` and `results` events. */

@@ -26,7 +26,7 @@ export const ONE_AT_A_TIME =
   'Removing one sentence at a time cannot see two that cover for each other: each looks idle while the other stays.'
 
 /** `path` is a JSON Pointer to the text in the tool. */
-export type PlacedSentence = Sentence & { path: string }
+type PlacedSentence = Sentence & { path: string }
 
 export interface SentenceEffect extends PlacedSentence {
   /** An offline estimate. */
@@ -64,7 +64,7 @@ export interface AblationReport {
   sentences: SentenceEffect[]
 }
 
-export interface AblationPlan extends Scope {
+interface AblationPlan extends Scope {
   sentences: PlacedSentence[]
   trials: number
   estimate: Estimate

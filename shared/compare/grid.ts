@@ -8,7 +8,7 @@ export interface GridCell {
   isLeftOut: boolean
 }
 
-export interface Grid {
+interface Grid {
   /** For each model, the base and then its variants. `contrast` is the pair that a cell opens. */
   columns: { variant: string; contrast: Contrast }[]
   /** Losses first and gains next, the largest leading. */

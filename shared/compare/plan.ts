@@ -9,7 +9,7 @@ import type { CompareRequest } from './request'
 import { comparableCases, NOTHING_TO_COMPARE, tooFewWarning } from './units'
 
 /** What can be said of a comparison before it starts, in sentences. */
-export interface ComparisonPlan {
+interface ComparisonPlan {
   summary?: string
   warning?: string
   /** Why it cannot start. */

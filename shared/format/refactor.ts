@@ -32,7 +32,7 @@ function overlayEdits(
 }
 
 /** The tool's code file, where it is named after the tool and no other tool uses it. */
-export function ownSource({ tools, sources }: Project, id: string): string | undefined {
+function ownSource({ tools, sources }: Project, id: string): string | undefined {
   const file = `tools/${id}.ts`
   const users = Object.keys(tools).filter(
     (other) => tools[other]!.code && parseCodeReference(tools[other]!.code).file === file,

@@ -70,7 +70,7 @@ export type Settings = z.infer<typeof settingsSchema>
 export type ModelSettings = z.infer<typeof modelSchema>
 export type Provider = NonNullable<ModelSettings['provider']>
 export type McpServer = z.infer<typeof mcpServerSchema>
-export type Defaults = Required<NonNullable<Settings['defaults']>>
+type Defaults = Required<NonNullable<Settings['defaults']>>
 
 export function defaultsOf(settings: Settings): Defaults {
   return { model: 'mock', repeats: 1, maxSteps: 5, concurrency: 8, firstTurn: false, ...settings.defaults }

@@ -43,7 +43,7 @@ export interface RunDiff {
 }
 
 /** What a column of a run was given. */
-export type Definitions = Column & { snapshot: Snapshot }
+type Definitions = Column & { snapshot: Snapshot }
 
 type Fields = Record<string, unknown>
 

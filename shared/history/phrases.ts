@@ -4,7 +4,7 @@ import { count, formatCost, formatDuration, formatNumber, percent } from '../tex
 import type { RunDiff } from './changes'
 import { meanCalls, type ColumnStatistics } from './statistics'
 
-export const NO_FIGURE = '–'
+const NO_FIGURE = '–'
 
 /** Reads as 0% or 100% only where that is exactly so. */
 export function formatShare(part: number, whole: number): string {

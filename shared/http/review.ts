@@ -2,7 +2,7 @@ import { messageOf } from '../errors'
 import type { HttpBody } from '../format/tool'
 import { buildRequest, placeholdersIn } from './request'
 
-export interface HttpReview {
+interface HttpReview {
   /** Why no call could be sent. */
   urlMistake?: string
   /** Parameters that the request leaves out. */

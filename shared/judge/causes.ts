@@ -1,4 +1,4 @@
-export type Layer = 'reply' | 'choice' | 'arguments' | 'tool' | 'answer'
+type Layer = 'reply' | 'choice' | 'arguments' | 'tool' | 'answer'
 
 /** In order of precedence within one model turn. */
 export const CAUSES = {

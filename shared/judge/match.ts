@@ -15,7 +15,7 @@ export interface KeyDiff {
   isDefault?: boolean
 }
 
-export interface MatchOptions {
+interface MatchOptions {
   /** Supplies the defaults for keys that were left out. */
   schema?: JsonObject
   /** Keys that the expectation does not list pass. */

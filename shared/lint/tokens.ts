@@ -3,7 +3,7 @@ import { mapValues } from '../json'
 import { sum } from '../numbers'
 
 /** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
-export interface TokenEstimator {
+interface TokenEstimator {
   ofText(text: string): number
   /** The definition as compact JSON. */
   ofDefinition(definition: Definition): number

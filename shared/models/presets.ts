@@ -6,7 +6,7 @@ export const PROTOCOL_TITLES: Record<Provider, string> = {
   anthropic: 'Anthropic Messages',
 }
 
-export const DEFAULT_BASE_URLS: Record<Provider, string> = {
+const DEFAULT_BASE_URLS: Record<Provider, string> = {
   openai: 'https://api.openai.com/v1',
   'openai-responses': 'https://api.openai.com/v1',
   anthropic: 'https://api.anthropic.com',

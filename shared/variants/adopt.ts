@@ -8,7 +8,7 @@ import { overlayTool } from '../runs/arm'
 import { changesNothing, withOverlay } from './overlay'
 import { canRenameArguments, renameInCase, renameInOverlay, renameInTool, type Renaming } from './renaming'
 
-export interface Adoption {
+interface Adoption {
   /** To be made together, and undone together. */
   edits: Edit[]
   /** What could not be written into the project and stays in the variant, each as a sentence. */

@@ -5,7 +5,7 @@ import { asText, isObject, own, type Json } from '../json'
 import { overlayTool } from '../runs/arm'
 
 /** One piece of text that a variant changes. Text that is absent is empty. */
-export interface TextChange {
+interface TextChange {
   /** Where it is, with names in backticks. */
   part: string
   before: string

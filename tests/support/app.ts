@@ -31,7 +31,7 @@ export const test = base.extend<{ launch: (options?: LaunchOptions) => ReturnTyp
   },
 })
 
-export async function launchApp({ dir, isTrusted = true, home, env }: LaunchOptions = {}) {
+async function launchApp({ dir, isTrusted = true, home, env }: LaunchOptions = {}) {
   const profile = home ?? tempDir()
   if (dir && isTrusted && !home)
     writeFileSync(join(profile, 'preferences.json'), JSON.stringify({ trusted: [realpathSync(dir)] }))

@@ -14,7 +14,7 @@ export const orderTool = (description: string) => ({
   },
 })
 
-export const refundTool = {
+const refundTool = {
   name: 'refund_order',
   description: 'Refunds an order.',
   parameters: { type: 'object', properties: { number: { type: 'integer' } }, required: ['number'] },

@@ -3,7 +3,7 @@ import { tempProject, weatherTool } from './project'
 import { startServer } from './server'
 
 /** A model's turn. `id` and `args` go on the wire as they are, and are left out where they are undefined. */
-export interface WireTurn {
+interface WireTurn {
   text?: string
   calls?: { id?: unknown; name?: unknown; args?: unknown }[]
   isCutOff?: boolean
@@ -92,7 +92,7 @@ export const WIRES = [
   },
 ]
 
-export type Wire = (typeof WIRES)[number]
+type Wire = (typeof WIRES)[number]
 
 function blocksOf(body, type: string) {
   return body.messages.flatMap(({ content }) => content).filter((block) => block.type === type)

@@ -10,7 +10,7 @@ const SHAPES = {
   anthropic: ({ name, description, parameters }: Definition) => ({ name, description, input_schema: parameters }),
   mcp: ({ name, description, parameters }: Definition) => ({ name, description, inputSchema: parameters }),
 }
-export type DefinitionFormat = keyof typeof SHAPES
+type DefinitionFormat = keyof typeof SHAPES
 
 export function isDefinitionFormat(format: string): format is DefinitionFormat {
   return format in SHAPES

@@ -16,7 +16,7 @@ import { asInputSchema } from './definitions'
 import { nameClash, select } from './selection'
 import type { Selection } from './types'
 
-export interface ServeOptions {
+interface ServeOptions {
   variant?: string
   tools?: string[]
 }

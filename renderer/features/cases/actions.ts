@@ -61,11 +61,11 @@ export async function newCase(tool = likelyTool()): Promise<void> {
   openPage({ kind: 'case', id }, ...(answer.input === '' ? [] : ['expected-call']), 'request')
 }
 
-export function caseIdProblem(id: string, newId: string): string | undefined {
+function caseIdProblem(id: string, newId: string): string | undefined {
   return newId !== id && caseIds().includes(newId) ? 'Another case has that name.' : undefined
 }
 
-export function renameCase(id: string, newId: string): void {
+function renameCase(id: string, newId: string): void {
   const project = currentProject()
   edit(`Rename ${id}`, [caseEdit(project, id, { ...findCase(project, id)!.testCase, id: newId })], {
     open: { kind: 'case', id: newId },

@@ -4,7 +4,7 @@ import { points } from '#shared/compare/phrases'
 import type { Inference } from '#shared/statistics/inference'
 import { VERDICTS } from './headline'
 
-export interface IntervalRow extends Pick<Inference, 'delta' | 'interval' | 'verdict'> {
+interface IntervalRow extends Pick<Inference, 'delta' | 'interval' | 'verdict'> {
   label: string
   /** One for each heading. They say in text what the plot shows. */
   figures: string[]

@@ -6,7 +6,7 @@ import type { Page } from '../../state/navigation'
 import { onProjectSwitch, useProjectStore } from '../../state/project'
 
 /** Each kind of run opens the page of the feature that made it. */
-export const RUN_KINDS: Record<RunKind, { title: string; page: string }> = {
+const RUN_KINDS: Record<RunKind, { title: string; page: string }> = {
   run: { title: 'Run', page: 'run' },
   compare: { title: 'Comparison', page: 'comparison' },
   ablate: { title: 'Ablation', page: 'coach-run' },

@@ -4,7 +4,7 @@ import { MODULE_FILE, type Source } from '#shared/import/source'
 import { LIMITS, megabytes } from '#shared/limits'
 import { onProjectSwitch } from '../../state/project'
 
-export type SourceTab = 'paste' | 'file' | 'mcp'
+type SourceTab = 'paste' | 'file' | 'mcp'
 
 interface ImportStore {
   isOpen: boolean

@@ -18,7 +18,7 @@ interface EngineFindings {
   error?: string
 }
 
-export interface Report {
+interface Report {
   /** Those that are not turned off, the gravest first. */
   findings: Finding[]
   /** Mistakes in files count as errors. */

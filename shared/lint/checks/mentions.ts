@@ -25,7 +25,7 @@ const LOOKS_LIKE_CODE = new RegExp(
 const ABOUT_THE_RESULT = /\b(?:returns?|results?|outputs?|response)\b|返回|结果/i
 
 /** A remark that holds only if no tool of the project has this name. */
-export interface Suspicion {
+interface Suspicion {
   name: string
   remark: Remark
 }

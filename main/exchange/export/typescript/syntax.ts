@@ -4,7 +4,7 @@ import type { Imports } from '../imports'
 import type { ExportFile } from '../types'
 
 /** Characters that an editor hides, or that reorder the text around them. */
-export const INVISIBLE = /[\u007f-\u009f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g
+const INVISIBLE = /[\u007f-\u009f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g
 
 export const RESERVED_WORDS =
   `abstract any arguments as async await boolean break case catch class const continue debugger declare default delete do

@@ -10,7 +10,7 @@ import { formatTypeScript } from '../typescript/syntax'
 import { evaluateZod } from './evaluate'
 import { writeZod } from './write'
 
-export type ZodForm = { source: string; reason?: undefined } | { reason: string }
+type ZodForm = { source: string; reason?: undefined } | { reason: string }
 
 // A live preview asks again after every edit, and all but one schema are the same objects as before.
 export const toZod = memoize(prove)

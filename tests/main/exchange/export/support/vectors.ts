@@ -5,7 +5,7 @@ import { startServer, type Received } from '../../../../support/server'
 export const SECRET = 'sk-secret/value+1'
 
 type Outcome = { result: string } | { error: string } | 'refused'
-export interface Vector {
+interface Vector {
   tool: object
   calls: [args: object, outcome: Outcome][]
 }
