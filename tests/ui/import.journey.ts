@@ -13,7 +13,8 @@ const TOOLS = [
   { name: 'send_mail', description: 'Sends a mail.', input_schema: { type: 'object' } },
   { type: 'web_search_20250305', name: 'web_search' },
 ]
-const SHEET = '\ufeff三月的问题\r\n\r\nFrage;Tool;args.city\r\n北京天气怎么样？;get_weather;Beijing\r\nGood morning;;\r\nAnd Oslo?;wether;Oslo\r\n'
+const SHEET =
+  '\ufeff三月的问题\r\n\r\nFrage;Tool;args.city\r\n北京天气怎么样？;get_weather;Beijing\r\nGood morning;;\r\nAnd Oslo?;wether;Oslo\r\n'
 const MODULE = `
 import { writeFileSync } from 'node:fs'
 import { DynamicTool } from '@langchain/core/tools'
@@ -24,7 +25,8 @@ export const shout = new DynamicTool({ name: 'shout', description: 'Shouts.', fu
 async function drop(page: Page, path: string) {
   const session = await page.context().newCDPSession(page)
   const drag = { x: 600, y: 300, data: { items: [], files: [path], dragOperationsMask: 1 } }
-  for (const type of ['dragEnter', 'dragOver'] as const) await session.send('Input.dispatchDragEvent', { type, ...drag })
+  for (const type of ['dragEnter', 'dragOver'] as const)
+    await session.send('Input.dispatchDragEvent', { type, ...drag })
   await expect(page.getByText('Drop to import')).toBeVisible()
   await session.send('Input.dispatchDragEvent', { type: 'drop', ...drag })
 }

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
-import { memo, useCallback, useEffect, useMemo, useRef, type ReactElement } from 'react'
+import { memo, useEffect, useMemo, useRef, type ReactElement } from 'react'
 import type { CaseResult } from '#shared/api/runs'
 import { requestOf, type Case } from '#shared/format/case'
 import { CAUSES } from '#shared/judge/causes'
@@ -42,7 +42,6 @@ export function ResultList({ cases, models, boards }: Props): ReactElement {
   const list = useVirtualizer({
     count: cases.length,
     getScrollElement: () => scroller.current,
-    getItemKey: useCallback((at: number) => (at === index ? 'expanded' : at), [index]),
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
   })
