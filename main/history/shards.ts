@@ -81,11 +81,11 @@ function readShard(file: string): Shard {
   let text: string
   try {
     // Not a file of the project, so the limit on those does not hold.
-    text = readFileSync(file, 'utf8')
+    text = new TextDecoder().decode(readFileSync(file))
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${describeSystemError(error)}.`)
   }
-  const shard = parseJson(text.replace(/^\ufeff/, ''))
+  const shard = parseJson(text)
   if (shardSchema.safeParse(shard).success) return shard as unknown as Shard
   throw new UserError(`${file} is not the whole output of \`callsheet run --shard I/N --json\`.`)
 }

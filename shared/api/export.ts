@@ -1,10 +1,8 @@
 import { z } from 'zod'
 import { jsonObject } from '../format/values'
 import type { Json, JsonObject, Path } from '../json'
+import { EXPORT_FORMATS, type ExportFormat } from './export-formats'
 import { returns } from './procedure'
-
-export const EXPORT_FORMATS = ['ts', 'ts-class', 'python', 'openai', 'anthropic', 'mcp'] as const
-export type ExportFormat = (typeof EXPORT_FORMATS)[number]
 
 /** The options that are either on or off, and the formats that take each. */
 export const EXPORT_SWITCHES = {

@@ -1,4 +1,4 @@
-import { own, withValueAt } from '../json'
+import { own, unlessEmpty, withValueAt } from '../json'
 import { alternativesOf, type Case, type ExpectedCall } from './case'
 import type { Fixture } from './tool'
 
@@ -14,7 +14,7 @@ function alwaysFails(fixtures: Fixture[] = []): boolean {
  */
 export function withCaseFixtures(testCase: Case, tool: string, fixtures: Fixture[] | undefined): Case {
   const all = withValueAt(testCase.fixtures ?? {}, [tool], fixtures)
-  const next = withValueAt(testCase, ['fixtures'], Object.keys(all).length > 0 ? all : undefined)
+  const next = withValueAt(testCase, ['fixtures'], unlessEmpty(all))
   const isDown = alwaysFails(fixtures)
   if (isDown === alwaysFails(own(testCase.fixtures, tool)) || !testCase.expect || testCase.call) return next
   const follow = (call: ExpectedCall): ExpectedCall => {

@@ -1,11 +1,8 @@
 import { Option, type Command } from 'commander'
-import type { ExportFormat } from '#shared/api/export'
+import { EXPORT_FORMATS } from '#shared/api/export-formats'
 import type { ExportFlags } from '../export'
 import { withFolder } from '../flags'
 import type { McpFlags } from '../mcp'
-
-// Listed here as well, since the API's module loads zod.
-const FORMATS: ExportFormat[] = ['ts', 'ts-class', 'python', 'openai', 'anthropic', 'mcp']
 
 function withToolFlags(command: Command): Command {
   return withFolder(command)
@@ -15,7 +12,7 @@ function withToolFlags(command: Command): Command {
 
 export function registerExport(program: Command): void {
   withToolFlags(program.command('export').description('write the tools as LangChain code or JSON definitions'))
-    .addOption(new Option('--format <format>', 'what to write').choices(FORMATS).default('ts'))
+    .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).default('ts'))
     .option('--out <path>', 'the folder to write into (JSON goes to standard output without it)')
     .option('--agent', 'add a LangGraph agent with the project’s system prompt and model')
     .option('--model <id>', 'the agent’s model (default: the project’s)')

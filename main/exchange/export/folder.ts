@@ -4,13 +4,13 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:pat
 import { z } from 'zod'
 import {
   isInTheWay,
-  type ExportFormat,
   type ExportOptions,
   type ExportSummary,
   type FileState,
   type FolderReport,
   type SaveReport,
 } from '#shared/api/export'
+import type { ExportFormat } from '#shared/api/export-formats'
 import { UserError } from '#shared/errors'
 import { own, parseJson } from '#shared/json'
 import { describeSystemError, readText, writeText } from '../../project/files'

@@ -7,7 +7,7 @@ import { isObject, mapValues, own, valueAt, type Json, type JsonObject } from '#
 import { exactly } from '#shared/judge/matcher-syntax'
 import { walkSchema } from '#shared/schema/navigate'
 import { Collector } from './collector'
-import { listOf, readEntries, textIn, type Entries } from './entries'
+import { listOf, readEntries, filledText, type Entries } from './entries'
 
 const JSON_TYPES: Record<string, string> = { dict: 'object', float: 'number', tuple: 'array' }
 /** Among an argument's accepted values, this one means that it may be left out. */
@@ -30,7 +30,7 @@ export function readBfcl(questions: Entries, answersText?: string): Found {
   )
   for (const { where, value } of questions.entries) {
     collector.attempt(where, () => {
-      if (!isObject(value) || !isBfclQuestion(value) || !textIn(value.id))
+      if (!isObject(value) || !isBfclQuestion(value) || !filledText(value.id))
         throw new UserError('A question needs `id`, `question` and `function`.')
       const id = value.id as string
       const request = requestOf(value)
@@ -56,7 +56,7 @@ function requestOf({ question }: JsonObject): Pick<Case, 'input' | 'messages'> {
   const [messages, ...laterTurns] = listOf(question)
   if (laterTurns.length > 0) throw new UserError('It has several turns, and only single-turn questions can be cases.')
   const [first, ...rest] = listOf(messages)
-  const input = rest.length === 0 && isObject(first) && first.role === 'user' && textIn(first.content)
+  const input = rest.length === 0 && isObject(first) && first.role === 'user' && filledText(first.content)
   return input ? { input } : { messages: listOf(messages) as Message[] }
 }
 

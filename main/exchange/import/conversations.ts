@@ -9,7 +9,7 @@ import { exactly } from '#shared/judge/matcher-syntax'
 import { quote } from '#shared/text'
 import { Collector } from './collector'
 import { addDefinition, definitionsIn } from './definitions'
-import { textIn, type Entries } from './entries'
+import { filledText, type Entries } from './entries'
 import { messagesIn, type LoggedCall } from './messages'
 
 /** Where logs, batch files and proxies keep the request. */
@@ -48,7 +48,7 @@ export function readConversations({ entries, bad }: Entries): Found {
       const messages = messagesIn(request, response)
       const requests = messages.flatMap(({ role }, index) => (role === 'user' ? [index] : []))
       if (requests.length === 0 && toolIds.size === 0) throw new UserError('It has no message from a user.')
-      const name = textIn(valueAt(value, ['custom_id'])) ?? textIn(valueAt(value, ['id']))
+      const name = filledText(valueAt(value, ['custom_id'])) ?? filledText(valueAt(value, ['id']))
       for (const [turn, start] of requests.entries()) {
         const reply = messages.slice(start + 1, requests[turn + 1])
         if (turn < requests.length - 1 && !reply.some((message) => message.tool_calls)) continue

@@ -6,7 +6,7 @@ import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
 import { walkSchema } from '#shared/schema/navigate'
 import { quote } from '#shared/text'
 import { Collector } from './collector'
-import { listOf, textIn, type Entries } from './entries'
+import { listOf, filledText, type Entries } from './entries'
 
 /** Where a list of definitions lies in a request, in a reply to `tools/list` and in one of Gemini's tools. */
 const LISTS = [
@@ -58,7 +58,7 @@ export function addDefinition(collector: Collector, item: Json, rest: Tool = {})
   const schema = SCHEMA_KEYS.map((key) => declared[key]).find((value) => value !== undefined && value !== null)
   if (typeof type === 'string' && type !== 'function' && schema === undefined)
     throw new UserError(`It has the type ${quote(type)} and no schema. Only function tools can be imported.`)
-  const name = textIn(declared.name)
+  const name = filledText(declared.name)
   if (!name) throw new UserError(`${quote(item, 60)} is not a tool: it has no name.`)
   if (schema !== undefined && !isObject(schema))
     throw new UserError(`The parameters of \`${name}\` must be a JSON Schema object, not ${quote(schema, 40)}.`)
@@ -88,7 +88,7 @@ function formatOf(item: Json, container: Json): ImportFormat {
 }
 
 function hasGeminiTypes(schema: Json | undefined): boolean {
-  const type = textIn(valueAt(schema, ['type']))
+  const type = filledText(valueAt(schema, ['type']))
   return type !== 'object' && type?.toLowerCase() === 'object'
 }
 

@@ -1,7 +1,7 @@
 // The messages of every provider's requests and replies, as OpenAI's chat messages, which cases hold.
 import type { Message } from '#shared/format/case'
 import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/json'
-import { listOf, textIn } from './entries'
+import { listOf, filledText } from './entries'
 
 export type LoggedCall = NonNullable<Message['tool_calls']>[number]
 
@@ -56,18 +56,18 @@ function toMessages(item: Json): Message[] {
 function textOfParts(content: Json | undefined): string {
   if (typeof content === 'string') return content
   const parts = listOf(valueAt(content, ['parts']) ?? content)
-  return parts.flatMap((part) => textIn(valueAt(part, ['text'])) ?? []).join('\n')
+  return parts.flatMap((part) => filledText(valueAt(part, ['text'])) ?? []).join('\n')
 }
 
 function callOf(id: Json | undefined, call: Json | undefined): LoggedCall {
   const args = ['arguments', 'input', 'args'].map((key) => valueAt(call, [key])).find(Boolean) ?? {}
   return {
-    id: textIn(id),
+    id: filledText(id),
     type: 'function',
-    function: { name: textIn(valueAt(call, ['name'])) ?? '', arguments: asText(args) },
+    function: { name: filledText(valueAt(call, ['name'])) ?? '', arguments: asText(args) },
   }
 }
 
 function resultOf(id: Json | undefined, content: Json | undefined): Message {
-  return { role: 'tool', tool_call_id: textIn(id), content: textOfParts(content) || asText(content ?? '') }
+  return { role: 'tool', tool_call_id: filledText(id), content: textOfParts(content) || asText(content ?? '') }
 }

@@ -2,7 +2,7 @@ import { UserError } from '#shared/errors'
 import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/json'
 import { nameClaimer } from '#shared/names'
 import { listNames } from '#shared/text'
-import { listOf, textIn } from './entries'
+import { listOf, filledText } from './entries'
 import { resolved } from './openapi-refs'
 
 /** One flat set of arguments, and the places in the request where each goes. */
@@ -53,7 +53,7 @@ export function operationRequest(
     resolved(document, value),
   )
   for (const parameter of new Map(declared.map((value) => [JSON.stringify([value.in, value.name]), value])).values()) {
-    const name = textIn(parameter.name)
+    const name = filledText(parameter.name)
     if (!name) throw new UserError('One of its parameters has no name.')
     const schema = described(
       parameter.schema ?? valueAt(mediaOf(parameter, JSON_TYPE)?.[1], ['schema']),
@@ -82,7 +82,7 @@ export function operationRequest(
 }
 
 function described(schema: Json | undefined, description: Json | undefined): JsonObject {
-  return { ...(isObject(schema) ? schema : {}), ...(textIn(description) && { description: description! }) }
+  return { ...(isObject(schema) ? schema : {}), ...(filledText(description) && { description: description! }) }
 }
 
 function mediaOf({ content }: JsonObject, wanted: RegExp): [type: string, media: Json] | undefined {
@@ -110,7 +110,7 @@ function addQuery(
     const advice = `Separate values with ${separator}.${allowed.length > 0 ? ` Allowed: ${allowed.map(asText).join(', ')}.` : ''}`
     query.set(
       name,
-      add(name, { type: 'string', description: `${textIn(description) ?? ''} ${advice}`.trim() }, isRequired),
+      add(name, { type: 'string', description: `${filledText(description) ?? ''} ${advice}`.trim() }, isRequired),
     )
   } else if (isObject(properties) && parameter.schema && parameter.explode !== false) {
     const needed = isRequired ? listOf(resolved(document, schema).required) : []

@@ -7,7 +7,7 @@ import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/j
 import { nameClaimer } from '#shared/names'
 import { followRef } from '#shared/schema/navigate'
 import { Collector } from './collector'
-import { listOf, textIn } from './entries'
+import { listOf, filledText } from './entries'
 import { resolved, selfContained } from './openapi-refs'
 import { inert, operationRequest, type OperationRequest } from './openapi-request'
 
@@ -22,7 +22,7 @@ export function readOpenApi(source: JsonObject, baseUrl?: string): Found {
   const collector = new Collector()
   const claimName = nameClaimer([], '_')
   // With a prefix of its own, so that a document cannot name a variable that holds another service's key.
-  const title = textIn(valueAt(document, ['info', 'title'])) ?? ''
+  const title = filledText(valueAt(document, ['info', 'title'])) ?? ''
   const variable = (suffix: string): string =>
     ['OPENAPI', ...(`${title} ${suffix}`.toUpperCase().match(/[A-Z\d]+/g) ?? [])].join('_')
   const secret = (suffix: string, purpose: string): string => {
@@ -46,12 +46,12 @@ export function readOpenApi(source: JsonObject, baseUrl?: string): Found {
             serverOf(operation.servers ?? item.servers ?? document.servers) ||
             secret('url', 'the API’s base URL')
           const words = new Set(
-            [operation.summary, operation.description].flatMap((text) => textIn(text)?.trim() ?? []),
+            [operation.summary, operation.description].flatMap((text) => filledText(text)?.trim() ?? []),
           )
           collector.addTool({
             name: claimName(nameOf(operation, method, path)),
             description: [...words].join('\n\n') || `${method.toUpperCase()} ${path}`,
-            category: textIn(listOf(operation.tags)[0]),
+            category: filledText(listOf(operation.tags)[0]),
             parameters: selfContained(document, request.parameters),
             http: {
               method: method.toUpperCase(),
@@ -71,7 +71,7 @@ export function readOpenApi(source: JsonObject, baseUrl?: string): Found {
 
 /** An ID with no Latin letter, such as a Chinese one, leaves nothing that a provider takes as a name. */
 function nameOf({ operationId }: JsonObject, method: string, path: string): string {
-  const name = toToolName(textIn(operationId) ?? '')
+  const name = toToolName(filledText(operationId) ?? '')
   return /[a-z]/i.test(name) ? name : toToolName(`${method} ${path}`)
 }
 
@@ -90,7 +90,7 @@ function asVersion31(source: JsonObject): JsonObject {
 
 function serverOf(servers: Json | undefined): string | undefined {
   const [server] = listOf(servers)
-  const url = textIn(valueAt(server, ['url']))?.replace(/\{([^{}]+)\}/g, (_, name: string) =>
+  const url = filledText(valueAt(server, ['url']))?.replace(/\{([^{}]+)\}/g, (_, name: string) =>
     asText(valueAt(server, ['variables', name, 'default']) ?? ''),
   )
   return url && /^https?:\/\//i.test(url) ? inert(url) : undefined
@@ -109,12 +109,12 @@ function authorize(
   if (ways.some((way) => way.length === 0)) return
   for (const id of ways[0] ?? []) {
     const scheme = resolved(document, valueAt(document, ['components', 'securitySchemes', id]))
-    const name = textIn(scheme.name)
+    const name = filledText(scheme.name)
     if (scheme.type === 'apiKey' && name) {
       const key = secret(id, 'the API’s key')
       if (scheme.in === 'cookie') headers.set('Cookie', `${inert(name)}=${key}`)
       else (scheme.in === 'query' ? query : headers).set(name, key)
-    } else if (textIn(scheme.scheme)?.toLowerCase() === 'basic')
+    } else if (filledText(scheme.scheme)?.toLowerCase() === 'basic')
       headers.set('Authorization', `Basic ${secret(id, 'USER:PASSWORD in Base64')}`)
     else headers.set('Authorization', `Bearer ${secret(id, 'the API’s bearer token')}`)
   }
@@ -124,8 +124,8 @@ function authorize(
 function errorsOf(document: JsonObject, { responses }: JsonObject): Record<string, string> | undefined {
   const errors = Object.entries(isObject(responses) ? responses : {}).flatMap(([status, response]) => {
     // A response in another file is no reason to refuse the operation.
-    const ref = textIn(valueAt(response, ['$ref']))
-    const message = textIn(valueAt(ref ? followRef(document, ref) : response, ['description']))
+    const ref = filledText(valueAt(response, ['$ref']))
+    const message = filledText(valueAt(ref ? followRef(document, ref) : response, ['description']))
     return /^[45]\d\d$/.test(status) && message ? [[status, inert(message.trim())] as const] : []
   })
   return errors.length > 0 ? Object.fromEntries(errors) : undefined

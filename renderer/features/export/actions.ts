@@ -1,4 +1,5 @@
-import { FILE_STATES, isInTheWay, type ExportFormat, type ExportOptions } from '#shared/api/export'
+import { FILE_STATES, isInTheWay, type ExportOptions } from '#shared/api/export'
+import type { ExportFormat } from '#shared/api/export-formats'
 import { count } from '#shared/text'
 import { choosePath } from '../../state/app'
 import { currentPage, firstPage, openPage } from '../../state/navigation'

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
-import type { ExportFormat, ExportOptions, ExportSwitch } from '#shared/api/export'
+import type { ExportOptions, ExportSwitch } from '#shared/api/export'
+import type { ExportFormat } from '#shared/api/export-formats'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { useProject } from '../../state/project'
 import { Checkbox, Select, type Option } from '../../ui/fields'

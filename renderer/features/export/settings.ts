@@ -1,5 +1,6 @@
 import { create } from 'zustand'
-import { EXPORT_SWITCHES, type ExportFormat, type ExportOptions, type ExportSwitch } from '#shared/api/export'
+import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch } from '#shared/api/export'
+import type { ExportFormat } from '#shared/api/export-formats'
 import type { Project } from '#shared/format/project'
 import { own } from '#shared/json'
 import { onProjectSwitch, recall, remember } from '../../state/project'
