@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { EXPORT_FORMATS } from '#shared/api/export'
+import { EXPORT_FORMATS } from '#shared/api/export-formats'
 import { isRunning, PATIENTLY } from '../../support/bodies'
 import { tempDir, tempProject, weatherTool } from '../../support/project'
 import { chatReply, startServer } from '../../support/server'
