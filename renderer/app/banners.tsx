@@ -1,8 +1,9 @@
 import { ShieldAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Project } from '#shared/format/project'
+import type { Problem, Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
-import { openPage } from '../state/navigation'
+import { count, listNames } from '#shared/text'
+import { openPage, useNavigation } from '../state/navigation'
 import { setTrust } from '../state/open-project'
 import { useProject, useProjectStore } from '../state/project'
 import { discardUnsaved, save, useSaving } from '../state/saving'
@@ -14,10 +15,18 @@ function needsTrust({ settings, tools }: Project): boolean {
   return hasEndpoints || Object.values(tools).some((tool) => tool.code ?? tool.http ?? tool.mcp)
 }
 
+/** The command line refuses such a project. The window goes on, so it must say what is missing. */
+function describeFlaws(problems: Problem[]): string {
+  const files = [...new Set(problems.map(({ file }) => file))]
+  return `${count(problems.length, 'mistake')} in ${listNames(files, 3)}. What cannot be read is left out of the sidebar and of runs.`
+}
+
 export function Banners(): ReactElement {
   const asksForTrust = useProjectStore(({ isTrusted, project }) => !isTrusted && needsTrust(project))
   const error = useSaving((state) => state.error)
-  const flaw = useProject(({ problems }) => problems.find(({ file }) => file === SETTINGS_FILE))
+  const problems = useProject((project) => project.problems)
+  const flaw = problems.find(({ file }) => file === SETTINGS_FILE) ?? problems[0]
+  const isFlawOpen = useNavigation(({ page }) => page.kind === 'file' && page.id === flaw?.file)
   return (
     <section className="banners" aria-label="Warnings">
       {asksForTrust && (
@@ -34,7 +43,7 @@ export function Banners(): ReactElement {
           fixtures and the mock work already.
         </Notice>
       )}
-      {flaw && error === null && (
+      {flaw && !isFlawOpen && error === null && (
         <Notice
           tone="danger"
           actions={
@@ -43,7 +52,7 @@ export function Banners(): ReactElement {
             </Button>
           }
         >
-          {flaw.message}
+          {flaw.file === SETTINGS_FILE ? flaw.message : describeFlaws(problems)}
         </Notice>
       )}
       {error !== null && (

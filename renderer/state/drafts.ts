@@ -10,8 +10,12 @@ export function useDraft(key: string): string | undefined {
   return useDrafts((drafts) => own(drafts, key))
 }
 
+export function draftOf(key: string): string | undefined {
+  return own(useDrafts.getState(), key)
+}
+
 export function setDraft(key: string, text: string | undefined): void {
-  if (own(useDrafts.getState(), key) === text) return
+  if (draftOf(key) === text) return
   useDrafts.setState(withValueAt(useDrafts.getState(), [key], text), true)
   remember('drafts', useDrafts.getState())
 }

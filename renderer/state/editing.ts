@@ -1,7 +1,7 @@
 import { caseEdit, editMistake, invert, joinEdits, settingsEdit, toolEdit, type Edit } from '#shared/format/edits'
 import { findCase } from '#shared/format/project'
 import { own, withValueAt, type Path } from '#shared/json'
-import { toast } from '../ui/toast'
+import { dismiss, toast, useToasts } from '../ui/toast'
 import { currentPage, openPage, type Page } from './navigation'
 import { currentProject, onProjectSwitch } from './project'
 import { applyAndSave } from './saving'
@@ -14,6 +14,8 @@ interface Step {
   label: string
   edits: Edit[]
   at: number
+  /** The toast that offers to undo it. */
+  announce?: string
   /** The pages to show after undoing and after redoing it. */
   from: Page
   to: Page
@@ -40,7 +42,14 @@ export function edit(label: string, edits: Edit[], { open, announce }: EditOptio
   const last = done.at(-1)
   const isBurst = last?.label === label && !open && Date.now() - last.at < BURST_MS
   const joined = isBurst && last.edits.length === 1 ? joinEdits(last.edits, edits) : undefined
-  const step = { label, edits: joined ?? edits, at: Date.now(), from: currentPage(), to: open ?? currentPage() }
+  const step = {
+    label,
+    announce,
+    edits: joined ?? edits,
+    at: Date.now(),
+    from: currentPage(),
+    to: open ?? currentPage(),
+  }
   done = [...(joined ? done.slice(0, -1) : done.slice(-MOST_STEPS)), step]
   undone = []
   applyAndSave(edits)
@@ -53,6 +62,7 @@ export function undo(step = done.at(-1)): void {
   if (!step || !done.includes(step)) return toast('Nothing to undo.')
   done = done.filter((other) => other !== step)
   undone.push(step)
+  for (const shown of useToasts.getState()) if (shown.message === step.announce) dismiss(shown)
   applyAndSave(invert(step.edits))
   openPage(step.from)
   toast(`Undone: ${step.label}`)

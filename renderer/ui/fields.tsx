@@ -4,6 +4,8 @@ import {
   createContext,
   use,
   useId,
+  useLayoutEffect,
+  useRef,
   useState,
   type ComponentProps,
   type KeyboardEvent,
@@ -69,10 +71,21 @@ export function TextInput({ onChange, className = '', ...rest }: Control<'input'
 }
 
 /** Grows with its text. */
-export function TextArea({ onChange, className = '', ...rest }: Control<'textarea', string>): ReactElement {
+export function TextArea({
+  value,
+  onChange,
+  className = '',
+  ...rest
+}: Omit<Control<'textarea', string>, 'ref'>): ReactElement {
   const id = useFieldId(rest['aria-label'])
+  const box = useRef<HTMLTextAreaElement>(null)
+  // Given `value`, React rewrites the box's child text at each key, and Chromium then undoes one letter at a time.
+  useLayoutEffect(() => {
+    if (box.current!.value !== value) box.current!.value = value
+  })
   return (
     <textarea
+      ref={box}
       id={id}
       rows={1}
       className={`input ${className}`}

@@ -21,3 +21,23 @@ export async function focusAdded(add: () => unknown): Promise<void> {
     if (field instanceof HTMLInputElement) field.select()
   })
 }
+
+const PANES = ['.sidebar', 'main', '.side-panel']
+
+/** Moves to the next pane, or with -1 to the one before. */
+export function focusPane(step: 1 | -1): void {
+  const panes = PANES.flatMap((selector) => document.querySelector<HTMLElement>(selector) ?? [])
+  const current = panes.findIndex((pane) => pane.contains(document.activeElement))
+  const pane = panes.at((current + step) % panes.length)
+  const stops = [
+    '.sidebar-row[aria-current]',
+    '.composer textarea',
+    '.result-head[aria-expanded=true]',
+    FIELDS,
+    'button',
+  ]
+  stops
+    .map((selector) => pane?.querySelector<HTMLElement>(selector))
+    .find(Boolean)
+    ?.focus()
+}

@@ -149,7 +149,7 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     await page.getByRole('tab', { name: 'Playground' }).click()
     for (const [index, message] of ['Find the wall.', 'And near it?'].entries()) {
       await field(page, 'Message').fill(message)
-      await page.keyboard.press('Enter')
+      await page.keyboard.press(index === 0 ? 'Enter' : 'ControlOrMeta+Enter')
       await expect(button(page, 'Save as case')).toHaveCount(index + 1)
     }
     await expect(page.getByRole('log')).toContainText(/search.*"长城".*1\. The Great Wall/s)

@@ -38,12 +38,15 @@ test('open an example, read a failing diff, reword, pass, export, and find the e
   const out = tempDir()
   await answerDialogs(app, out)
   await page.getByRole('tab', { name: 'Export' }).click()
-  await expect(editor(page, 'Exported code')).toContainText('getOutlook')
+  await expect(editor(page, 'Exported code')).toContainText('@langchain/core/tools')
   await page.getByRole('button', { name: 'Save', exact: true }).click()
   await expect(page.getByRole('main')).toContainText('Up to date')
+  expect(read(out, 'get_outlook.ts')).toContain('getOutlook')
   expect(read(out, 'get_outlook.ts')).toContain(REWORDED)
 
   await openInSidebar(page, 'warmer')
+  await page.keyboard.press('F6')
+  await expect(page.getByRole('textbox', { name: 'Request' })).toBeFocused()
   await expectAccessible(page, 'case')
 
   // Quitting right after a keystroke keeps it.

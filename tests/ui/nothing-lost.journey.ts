@@ -52,11 +52,12 @@ test('outside changes, clashes, mistakes, a lost folder and a crash lose nothing
   await test.step('a mistake in a file is named, and can be mended in the window', async () => {
     writeFiles(dir, { 'tools/lookup.yaml': 'name: lookup\ndescripton: Typo.\n' })
     await expect(page.getByRole('main')).toContainText('Line 2: Unknown key descripton. Did you mean description?')
+    await expect(page.getByRole('region', { name: 'Warnings' })).toContainText('1 mistake in tools/lookup.yaml')
     await page.getByRole('button', { name: 'Open the file' }).click()
     await expect(editor(page, 'tools/lookup.yaml')).toContainText('Typo.')
     await expectAccessible(page, 'file')
     await fillEditor(page, 'tools/lookup.yaml', 'name: lookup\ndescription: Mended.\n')
-    await page.getByRole('button', { name: 'Save file' }).click()
+    await page.keyboard.press('ControlOrMeta+S')
     await openInSidebar(page, 'lookup')
     await expect(editor(page, 'Description')).toContainText('Mended.')
   })

@@ -114,7 +114,11 @@ export function caseMenu(id: string): MenuItems {
     { label: 'Rename…', icon: PencilLine, shortcut: 'F2', run: () => askToRenameCase(id) },
     { label: 'Duplicate', icon: Copy, run: () => addCase(found().testCase, id) },
     { label: 'Move to a suite…', icon: FolderInput, run: () => moveCase(id) },
-    { label: 'Edit as YAML', icon: FileCode, run: () => openPage({ kind: 'file', id: `cases/${found().suite}.yaml` }) },
+    {
+      label: 'Edit as YAML',
+      icon: FileCode,
+      run: () => openPage({ kind: 'file', id: `cases/${found().suite}.yaml`, tab: `id: ${id}` }),
+    },
     'separator',
     { label: 'Delete', icon: Trash2, isDanger: true, run: () => removeCase(id) },
   ]

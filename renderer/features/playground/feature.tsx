@@ -2,8 +2,13 @@ import { MessagesSquare, RotateCcw } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { showPanel, useNavigation } from '../../state/navigation'
 import { canRun } from '../results/run'
-import { replay, useChat } from './chat'
+import { replay, send, useChat } from './chat'
 import { Playground } from './playground'
+
+/** Many chats send on Mod+Enter, and whoever has just typed a message means that. */
+function hasMessageInHand(): boolean {
+  return document.activeElement?.matches('.composer textarea') === true && useChat.getState().input.trim() !== ''
+}
 
 export const feature: Feature = {
   panels: [{ id: 'playground', title: 'Playground', order: 20, Component: Playground }],
@@ -22,8 +27,10 @@ export const feature: Feature = {
       // While a chat is in view, the key that runs replays it instead: this feature's commands come first.
       shortcut: 'Mod+Enter',
       isEnabled: () =>
-        useNavigation.getState().panel === 'playground' && useChat.getState().turns.length > 0 && canRun(),
-      run: replay,
+        useNavigation.getState().panel === 'playground' &&
+        (useChat.getState().turns.length > 0 || hasMessageInHand()) &&
+        canRun(),
+      run: () => (hasMessageInHand() ? send() : replay()),
     },
   ],
 }

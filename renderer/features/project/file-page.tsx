@@ -1,22 +1,21 @@
 import { FileCode } from 'lucide-react'
-import { useEffect, useMemo, useState, type ReactElement } from 'react'
-import { UserError } from '#shared/errors'
+import { useEffect, useMemo, type ReactElement } from 'react'
 import type { Problem } from '#shared/format/project'
 import { CodeEditor, type Mounted } from '../../monaco/code-editor'
 import { monaco } from '../../monaco/setup'
 import { setDraft, useDraft } from '../../state/drafts'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { callSaved } from '../../state/saving'
-import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Notice } from '../../ui/notice'
 import { PageHeader } from '../../ui/page'
+import { formatShortcut } from '../../ui/text'
+import { saveFile, useSaves } from './save-file'
 
-/** A file as text, for what the forms cannot open. `tab` holds the line to show. Half-typed YAML would close the item, so saving is by hand. */
+/** A file as text, for what the forms cannot open. `tab` holds the line to show, or `id: ` and a case's ID. Half-typed YAML would close the item, so saving is by hand. */
 export function FilePage({ id: file, tab: line }: { id: string; tab?: string }): ReactElement {
   const project = useProject((project) => project)
-  const [saves, setSaves] = useState(0)
+  const saves = useSaves()
   const { data: text, error } = useQuery(
     'project.readFile',
     { file },
@@ -30,33 +29,18 @@ export function FilePage({ id: file, tab: line }: { id: string; tab?: string }):
     setDraft(`${file}#base`, isChanged ? (base ?? text ?? undefined) : undefined)
     setDraft(file, isChanged ? next : undefined)
   }
-  const saveFile = async (overwrite = false): Promise<void> => {
-    if (draft === undefined) throw new UserError('There is nothing to save.')
-    const { clashes } = await callSaved('project.save', {
-      edits: [{ kind: 'source', file, before: base ?? null, after: draft }],
-      overwrite,
-    })
-    if (clashes.length === 0) {
-      setSaves(saves + 1)
-      return type(undefined)
-    }
-    const choices = [{ value: 'mine', label: 'Overwrite it', variant: 'danger' as const }]
-    if (
-      await ask({
-        title: 'Changed outside Callsheet',
-        message: `\`${file}\` changed on disk since you began to edit it.`,
-        choices,
-      })
-    )
-      await saveFile(true)
-  }
   return (
     <>
       <PageHeader icon={FileCode} title={file} detail={draft === undefined ? '' : 'Edited, not saved'}>
         <Button variant="ghost" disabled={draft === undefined} onClick={() => type(undefined)}>
           Revert
         </Button>
-        <Button variant="primary" disabled={draft === undefined} onClick={() => saveFile()}>
+        <Button
+          variant="primary"
+          title={formatShortcut('Mod+S')}
+          disabled={draft === undefined}
+          onClick={() => saveFile(file)}
+        >
           Save file
         </Button>
       </PageHeader>
@@ -73,12 +57,19 @@ export function FilePage({ id: file, tab: line }: { id: string; tab?: string }):
             value={draft ?? text ?? ''}
             onChange={type}
           >
-            {(mounted) => <Markers {...mounted} problems={draft === undefined ? problems : []} line={Number(line)} />}
+            {(mounted) => (
+              <Markers {...mounted} problems={draft === undefined ? problems : []} line={lineOf(text ?? '', line)} />
+            )}
           </CodeEditor>
         )}
       </div>
     </>
   )
+}
+
+function lineOf(text: string, place = ''): number {
+  if (!place.startsWith('id: ')) return Number(place)
+  return text.split('\n').findIndex((line) => line.replace(/["']/g, '').trimEnd().endsWith(place)) + 1
 }
 
 function Markers({ editor, model, problems, line }: Mounted & { problems: Problem[]; line: number }): null {

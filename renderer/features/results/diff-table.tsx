@@ -48,9 +48,10 @@ function Line({ line }: { line: DiffLine }): ReactElement {
   const { kind, state, isTolerated, label, expected, actual, note } = line
   const { icon: Icon, tone, title } = STATES[state]
   const isChecked = expected !== undefined || state !== 'same'
+  const unexpected = isTolerated ? 'not checked' : 'no call'
   const side = (value: string | undefined, absent: string): ReactNode =>
     value === undefined ? (
-      <span className="diff-absent">{kind === 'call' ? 'no call' : absent}</span>
+      <span className="diff-absent">{absent}</span>
     ) : (
       <>
         {label && <span className="diff-key">{label} </span>}
@@ -62,9 +63,9 @@ function Line({ line }: { line: DiffLine }): ReactElement {
       <td title={title}>
         <Icon role="img" aria-hidden={false} aria-label={title} />
       </td>
-      <td>{side(expected, state === 'same' ? 'not checked' : '')}</td>
+      <td>{side(expected, kind === 'call' ? unexpected : state === 'same' ? 'not checked' : '')}</td>
       <td>
-        {side(actual, '')}
+        {side(actual, kind === 'call' ? 'no call' : '')}
         {note && <span className="diff-note"> {note}</span>}
       </td>
     </tr>

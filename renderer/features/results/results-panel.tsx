@@ -51,7 +51,12 @@ export function ResultsPanel(): ReactElement {
         {failure && <Notice tone="warning">{failure}</Notice>}
         {hasResults &&
           models.map((model, index) => (
-            <Score key={model} model={models.length > 1 ? model : undefined} results={[...boards[index]!.values()]}>
+            <Score
+              key={model}
+              model={models.length > 1 ? model : undefined}
+              results={[...boards[index]!.values()]}
+              total={cases.length}
+            >
               {index === 0 && <Segmented label="Cases shown" value={filter} options={FILTERS} onChange={setFilter} />}
             </Score>
           ))}
@@ -83,10 +88,12 @@ export function ResultsPanel(): ReactElement {
 function Score({
   model,
   results,
+  total,
   children,
 }: {
   model?: string
   results: CaseResult[]
+  total: number
   children?: ReactElement | false
 }): ReactElement {
   const summary = summarize(results)
@@ -94,13 +101,14 @@ function Score({
   const judged = summary.passed + summary.failed
   return (
     <div className="stack tight">
-      <div className="row">
+      <div className="row wrap">
         {model && <span className="muted ellipsis">{modelLabel(model)}</span>}
         <strong className="score">
           {judged > 0 ? `${formatNumber(summary.passed)} of ${formatNumber(judged)} passed` : 'Nothing judged'}
         </strong>
         {summary.errored > 0 && <Badge tone="warning">{count(summary.errored, 'error')}</Badge>}
         {summary.skipped > 0 && <Badge>{summary.skipped} skipped</Badge>}
+        {total > results.length && <Badge>{formatNumber(total - results.length)} not run</Badge>}
         {stale > 0 && (
           <Badge tone="warning" title="From before an edit">
             {stale} stale

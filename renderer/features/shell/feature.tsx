@@ -15,10 +15,12 @@ import type { Command, Feature } from '../../app/feature'
 import { THEMES } from '../../app/status-bar'
 import { setTheme } from '../../state/app'
 import { redo, undo } from '../../state/editing'
-import { goBack, goForward } from '../../state/navigation'
+import { currentPage, goBack, goForward } from '../../state/navigation'
 import { closeProject, openFolder } from '../../state/open-project'
 import { save } from '../../state/saving'
 import { showDialog } from '../../ui/ask'
+import { focusPane } from '../../ui/focus'
+import { saveFile } from '../project/save-file'
 import { NewProjectDialog } from './new-project'
 import { Palette } from './palette'
 
@@ -54,7 +56,13 @@ export const feature: Feature = {
       run: openFolder,
     },
     { id: 'project.close', title: 'Close project', icon: House, menu: 'File', run: closeProject },
-    { id: 'project.save', title: 'Save now', menu: 'File', shortcut: 'Mod+S', run: save },
+    {
+      id: 'project.save',
+      title: 'Save now',
+      menu: 'File',
+      shortcut: 'Mod+S',
+      run: () => (currentPage().kind === 'file' ? saveFile(currentPage().id!) : save()),
+    },
     // macOS sends a text field's own undo through the menu.
     {
       id: 'edit.undo',
@@ -84,6 +92,8 @@ export const feature: Feature = {
     { id: 'palette.go', title: 'Go to anything…', icon: Search, menu: 'View', shortcut: 'Mod+P', run: openPalette('') },
     { id: 'go.back', title: 'Back', icon: ArrowLeft, menu: 'View', shortcut: 'Alt+Left', run: goBack },
     { id: 'go.forward', title: 'Forward', icon: ArrowRight, menu: 'View', shortcut: 'Alt+Right', run: goForward },
+    { id: 'go.nextPane', title: 'Next pane', menu: 'View', shortcut: 'F6', run: () => focusPane(1) },
+    { id: 'go.previousPane', title: 'Previous pane', menu: 'View', shortcut: 'Shift+F6', run: () => focusPane(-1) },
     ...themeCommands,
   ],
 }

@@ -194,7 +194,7 @@ function TypeSelect({ place, label }: { place: Place; label: string }): ReactEle
 }
 
 function Hidden({ node }: { node: JsonObject }): ReactNode {
-  const keywords = hiddenKeywords(node)
+  const keywords = hiddenKeywords(node).filter((keyword) => keyword !== '$schema')
   return (
     keywords.length > 0 && (
       <p className="muted small">
