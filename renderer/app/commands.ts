@@ -1,5 +1,6 @@
 import { useProjectStore } from '../state/project'
 import type { MenuAction } from '../ui/menu'
+import { commitField } from '../ui/focus'
 import { IS_MAC } from '../ui/text'
 import { attempt } from '../ui/toast'
 import { partsOf, type Command } from './feature'
@@ -53,6 +54,7 @@ export function listenForShortcuts(): void {
     if (isTyping() && EDITING_SHORTCUTS.has(shortcut)) return
     event.preventDefault()
     event.stopPropagation()
+    commitField()
     void attempt(command.run)
   }
   window.addEventListener('keydown', onKeyDown, { capture: true })

@@ -1,6 +1,7 @@
 import { call, onEvent } from '../state/engine'
 import { loadAppState, mayLeave } from '../state/open-project'
 import { save, useSaving } from '../state/saving'
+import { commitField } from '../ui/focus'
 import { attempt } from '../ui/toast'
 import { listenForShortcuts, runCommand } from './commands'
 import { partsOf } from './feature'
@@ -10,8 +11,7 @@ export async function start(): Promise<void> {
   onEvent('command', ({ id }) => void runCommand(id))
   onEvent('closing', () =>
     attempt(async () => {
-      // A field that waits for the focus to leave gives up its text now.
-      if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+      commitField()
       if (await mayLeave()) await call('app.close', {})
     }),
   )

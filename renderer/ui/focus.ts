@@ -41,3 +41,11 @@ export function focusPane(step: 1 | -1): void {
     .find(Boolean)
     ?.focus()
 }
+
+/** A field that waits for the focus to leave, such as a name, gives up its text now. */
+export function commitField(): void {
+  const field = document.activeElement
+  if (!(field instanceof HTMLElement) || !field.matches('input, textarea.input')) return
+  field.blur()
+  field.focus()
+}

@@ -22,7 +22,8 @@ const DUE: Record<string, [test: (value: Json) => boolean, error: string]> = {
 export function formatValue(value: Json | undefined, type?: string): string {
   if (value === undefined) return ''
   const isBare = typeof value === 'string' && value !== '' && (type === 'string' || parseJson(value) === undefined)
-  return isBare ? value : JSON.stringify(value)
+  // The spaces give a narrow box places to wrap.
+  return isBare ? value : JSON.stringify(value, null, 1).replace(/\n */g, ' ')
 }
 
 export function parseValue(text: string, type?: string): Parsed<Json | undefined> {
