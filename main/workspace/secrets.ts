@@ -1,5 +1,5 @@
+import { parse as parseEnv } from 'dotenv'
 import { join } from 'node:path'
-import { parseEnv } from 'node:util'
 import type { SecretSource } from '#shared/api/models'
 import { UserError } from '#shared/errors'
 import { ENV_PLACEHOLDER } from '#shared/format/secret-names'
@@ -69,8 +69,9 @@ export class Secrets {
     return masked
   }
 
+  /** Not by Node's own parser, which loses the variable after a line of spaces. */
   #dotEnv(): Record<string, string | undefined> {
-    return parseEnv(readText(join(this.#dir, '.env'), '.env') ?? '') as Record<string, string>
+    return parseEnv(readText(join(this.#dir, '.env'), '.env') ?? '')
   }
 
   #remember(name: string, value: string): void {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
+import { Secrets } from '#main/workspace/secrets'
 import { EXPORT_FORMATS } from '#shared/api/export-formats'
 import { REPORT_FORMAT_IDS } from '#shared/history/report-formats'
 import { cli } from '../../support/cli'
@@ -134,6 +135,15 @@ test('a typed key belongs to one project, yields to .env and the environment, an
   writeFiles(dir, { '.env': '' })
   await ask('secrets.set', { name: 'A_KEY', value: null })
   expect(await sourceAfterRestart()).toBeNull()
+})
+
+test.each([
+  ['a line of spaces', 'OTHER=1\n   \nA_KEY=value\n'],
+  ['a byte-order mark and CRLF', '\uFEFFA_KEY=value\r\nOTHER=1\r\n'],
+  ['CR alone', 'OTHER=1\rA_KEY=value\r'],
+  ['export, quotes and a comment', 'export A_KEY = "value" # 密钥'],
+])('a .env with %s gives its value', (_, text) => {
+  expect(new Secrets(tempProject({ '.env': text })).get('A_KEY')).toBe('value')
 })
 
 test('without a key store, a typed key stays in memory', async () => {
