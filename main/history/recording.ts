@@ -51,14 +51,17 @@ export function outsideCallOf({ id, tool: { http, mcp } }: OfferedTool, args: Js
 export function readRecording(dir: string, file: string): Map<string, Take> | undefined {
   const text = readText(resolve(dir, file), file)
   if (text === undefined) return undefined
-  const [header, ...lines] = text.trimEnd().split('\n').map(parseJson)
+  const [first, ...lines] = text
+    .split('\n')
+    .flatMap((line, index) => (line.trim() ? { value: parseJson(line), number: index + 1 } : []))
+  const header = first?.value
   if (!jsonEqual(header, HEADER)) {
-    const isNewer = isObject(header) && header.callsheet === HEADER.callsheet
+    const isNewer = isObject(header) && header.callsheet === HEADER.callsheet && Number(header.version) > HEADER.version
     throw new UserError(`${file} is ${isNewer ? 'from a newer Callsheet' : 'not a recording'}, and was left as it is.`)
   }
-  const takes = lines.map((line, index) => {
-    if (takeSchema.safeParse(line).success) return line as Take
-    throw new UserError(`${file}:${index + 2}: This line is damaged. Mend or delete it, and record its case again.`)
+  const takes = lines.map(({ value, number }) => {
+    if (takeSchema.safeParse(value).success) return value as Take
+    throw new UserError(`${file}:${number}: This line is damaged. Mend or delete it, and record its case again.`)
   })
   return new Map(takes.map((take) => [trialKey(take), take]))
 }

@@ -119,3 +119,15 @@ test('a file that is no recording is not overwritten, and nothing is sent', asyn
   writeFiles(dir, { [FILE]: '{"callsheet":"recording","version":1}\n<<<<<<< HEAD\n' })
   await expect(replay(dir)).rejects.toThrow(`${FILE}:2: This line is damaged`)
 })
+
+test('blank lines do a recording no harm, and only a higher version counts as newer', async () => {
+  const { dir } = await weatherProject([weatherCase('good')])
+  await record(dir)
+  const text = read(dir, FILE)
+  writeFiles(dir, { [FILE]: `\n${text.replaceAll('\n', '\r\n  \r\n')}` })
+  expect(await replay(dir)).toMatchObject([{ status: 'pass' }])
+  writeFiles(dir, { [FILE]: text.replace('"version":1', '"version":2') })
+  await expect(replay(dir)).rejects.toThrow('from a newer Callsheet')
+  writeFiles(dir, { [FILE]: text.replace('"version":1', '"version":"1"') })
+  await expect(replay(dir)).rejects.toThrow('not a recording')
+})
