@@ -9,6 +9,7 @@ import { entryOf } from '#shared/maps'
 import { buildArm, type Arm } from '#shared/runs/arm'
 import { callsOf } from '#shared/runs/transcript'
 import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
+import { cursorAt, propertiesOf } from '#shared/schema/navigate'
 import { fingerprinter } from '../runs/fingerprint'
 import { verdictOf } from '../runs/verdict'
 import { STRETCH_MS } from '../workspace/pacing'
@@ -152,8 +153,20 @@ export class ResultBoard {
     const summary = summarize(entry.judged.verdicts)
     const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
     const isStale = entryOf(fingerprinters, model, () => fingerprinter(project, arm, model))(testCase) !== fingerprint
+    // Nor can a pass that fails only now that one of its parameters has been renamed or deleted.
+    const { verdicts } = entry.judged
+    const isOutdated = (trial: Trial, index: number): boolean =>
+      trial.status === 'pass' && verdicts[index]!.status === 'fail' && usesUnknownParameter(trial, arm)
+    if (isStale && entry.trials.some(isOutdated)) return undefined
     return { case: id, model, status: caseStatus(summary, testCase.minPassRate), cause, summary, isStale }
   }
+}
+
+function usesUnknownParameter({ transcript }: Trial, arm: Arm): boolean {
+  return callsOf(transcript).some(({ tool, args }) => {
+    const known = new Map(propertiesOf(cursorAt(arm.toolsById.get(tool ?? '')?.tool.parameters ?? {})))
+    return Object.keys(args).some((key) => !known.has(key))
+  })
 }
 
 function store(entries: Map<string, Entry>, runId: number, trial: Trial): Entry {

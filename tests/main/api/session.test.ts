@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { dispatch } from '#main/api/dispatch'
 import { Session } from '#main/api/session'
-import { caseEdit, newCaseEdit, toolEdit } from '#shared/format/edits'
+import { caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
+import { renameParameter } from '#shared/format/refactor'
 import { caseOfChat, messagesUpTo } from '#shared/runs/chat'
 import { describeEstimate, estimateRun } from '#shared/runs/estimate'
 import { tempDir, tempProject, weatherTool } from '../../support/project'
@@ -46,6 +47,17 @@ test('an edited expectation is judged again with no request, and an edited descr
   })
   expect(await call('results.list')).toMatchObject([{ status: 'pass', isStale: true }])
   expect(server.requests).toHaveLength(2)
+})
+
+test('a renamed parameter does not turn the last pass into a failure', async () => {
+  const { call, project } = await open(await startWeatherModel())
+  await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
+  await call('run.start')
+  const edits = renameParameter(project(), 'get_weather', 'city', 'place')
+  await call('project.save', { edits })
+  expect(await call('results.list')).toEqual([])
+  await call('project.save', { edits: invert(edits) })
+  expect(await call('results.list')).toMatchObject([{ status: 'pass', isStale: false }])
 })
 
 test('Stop ends a run whose endpoint never answers', async () => {
