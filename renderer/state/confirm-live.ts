@@ -1,15 +1,25 @@
+import { create } from 'zustand'
 import { liveToolsOf, mayChangeThings } from '#shared/runs/live-tools'
 import type { RunRequest } from '#shared/runs/options'
 import { count, listNames } from '#shared/text'
 import { ask } from '../ui/ask'
-import { currentProject, recall, remember } from './project'
+import { currentProject, onProjectSwitch, recall, remember } from './project'
 
 const FIRST_TURN = { value: 'firstTurn', label: 'First turn only' } as const
 const ALLOW = { value: 'allow', label: 'Allow the calls', variant: 'primary' } as const
 
+/** The IDs of the live tools that the user has let models call. */
+export const useAllowedTools = create<string[]>(() => [])
+onProjectSwitch(() => useAllowedTools.setState(recall<string[]>('live-tools') ?? [], true))
+
+export function setAllowedTools(ids: string[]): void {
+  useAllowedTools.setState(ids, true)
+  remember('live-tools', ids)
+}
+
 /** Asks once for each tool of a project. Null where the user cancels. */
 async function askToAllow(ids: string[], offersFirstTurn: boolean): Promise<'allow' | 'firstTurn' | null> {
-  const allowed = recall<string[]>('live-tools') ?? []
+  const allowed = useAllowedTools.getState()
   const fresh = ids.filter((id) => !allowed.includes(id))
   if (fresh.length === 0) return 'allow'
   const answer = await ask<'allow' | 'firstTurn'>({
@@ -21,7 +31,7 @@ async function askToAllow(ids: string[], offersFirstTurn: boolean): Promise<'all
     ].join('\n'),
     choices: offersFirstTurn ? [FIRST_TURN, ALLOW] : [ALLOW],
   })
-  if (answer === 'allow') remember('live-tools', [...allowed, ...fresh])
+  if (answer === 'allow') setAllowedTools([...allowed, ...fresh])
   return answer
 }
 

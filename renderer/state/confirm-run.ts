@@ -5,7 +5,7 @@ import { currentProject } from './project'
 
 const MANY_REQUESTS = 100
 
-/** Before a large run, says what it will take.  */
+/** Before a large run, says what it will take. */
 export async function confirmRun(request: RunRequest): Promise<boolean> {
   const estimate = estimateRun(currentProject(), request)
   if (estimate.requests < MANY_REQUESTS) return true

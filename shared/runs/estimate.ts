@@ -3,7 +3,7 @@ import type { Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { own } from '../json'
 import { sum } from '../numbers'
-import { count, formatNumber } from '../text'
+import { count, formatCost, formatNumber } from '../text'
 import { buildArm, toolsFor, type OfferedTool } from './arm'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 
@@ -72,8 +72,7 @@ export function describeEstimate({ requests, mostRequests, cost, cap }: Estimate
     mostRequests > requests
       ? `about ${count(requests, 'request')}, and at most ${formatNumber(mostRequests)}`
       : count(requests, 'request')
-  const price =
-    cost === undefined ? '' : ` That costs roughly $${cost.toFixed(cost < 0.1 ? 3 : 2)} at the prices that you set.`
+  const price = cost === undefined ? '' : ` That costs roughly ${formatCost(cost)} at the prices that you set.`
   const limit = cap === undefined ? '' : ` It stops after ${count(cap, 'request')}.`
   return `It takes ${amount}.${price}${limit}`
 }

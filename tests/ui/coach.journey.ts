@@ -76,6 +76,30 @@ test('lint, quick fix, improve, adopt, ablate and trim', async ({ launch }) => {
   await expect(editor(page, 'Description').locator('.sentence')).toHaveCount(0)
 })
 
+test('paints a sentence that hurts, and says when nothing better was found', async ({ launch }) => {
+  const description = 'Looks up an order. It does refunds too.'
+  const { dir } = await startShop({
+    description,
+    cases: [...refundCases(14), ...orderCases(6)],
+    write: () => proposing(`${description} Use it often.`),
+  })
+  const { page } = await launch({ dir })
+  const main = page.getByRole('main')
+  await button(page, 'Ablate').click()
+  await button(page, 'Start').click()
+  await expect(main).toContainText('1 hurts')
+  await expect(editor(page, 'Sentences of the description').locator('.sentence-hurts').first()).toContainText('It does')
+  await expectAccessible(page, 'ablate-hurts')
+
+  await openInSidebar(page, 'find_order')
+  await button(page, /^Improve/).click()
+  await button(page, 'Start').click()
+  await expect(main).toContainText('Nothing better found')
+  await expect(button(page, 'Adopt')).toBeHidden()
+  await expectAccessible(page, 'improve-nothing')
+  expect(existsSync(join(dir, 'variants'))).toBe(false)
+})
+
 test('draft cases, stop, accept and drop', async ({ launch }) => {
   // The last kind never gets its reply.
   const write = (prompt: string, turn: number) => (turn < 3 ? drafting(prompt) : () => undefined)

@@ -171,6 +171,12 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     const { page: again } = await launch({ home, env: NO_OFFER })
     await again.getByRole('region', { name: 'Runs' }).locator('.sidebar-row').first().click()
     await expect(again.getByRole('main')).toContainText(/Run 2.*100%/s)
+    await openInSidebar(again, 'Prompt and settings')
+    await button(again, 'Ask again').scrollIntoViewIfNeeded()
+    await expectAccessible(again, 'settings')
+    await button(again, 'Ask again').click()
+    await button(again, 'Run all').click()
+    await expect(again.getByRole('dialog')).toContainText('Let the model call 1 live tool?')
   })
 })
 

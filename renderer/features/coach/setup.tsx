@@ -12,8 +12,9 @@ import { currentProject, useProject } from '../../state/project'
 import { currentModels } from '../../state/results'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { Field, NumberInput, Select } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
+import { FirstTurnBox } from '../results/first-turn-box'
 import { currentRequest } from '../results/run'
 import { setUp, start, type Task } from './actions'
 
@@ -123,11 +124,7 @@ export function RunFields({ request, onChange, children }: RunFieldsProps): Reac
         </Field>
         {children}
       </div>
-      <Checkbox
-        label="First turn only: ask once, and run no tool"
-        value={request.firstTurn ?? false}
-        onChange={(firstTurn) => onChange({ firstTurn })}
-      />
+      <FirstTurnBox value={request.firstTurn} onChange={(firstTurn) => onChange({ firstTurn })} />
     </>
   )
 }

@@ -16,6 +16,7 @@ import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
 import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { SummaryBar } from '../../ui/status'
+import { FirstTurnBox } from '../results/first-turn-box'
 import { newVariant } from '../variants/actions'
 import { changeSetup, startAsSetUp, useSetup } from './actions'
 
@@ -155,15 +156,9 @@ function Options({ request }: { request: CompareRequest }): ReactElement {
         </p>
       </div>
       <div>
-        <Checkbox
-          label="First turn only"
-          value={request.firstTurn || defaultsOf(settings).firstTurn}
-          disabled={defaultsOf(settings).firstTurn}
-          title={defaultsOf(settings).firstTurn ? 'On by default in this project’s settings' : undefined}
-          onChange={(firstTurn) => changeSetup({ firstTurn })}
-        />
+        <FirstTurnBox value={request.firstTurn} onChange={(firstTurn) => changeSetup({ firstTurn })} />
         <p className="muted small compare-hint">
-          Asks the model once and runs no tool. It judges the choice of tool and the arguments.
+          It judges only the choice of tool and the arguments, for the fewest requests.
         </p>
       </div>
     </div>

@@ -3,8 +3,10 @@ import type { ReactElement } from 'react'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { today } from '#shared/runs/arm'
+import { listNames } from '#shared/text'
 import { runCommand } from '../../app/commands'
 import { CodeEditor } from '../../monaco/code-editor'
+import { setAllowedTools, useAllowedTools } from '../../state/confirm-live'
 import { editSettings } from '../../state/editing'
 import { openPage } from '../../state/navigation'
 import { setTrust } from '../../state/open-project'
@@ -25,6 +27,7 @@ export function ProjectPage(): ReactElement {
   const hasTools = useProject((project) => Object.keys(project.tools).length > 0)
   const dir = useProjectStore((state) => state.dir)
   const isTrusted = useProjectStore((state) => state.isTrusted)
+  const allowed = useAllowedTools()
   const defaults = defaultsOf(settings)
   const builtIn = defaultsOf({ version: 1 })
   return (
@@ -113,6 +116,12 @@ export function ProjectPage(): ReactElement {
             value={isTrusted}
             onChange={(isOn) => void setTrust(isOn)}
           />
+          {allowed.length > 0 && (
+            <div className="row">
+              <span className="muted grow">Models may call these live tools unasked: {listNames(allowed, 20)}.</span>
+              <Button onClick={() => setAllowedTools([])}>Ask again</Button>
+            </div>
+          )}
         </Section>
       </PageBody>
     </>

@@ -8,9 +8,10 @@ import { renderParts } from '../../app/slot'
 import { useIsBusy } from '../../state/app'
 import { useProject } from '../../state/project'
 import { Button, IconButton } from '../../ui/button'
-import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { Field, NumberInput, Select } from '../../ui/fields'
 import { Menu, Popover } from '../../ui/menu'
 import { formatShortcut } from '../../ui/text'
+import { FirstTurnBox } from './first-turn-box'
 import { ModelPicker } from './model-picker'
 import { runCases, useRun } from './run'
 
@@ -77,11 +78,7 @@ function RunOptions(): ReactElement {
           onChange={(maxRequests) => set({ maxRequests })}
         />
       </Field>
-      <Checkbox
-        label="First turn only: ask once, and run no tool"
-        value={options.firstTurn ?? false}
-        onChange={(isOn) => set({ firstTurn: isOn || undefined })}
-      />
+      <FirstTurnBox value={options.firstTurn} onChange={(firstTurn) => set({ firstTurn })} />
       {renderParts(partsOf('runActions'), {})}
     </>
   )

@@ -3,7 +3,7 @@ import { Check, Scale, Split } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { own } from '#shared/json'
 import { changesNothing } from '#shared/variants/overlay'
-import { useProject } from '../../state/project'
+import { useProject, useSettledProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Menu } from '../../ui/menu'
@@ -16,7 +16,6 @@ import { Missing } from '../project/missing'
 import { adoptVariant, variantMenu } from './actions'
 import { PromptWording } from './prompt-wording'
 import { ToolWording } from './tool-wording'
-import { usePause } from './use-pause'
 
 const PARTS = [
   { value: 'tools', label: 'Tools' },
@@ -28,7 +27,8 @@ export function VariantPage({ id: name, tab: tool }: { id: string; tab?: string 
   const variant = useProject((project) => own(project.variants, name))
   const isAboutPrompt = variant && !variant.tools && !changesNothing(variant) && tool === undefined
   const [part, setPart] = useState<(typeof PARTS)[number]['value']>(isAboutPrompt ? 'prompt' : 'tools')
-  const refusal = useQuery('compare.checkVariant', variant ? { variant: name } : null, usePause(variant)).data
+  const settled = useSettledProject((project) => own(project.variants, name))
+  const refusal = useQuery('compare.checkVariant', variant ? { variant: name } : null, settled).data
   const file = `variants/${name}.yaml`
   if (!variant) return <Missing noun="variant" id={name} file={file} />
   return (
