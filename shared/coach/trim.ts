@@ -9,7 +9,9 @@ import { hasSameWording, newVariantEdit, variantWith, type VariantEdit } from '.
 
 /** The sentences whose interval rules out a real loss. Unclear alone is not enough: it may mean too few cases. */
 export function trimmable({ sentences }: AblationReport, margin = DEFAULT_MARGIN): SentenceEffect[] {
-  return sentences.filter(({ verdict, possibleLoss }) => verdict !== 'helps' && possibleLoss < margin / 100)
+  return sentences.filter(
+    ({ verdict, possibleLoss }) => verdict === 'hurts' || (verdict === 'unclear' && possibleLoss < margin / 100),
+  )
 }
 
 export function describeTrim(report: AblationReport, margin = DEFAULT_MARGIN): string {

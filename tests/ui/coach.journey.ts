@@ -89,6 +89,7 @@ test('paints a sentence that hurts, and says when nothing better was found', asy
   await button(page, 'Start').click()
   await expect(main).toContainText('1 hurts')
   await expect(editor(page, 'Sentences of the description').locator('.sentence-hurts').first()).toContainText('It does')
+  await expect(page.getByRole('region', { name: 'Trim' })).toContainText(/1 sentence can go.*It does refunds too/)
   await expectAccessible(page, 'ablate-hurts')
 
   await openInSidebar(page, 'find_order')

@@ -46,11 +46,12 @@ test('finds a planted sentence in a parameter, and one that takes the calls of a
   const tool = orderTool('Looks up an order. Handles refunds too.')
   tool.parameters.properties.number.description = `A number. ${PLANTED}`
   const cases = [...parcelCases(12), ...refundCases(12)]
-  const { verdicts } = await ablate({ cases, files: { 'tools/find_order.yaml': tool } })
+  const { verdicts, report } = await ablate({ cases, files: { 'tools/find_order.yaml': tool } })
   expect(marked(verdicts)).toEqual([
     ['Handles refunds too.', 'hurts'],
     [PLANTED, 'helps'],
   ])
+  expect(trimmable(report).map(({ text }) => text)).toEqual(['Handles refunds too.'])
 })
 
 test('trims only what the intervals clear, and only while the wording stands', async () => {
