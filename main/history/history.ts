@@ -32,6 +32,8 @@ export class History {
   #database: Database.Database | undefined
   #statements = new Map<string, Database.Statement>()
   #locks: RunLocks
+  /** Where this process made the database, the version that it began with. */
+  #versionAsMade = 0
   #packing: { runId: number; packer: ExchangePacker } | undefined
 
   constructor(projectDir: string) {
@@ -193,9 +195,10 @@ export class History {
     return packed.map((exchange) => unpackExchange(exchange, definitionsOf))
   }
 
-  /** A number that changes whenever another process has written. */
+  /** A number that changes whenever another process has written. It is 0 until one has. */
   outsideVersion(): number {
-    return this.#read<{ data_version: number }>('PRAGMA data_version', [])[0]?.data_version ?? 0
+    const [row] = this.#read<{ data_version: number }>('PRAGMA data_version', [])
+    return row ? row.data_version - this.#versionAsMade : 0
   }
 
   /** Keeps all that `work` writes, or none of it. */
@@ -252,9 +255,16 @@ export class History {
     return entryOf(this.#statements, sql, () => database.prepare(sql))
   }
 
+  #open(): Database.Database {
+    const isNew = !existsSync(join(this.#dir, HISTORY_FILE))
+    this.#database = openDatabase(this.#dir)
+    if (isNew) this.#versionAsMade = this.outsideVersion()
+    return this.#database
+  }
+
   #use<T>(action: (database: Database.Database) => T): T {
     try {
-      return action((this.#database ??= openDatabase(this.#dir)))
+      return action(this.#database ?? this.#open())
     } catch (error) {
       if (error instanceof UserError) throw error
       const isDamaged = /not a database|malformed|no such (table|column)/.test(messageOf(error))

@@ -87,3 +87,12 @@ test('the history keeps itself out of git, and reading does not make one', async
   await runProject(dir)
   expect(read(dir, '.callsheet/.gitignore')).toBe('*\n')
 })
+
+test('only the runs of another process count as outside changes', async () => {
+  const { dir } = await weatherProject([weatherCase('good')])
+  const { workspace } = await runProject(dir)
+  expect(workspace.history.outsideVersion()).toBe(0)
+  expect(openWorkspace(dir).history.outsideVersion()).not.toBe(0)
+  await cli(['run', dir])
+  expect(workspace.history.outsideVersion()).not.toBe(0)
+})
