@@ -48,7 +48,8 @@ function JobState(): ReactNode {
       <span className="status-item ellipsis">{notice ?? stage}</span>
       {tokens > 0 && <span className="status-item">{count(tokens, 'token')}</span>}
       <span className="status-item">
-        <LoaderCircle className="spin" aria-hidden />
+        {/* Once the bar moves it says enough, and an animation would cost every frame of a long run. */}
+        {done === 0 && <LoaderCircle className="spin" aria-hidden />}
         {job.title} {planned > 0 && `${formatNumber(done)} of ${formatNumber(planned)}`}
         {planned > 0 && <progress aria-label={job.title} value={done} max={planned} />}
       </span>

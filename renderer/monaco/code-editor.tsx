@@ -48,7 +48,7 @@ export function CodeEditor({
   const host = useRef<HTMLDivElement>(null)
   const [editor, setEditor] = useState<Editor>()
   const model = useTextModel(source)
-  const { language } = source
+  const { language, subject } = source
   const readOnly = !source.onChange
 
   useLayoutEffect(() => {
@@ -73,7 +73,7 @@ export function CodeEditor({
     if (!editor || !model || model.isDisposed()) return
     editor.setModel(model)
     if (language === 'plaintext') editor.setPosition(model.getFullModelRange().getEndPosition())
-  }, [editor, model, language])
+  }, [editor, model, language, subject])
 
   return (
     <>

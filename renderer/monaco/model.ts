@@ -7,14 +7,17 @@ export interface TextSource {
   language: string
   /** Names the text, as in `tools/add.ts`. A new path starts a new undo history. No two editors may show one path. */
   path?: string
+  /** A new subject starts a new undo history too, but spares the editor the rebuilding that a new path costs. */
+  subject?: string
   onChange?: (text: string) => void
 }
 
 /** A Monaco model that follows `value`, and reports what the user types. */
 export function useTextModel(source: TextSource): monaco.editor.ITextModel | undefined {
-  const { value, language, path } = source
+  const { value, language, path, subject } = source
   const latest = useLatest(source)
   const isFollowing = useRef(false)
+  const shownSubject = useRef(subject)
   const [model, setModel] = useState<monaco.editor.ITextModel>()
 
   useLayoutEffect(() => {
@@ -24,22 +27,33 @@ export function useTextModel(source: TextSource): monaco.editor.ITextModel | und
       tabSize: 2,
       bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
     })
-    if (!text.includes('\r\n')) created.setEOL(monaco.editor.EndOfLineSequence.LF)
+    keepLineEnds(created, text)
     created.onDidChangeContent(() => isFollowing.current || latest.current.onChange?.(created.getValue()))
     setModel(created)
     return () => created.dispose()
   }, [language, path, latest])
 
   useLayoutEffect(() => {
-    if (!model || model.isDisposed() || model.getValue() === value) return
+    if (!model || model.isDisposed()) return
     isFollowing.current = true
-    model.pushStackElement()
-    model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: value }], () => null)
-    model.pushStackElement()
+    if (shownSubject.current !== subject) {
+      model.setValue(value)
+      keepLineEnds(model, value)
+    } else if (model.getValue() !== value) {
+      model.pushStackElement()
+      model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: value }], () => null)
+      model.pushStackElement()
+    }
+    shownSubject.current = subject
     isFollowing.current = false
-  }, [model, value])
+  }, [model, value, subject])
 
   return model
+}
+
+/** On Windows, Monaco gives CRLF to a text of one line. */
+function keepLineEnds(model: monaco.editor.ITextModel, text: string): void {
+  if (!text.includes('\r\n')) model.setEOL(monaco.editor.EndOfLineSequence.LF)
 }
 
 /** The range between two offsets into a model's text. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'yaml'
 import { editor, expect, expectAccessible, fillEditor, openInSidebar, runCommand, saved, test } from '../support/app'
-import { read } from '../support/project'
+import { read, tempProject } from '../support/project'
 
 test('build a tool and its case from nothing, with no YAML', async ({ launch }) => {
   const { page, home } = await launch()
@@ -139,4 +139,20 @@ test('build a tool and its case from nothing, with no YAML', async ({ launch }) 
     expect(read(dir, 'tools/get_order.ts')).toContain('shipped')
     expect(file('cases/main.yaml')).toHaveLength(1)
   })
+})
+
+test('undo in a description never brings in the text of another tool', async ({ launch }) => {
+  const dir = tempProject({ 'tools/first.yaml': { description: 'One.' }, 'tools/second.yaml': { description: 'Two.' } })
+  const { page } = await launch({ dir })
+  for (const tool of ['first', 'second']) {
+    await openInSidebar(page, tool)
+    await page.getByRole('textbox', { name: 'Description', exact: true }).focus()
+    await page.keyboard.type('more')
+  }
+  await expect(editor(page, 'Description')).toContainText('Two.more')
+  for (let step = 0; step < 8; step++) await page.keyboard.press('ControlOrMeta+Z')
+  await expect(editor(page, 'Description')).not.toContainText('more')
+  await saved(page)
+  expect(parse(read(dir, 'tools/first.yaml')).description).toBe('One.more')
+  expect(parse(read(dir, 'tools/second.yaml')).description).toBe('Two.')
 })

@@ -1,4 +1,4 @@
-import { CirclePause, GitCompareArrows, Highlighter, ListPlus, LoaderCircle, Scale, Sparkles } from 'lucide-react'
+import { CirclePause, CirclePlay, GitCompareArrows, Highlighter, ListPlus, Scale, Sparkles } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { formatPassRate } from '#shared/history/phrases'
 import type { RunRecord } from '#shared/runs/record'
@@ -44,7 +44,7 @@ export function RunsSection(): ReactElement {
 }
 
 function RunIcon({ kind, status, summary }: RunRecord): ReactElement {
-  if (status === 'running') return <LoaderCircle className="spin" aria-hidden />
+  if (status === 'running') return <CirclePlay aria-hidden />
   if (status !== 'finished') return <CirclePause aria-hidden />
   if (kind === 'run') {
     const { errored, failed, passed } = summary

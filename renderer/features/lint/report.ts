@@ -1,11 +1,13 @@
 import { useEffect } from 'react'
 import { create } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
 import { messageOf } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { own } from '#shared/json'
 import { isTurnedOff, type Finding } from '#shared/lint/finding'
 import { lintDefinitions } from '#shared/lint/linter'
 import { SEVERITIES, type Severity } from '#shared/lint/rules'
+import { entryOf, memoize } from '#shared/maps'
 import { useApp } from '../../state/app'
 import { call } from '../../state/engine'
 import { onProjectSwitch, useProject, useSettledProject } from '../../state/project'
@@ -75,9 +77,14 @@ export function useReport(): Report {
   )
 }
 
+const findingsByTool = memoize(({ findings }: Report) => {
+  const byTool = new Map<string | undefined, Finding[]>()
+  for (const finding of findings) if (finding.case === undefined) entryOf(byTool, finding.tool, () => []).push(finding)
+  return byTool
+})
+
 /** The findings in a tool's own file whose path starts with one of these keys. */
 export function useToolFindings(id: string, ...keys: (string | undefined)[]): Finding[] {
-  return useReport().findings.filter(
-    ({ tool, case: caseId, path }) => tool === id && caseId === undefined && keys.some((key) => key === path[0]),
-  )
+  const findings = findingsByTool(useReport()).get(id) ?? []
+  return useShallow(() => findings.filter(({ path }) => keys.some((key) => key === path[0])))(undefined)
 }

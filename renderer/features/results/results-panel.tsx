@@ -1,6 +1,6 @@
 import './results.css'
 import { MessageSquareText, Play, Plus } from 'lucide-react'
-import { useMemo, useState, type ReactElement } from 'react'
+import { useDeferredValue, useMemo, useState, type ReactElement } from 'react'
 import type { CaseResult } from '#shared/api/runs'
 import { allCases } from '#shared/format/project'
 import { modelLabel } from '#shared/format/settings'
@@ -27,7 +27,8 @@ const NO_RESULTS = new Map<string, CaseResult>()
 
 export function ResultsPanel(): ReactElement {
   const suites = useProject((project) => project.suites)
-  const byModel = useResults((state) => state.byModel)
+  // The results of a run under way give way to typing and clicks.
+  const byModel = useDeferredValue(useResults((state) => state.byModel))
   const failure = useRun((state) => state.failure)
   const isFirstTurn = useRun((state) => state.options.firstTurn)
   const models = useModels()

@@ -30,20 +30,16 @@ export function DefinitionTab({ id, tool }: ToolProps): ReactElement {
         <CodeEditor
           label="Description"
           language="plaintext"
-          path={`tools/${id}.description`}
+          subject={id}
           placeholder="What it does, when to use it and when not, and what it returns"
           value={tool.description ?? ''}
           onChange={(text) => editTool(id, ['description'], text)}
         >
           {(mounted) => (
-            <Fragment key={mounted.model.id}>
-              {renderParts(partsOf('descriptionAddons'), { id, tool, ...mounted })}
-            </Fragment>
+            <Fragment key={id}>{renderParts(partsOf('descriptionAddons'), { id, tool, ...mounted })}</Fragment>
           )}
         </CodeEditor>
-        <div key={id} className="row wrap tool-actions">
-          {renderParts(partsOf('toolActions'), { id, tool })}
-        </div>
+        <div className="row wrap tool-actions">{renderParts(partsOf('toolActions'), { id, tool })}</div>
       </Section>
       <Section
         title="Parameters"
