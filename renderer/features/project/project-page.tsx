@@ -15,6 +15,7 @@ import { Button, IconButton } from '../../ui/button'
 import { Checkbox, Field, NumberInput, Select, TextInput } from '../../ui/fields'
 import { Empty } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
+import { Prose } from '../../ui/text'
 
 const COUNTS = [
   { key: 'repeats', label: 'Repeats', hint: 'Trials of each case' },
@@ -118,7 +119,9 @@ export function ProjectPage(): ReactElement {
           />
           {allowed.length > 0 && (
             <div className="row">
-              <span className="muted grow">Models may call these live tools unasked: {listNames(allowed, 20)}.</span>
+              <span className="muted grow">
+                <Prose text={`Models may call these live tools unasked: ${listNames(allowed, 20)}.`} />
+              </span>
               <Button onClick={() => setAllowedTools([])}>Ask again</Button>
             </div>
           )}
