@@ -1,6 +1,6 @@
 import { AIMessage, type BaseMessage, type ToolMessage } from '@langchain/core/messages'
 import type { RunnableConfig } from '@langchain/core/runnables'
-import { Annotation, END, START, StateGraph } from '@langchain/langgraph'
+import { Annotation, Command, END, START, StateGraph } from '@langchain/langgraph'
 import { ToolNode } from '@langchain/langgraph/prebuilt'
 import { liveTool, resultMessage } from '../tools/live-tool'
 import type { Conversation } from './conversation'
@@ -14,8 +14,24 @@ function conversationOf(config: RunnableConfig): Conversation {
   return config.configurable!.calls as Conversation
 }
 
+/** A command costs less than a conditional edge, which LangGraph runs as a runnable of its own. */
+function goOn(conversation: Conversation, next: string, messages: BaseMessage[] = []): Command {
+  return new Command({ update: { messages }, goto: conversation.isOver ? END : next })
+}
+
+async function route({ messages }: Messages, config: RunnableConfig): Promise<Command> {
+  const conversation = conversationOf(config)
+  await conversation.route(messages)
+  return goOn(conversation, 'model')
+}
+
+async function askModel({ messages }: Messages, config: RunnableConfig): Promise<Command> {
+  const conversation = conversationOf(config)
+  return goOn(conversation, 'tools', [await conversation.ask(messages)])
+}
+
 /** Every call gets exactly one result, in the order of the calls: some chat templates pair them by position. */
-async function callTools({ messages }: Messages, config: RunnableConfig): Promise<Messages> {
+async function callTools({ messages }: Messages, config: RunnableConfig): Promise<Command> {
   const conversation = conversationOf(config)
   const { lastCalls, tools } = conversation
   const admitted = new Set(lastCalls.filter((call) => call.error === undefined).map((call) => call.id))
@@ -28,27 +44,23 @@ async function callTools({ messages }: Messages, config: RunnableConfig): Promis
     call.durationMs = 0
   }
   conversation.afterTools()
-  return { messages: lastCalls.map(resultMessage) }
-}
-
-function unlessOver<Next extends string>(next: Next): (state: Messages, config: RunnableConfig) => Next | typeof END {
-  return (_state, config) => (conversationOf(config).isOver ? END : next)
+  return goOn(conversation, 'model', lastCalls.map(resultMessage))
 }
 
 // Compiled once. What differs between trials comes in through the config.
-const agent = new StateGraph(State)
-  .addNode('route', async ({ messages }, config) => (await conversationOf(config).route(messages), {}))
-  .addNode('model', async ({ messages }, config) => ({ messages: [await conversationOf(config).ask(messages)] }))
-  .addNode('tools', callTools)
-  .addConditionalEdges(START, (_state, config) => (conversationOf(config).needsRouting ? 'route' : 'model'), [
-    'route',
-    'model',
-  ])
-  .addConditionalEdges('route', unlessOver('model'), ['model', END])
-  .addConditionalEdges('model', unlessOver('tools'), ['tools', END])
-  .addConditionalEdges('tools', unlessOver('model'), ['model', END])
+const direct = new StateGraph(State)
+  .addNode('model', askModel, { ends: ['tools', END] })
+  .addNode('tools', callTools, { ends: ['model', END] })
+  .addEdge(START, 'model')
+  .compile()
+const routed = new StateGraph(State)
+  .addNode('route', route, { ends: ['model', END] })
+  .addNode('model', askModel, { ends: ['tools', END] })
+  .addNode('tools', callTools, { ends: ['model', END] })
+  .addEdge(START, 'route')
   .compile()
 
 export async function runGraph(conversation: Conversation, messages: BaseMessage[], maxSteps: number): Promise<void> {
+  const agent = conversation.needsRouting ? routed : direct
   await agent.invoke({ messages }, { configurable: { calls: conversation }, recursionLimit: 2 * maxSteps + 3 })
 }
