@@ -1,6 +1,7 @@
 import { UserError } from '#shared/errors'
 import { formatProblem, type Problem } from '#shared/format/project'
 import { count } from '#shared/text'
+import { BrokenSchema } from '../project/broken-schema'
 import { Workspace } from '../workspace/workspace'
 
 const MOST_PROBLEMS_SHOWN = 20
@@ -10,6 +11,8 @@ export async function withWorkspace<T>(dir: string, work: (workspace: Workspace)
   const workspace = new Workspace(dir, { isTrusted: true })
   try {
     return await work(workspace)
+  } catch (error) {
+    throw error instanceof BrokenSchema ? new UserError(formatProblem(error.placeIn(workspace.folder.files))) : error
   } finally {
     await workspace.close()
   }

@@ -4,13 +4,13 @@ import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, sharedNames } from '#shared/format/references'
 import type { ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
-import { formatPath, isObject, mapValues, own } from '#shared/json'
+import { isObject, mapValues, own } from '#shared/json'
 import { exactly } from '#shared/judge/matcher-syntax'
 import { whyNoFixtureServes, whyUnmeetable } from '#shared/judge/meetable'
 import { buildArm, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
 import { isFirstTurn, type RunRequest } from '#shared/runs/options'
-import { schemaProblems } from '#shared/schema/problems'
 import { listNames, suggest } from '#shared/text'
+import { refuseBrokenSchema } from '../project/broken-schema'
 import { withPatternDeadline } from '../workspace/deadline'
 
 export function variantNamed(project: Project, name: string): Variant {
@@ -44,11 +44,7 @@ export function checkArm(
   for (const offered of toolsInUse(arm, cases)) {
     const { id, definition } = offered
     if (offered.renameArgs) checkRenaming(offered, arm.variant)
-    const [problem] = schemaProblems(definition.parameters)
-    if (problem)
-      throw new UserError(
-        `The schema of \`${id}\`${inVariant} is broken at \`${formatPath(problem.path)}\`. ${problem.message}`,
-      )
+    refuseBrokenSchema(offered, arm.variant)
     const union = ['oneOf', 'anyOf', 'allOf'].find((keyword) => keyword in definition.parameters)
     if (union && models.some((model) => model.provider === 'anthropic')) {
       throw new UserError(

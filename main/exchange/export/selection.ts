@@ -4,10 +4,9 @@ import { toolNamed, type Project } from '#shared/format/project'
 import { sharedNames } from '#shared/format/references'
 import { BUILT_IN_MODELS, defaultsOf, modelSettingsOf, type ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { formatPath } from '#shared/json'
 import { buildArm, type OfferedTool } from '#shared/runs/arm'
-import { schemaProblems } from '#shared/schema/problems'
 import { listNames } from '#shared/text'
+import { refuseBrokenSchema } from '../../project/broken-schema'
 import { variantNamed } from '../../runs/preflight'
 import type { Selection } from './types'
 
@@ -24,11 +23,7 @@ export function select({ dir, project }: { dir: string; project: Project }, opti
   for (const id of options.tools ?? []) toolNamed(project, id)
   const tools = arm.tools.filter(({ id }) => options.tools?.includes(id) ?? true)
   if (tools.length === 0) throw new UserError('The project has no tools.')
-  for (const { id, definition } of tools) {
-    const [problem] = schemaProblems(definition.parameters)
-    if (problem)
-      throw new UserError(`The schema of \`${id}\` is broken at \`${formatPath(problem.path)}\`. ${problem.message}`)
-  }
+  for (const tool of tools) refuseBrokenSchema(tool, variant)
   return { dir, project, arm, tools, options }
 }
 

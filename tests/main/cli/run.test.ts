@@ -178,3 +178,26 @@ describe('run', () => {
     },
   )
 })
+
+describe.each([['run'], ['export', '--format', 'openai']])(
+  '%s names the file and line of a broken schema',
+  (...command) => {
+    const schema = (type) => `parameters:\n  type: object\n  properties:\n    city:\n      type: ${type}\n`
+    const overlay = (key) => `tools:\n  get_weather:\n    ${key}:\n      properties:\n        city: { type: text }\n`
+
+    test.each([
+      ['in the tool', 'text', 'system: Be brief.\n', 'tools/get_weather.yaml:5'],
+      ['in a variant', 'string', overlay('parameters'), 'variants/other.yaml:5'],
+      ['in a variant that replaces a broken one', 'text', overlay('replaceParameters'), 'variants/other.yaml:5'],
+    ])('%s', async (_, type, variant, place) => {
+      const dir = tempProject({
+        'tools/get_weather.yaml': schema(type),
+        'variants/other.yaml': variant,
+        'cases/all.yaml': [weatherCase('good')],
+      })
+      const { code, stderr } = await cli([...command, '--variant', 'other'], {}, dir)
+      expect(code).toBe(2)
+      expect(stderr).toContain(`${place}: The schema of \`get_weather\``)
+    })
+  },
+)
