@@ -1,45 +1,69 @@
 import { UserError } from '#shared/errors'
-import type { Problem } from '#shared/format/project'
-import { BASE_VARIANT } from '#shared/format/variant'
-import { formatPath, own, type Path } from '#shared/json'
-import type { OfferedTool } from '#shared/runs/arm'
+import type { Mistake } from '#shared/format/check'
+import type { Problem, Project } from '#shared/format/project'
+import type { Tool } from '#shared/format/tool'
+import { BASE_VARIANT, type Overlay } from '#shared/format/variant'
+import { formatPath, own } from '#shared/json'
+import { overlayTool, type OfferedTool } from '#shared/runs/arm'
 import { schemaProblems } from '#shared/schema/problems'
 import type { ParsedFiles } from './assemble'
 import { lineOf } from './yaml-read'
 
-interface Flaw {
+interface SchemaMistake extends Mistake {
   tool: string
   variant: string
-  path: Path
-  message: string
 }
 
 /** A tool with such a schema still opens, so that it can be mended. It is refused where it would be sent. */
 export class BrokenSchema extends UserError {
-  readonly #flaw: Flaw
+  readonly #mistake: SchemaMistake
 
-  constructor(flaw: Flaw) {
-    const inVariant = flaw.variant === BASE_VARIANT ? '' : ` in the variant \`${flaw.variant}\``
-    super(`The schema of \`${flaw.tool}\`${inVariant} is broken at \`${formatPath(flaw.path)}\`. ${flaw.message}`)
-    this.#flaw = flaw
+  constructor(mistake: SchemaMistake) {
+    const { tool, variant, path, message } = mistake
+    const inVariant = variant === BASE_VARIANT ? '' : ` in the variant \`${variant}\``
+    super(`The schema of \`${tool}\`${inVariant} is broken at \`${formatPath(path)}\`. ${message}`)
+    this.#mistake = { ...mistake, message: this.message }
   }
 
-  /** In the variant's file where the tool's own schema is sound, and otherwise in the tool's. */
-  placeIn({ tools, variants }: ParsedFiles): Problem {
-    const { tool, variant, path } = this.#flaw
-    const { text, value } = tools.get(tool)!
-    const overlaid = variants.get(variant)
-    const [ownProblem] = schemaProblems(value!.parameters ?? { type: 'object' })
-    const key = own(overlaid?.value?.tools, tool)?.replaceParameters ? 'replaceParameters' : 'parameters'
-    const place =
-      overlaid && (key === 'replaceParameters' || !ownProblem)
-        ? { file: `variants/${variant}.yaml`, line: lineOf(overlaid.text, ['tools', tool, key, ...path]) }
-        : { file: `tools/${tool}.yaml`, line: lineOf(text, ['parameters', ...path]) }
-    return { ...place, message: this.message }
+  /** In the variant's file where the tool's own schema is sound or replaced, and otherwise in the tool's. */
+  placeIn(files: ParsedFiles): Problem {
+    const { tool, variant, path, message } = this.#mistake
+    const { text, value } = files.tools.get(tool)!
+    const overlay = own(files.variants.get(variant)?.value?.tools, tool)
+    return overlay && (overlay.replaceParameters || isSound(value!))
+      ? placeInVariant(files, overlay, this.#mistake)
+      : { file: `tools/${tool}.yaml`, line: lineOf(text, ['parameters', ...path]), message }
   }
 }
 
 export function refuseBrokenSchema({ id, definition }: OfferedTool, variant: string): void {
-  const [problem] = schemaProblems(definition.parameters)
-  if (problem) throw new BrokenSchema({ tool: id, variant, path: problem.path, message: problem.message })
+  const [mistake] = schemaProblems(definition.parameters)
+  if (mistake) throw new BrokenSchema({ ...mistake, tool: id, variant })
+}
+
+/** Where a variant breaks a schema that is sound in the tool itself. */
+export function brokenVariantSchemas({ tools, variants }: Project, files: ParsedFiles): Problem[] {
+  return Object.entries(variants).flatMap(([variant, { tools: overlays = {} }]) =>
+    Object.entries(overlays).flatMap(([id, overlay]) => {
+      const tool = own(tools, id)
+      if (!tool || !(overlay.parameters ?? overlay.replaceParameters) || !isSound(tool)) return []
+      return schemaProblems(overlayTool(tool, overlay).parameters!).map((mistake) =>
+        placeInVariant(files, overlay, { ...mistake, tool: id, variant }),
+      )
+    }),
+  )
+}
+
+function isSound({ parameters }: Tool): boolean {
+  return !parameters || schemaProblems(parameters).length === 0
+}
+
+function placeInVariant(
+  files: ParsedFiles,
+  overlay: Overlay,
+  { tool, variant, path, message }: SchemaMistake,
+): Problem {
+  const key = overlay.replaceParameters ? 'replaceParameters' : 'parameters'
+  const line = lineOf(files.variants.get(variant)!.text, ['tools', tool, key, ...path])
+  return { file: `variants/${variant}.yaml`, line, message }
 }
