@@ -1,34 +1,29 @@
 import { toStrictJsonSchema } from 'openai/lib/transform'
 import { describe, expect, test } from 'vitest'
 import { lintProject } from '#main/lint/lint'
-import { valueAt } from '#shared/json'
-import { applyFix } from '#shared/lint/finding'
 import { RULE_IDS } from '#shared/lint/rules'
 import { projectOf } from '../../support/lint'
+import {
+  CITY,
+  closed,
+  findings,
+  GOOD,
+  number,
+  object,
+  on,
+  parameter,
+  said,
+  text,
+  tool,
+  UNIT,
+} from '../../support/lint-samples'
 
-const GOOD =
-  'Current weather for one city. Use it when the user asks how warm it is. Not for forecasts. Returns the temperature.'
-const CITY = { type: 'string', description: 'Its name in English, such as Beijing' }
-const object = (properties, more = {}) => ({ type: 'object', properties, ...more })
-const closed = (properties, more = {}) =>
-  object(properties, { required: Object.keys(properties), additionalProperties: false, ...more })
-
-const tool = (fields, more = {}) => ({
-  tools: { subject: { name: 'get_weather', description: GOOD, parameters: object({ city: CITY }), ...fields } },
-  ...more,
-})
-const said = (description, name = 'get_weather') => tool({ name, description })
-const parameter = (name, schema, more = {}) => tool({ parameters: object({ [name]: schema }) }, more)
-const text = (name, description, more = {}) => parameter(name, { type: 'string', description, ...more })
-const number = (name, description, more = {}) => parameter(name, { type: 'number', description, ...more })
-const on = (provider, project) => ({ ...project, settings: { lint: { providers: [provider] } } })
 const pair = (left, right, cases = []) => ({
   tools: { one: { description: left }, other: { description: right } },
   cases,
 })
 const many = (amount) => Object.fromEntries(Array.from({ length: amount }, (_, index) => [`tool_${index}`, {}]))
 const calling = (args, more = {}) => ({ id: 'c', input: 'Hi', expect: { calls: [{ tool: 'subject', args }] }, ...more })
-const UNIT = { type: 'string', enum: ['celsius', 'fahrenheit'] }
 
 /** For each rule, projects on which it fires and projects on which it keeps quiet. */
 const SAMPLES = {
@@ -317,8 +312,6 @@ const SAMPLES = {
   },
 }
 
-const findings = (project, rule) => lintProject(projectOf(project)).filter((finding) => finding.rule === rule)
-
 describe.each(RULE_IDS)('%s', (rule) => {
   test.each(SAMPLES[rule].fires)('fires, %#', (project) => expect(findings(project, rule)).not.toEqual([]))
   test.each(SAMPLES[rule].quiet)('keeps quiet, %#', (project) => expect(findings(project, rule)).toEqual([]))
@@ -327,62 +320,6 @@ describe.each(RULE_IDS)('%s', (rule) => {
 test('a well-made project has no finding at all', () => {
   const cases = [calling({ city: 'Beijing' }), { id: 'd', input: 'Hi', expect: { calls: [] } }]
   expect(lintProject(projectOf(tool({}, { cases })))).toEqual([])
-})
-
-const at = (name, ...keys) => ['parameters', 'properties', name, ...keys]
-
-test.each([
-  ['unknown-parameter', said('Weather in city_name, now.'), ['description'], 'Weather in city, now.'],
-  ['values-only-in-prose', text('sort', 'One of: asc, desc'), at('sort', 'enum'), ['asc', 'desc']],
-  ['values-only-in-prose', text('t', '可选值：作业、考试'), at('t', 'enum'), ['作业', '考试']],
-  ['contradicts-enum', text('u', "Defaults to 'Celsius'.", UNIT), at('u', 'description'), "Defaults to 'celsius'."],
-  ['broken-schema', parameter('n', { type: 'float' }), at('n', 'type'), 'number'],
-  ['broken-schema', text('n', 'A', { pattern: '^a\\-b\\_\\.$' }), at('n', 'pattern'), '^a\\x2db_\\.$'],
-  ['misspelt-keyword', parameter('n', { descripton: 'A' }), at('n'), { description: 'A' }],
-  [
-    'impossible-value',
-    parameter('n', { type: 'array', items: {}, enum: ['a'] }),
-    at('n'),
-    { type: 'array', items: { enum: ['a'] } },
-  ],
-  [
-    'undefined-required',
-    tool({ parameters: object({ city: CITY }, { required: ['City'] }) }),
-    ['parameters', 'required'],
-    ['city'],
-  ],
-  ['invalid-default', parameter('n', { type: 'boolean', default: 'False' }), at('n', 'default'), false],
-  ['invalid-default', parameter('n', { type: 'string', default: null }), at('n'), { type: 'string' }],
-  ['invalid-example', parameter('n', { type: 'string', examples: [10001] }), at('n', 'examples'), ['10001']],
-  ['tool-name', said(GOOD, 'math.sum'), ['name'], 'math_sum'],
-  ['strict-schema', on('anthropic-strict', tool({})), ['parameters', 'additionalProperties'], false],
-  ['unsupported-keyword', on('gemini', parameter('v', { const: 2 })), at('v'), { enum: [2] }],
-  [
-    'dropped-keyword',
-    on('ollama', number('d', 'Days', { minimum: 1, default: 3 })),
-    at('d', 'description'),
-    'Days. At least 1. Defaults to 3.',
-  ],
-  ['dropped-keyword', on('ollama', number('d', '天数', { maximum: 7 })), at('d', 'description'), '天数。最大为 7。'],
-  [
-    'unsupported-pattern',
-    on('llama.cpp', text('z', 'A', { pattern: '^\\d[\\dx]$' })),
-    at('z', 'pattern'),
-    '^[0-9][0-9x]$',
-  ],
-])('the quick fix of %s mends it, %#', (rule, project, path, value) => {
-  const fixed = applyFix(project.tools.subject, findings(project, rule)[0].fix)
-  expect(valueAt(fixed, path)).toEqual(value)
-  expect(findings({ ...project, tools: { subject: fixed } }, rule)).toEqual([])
-})
-
-test.each([
-  ['tool-name', said(GOOD, '查询天气')],
-  ['values-only-in-prose', text('kind', "Either 'a' or 'b'. Defaults to 'all'.")],
-  ['invalid-default', parameter('unit', { ...UNIT, default: 'kelvin' })],
-  ['strict-schema', on('anthropic-strict', tool({ parameters: closed({ labels: { type: 'object' } }) }))],
-])('%s offers no fix that would lose a meaning', (rule, project) => {
-  expect(findings(project, rule)).toEqual([expect.objectContaining({ fix: undefined })])
 })
 
 test.each([
