@@ -153,7 +153,7 @@ export class ResultBoard {
     const summary = summarize(entry.judged.verdicts)
     const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
     const isStale = entryOf(fingerprinters, model, () => fingerprinter(project, arm, model))(testCase) !== fingerprint
-    // Nor can a pass that fails only now that one of its parameters has been renamed or deleted.
+    // A pass is cleared, not failed, where a parameter that it used has since been renamed or deleted.
     const { verdicts } = entry.judged
     const isOutdated = (trial: Trial, index: number): boolean =>
       trial.status === 'pass' && verdicts[index]!.status === 'fail' && usesUnknownParameter(trial, arm)

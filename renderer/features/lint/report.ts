@@ -85,6 +85,9 @@ const findingsByTool = memoize(({ findings }: Report) => {
 
 /** The findings in a tool's own file whose path starts with one of these keys. */
 export function useToolFindings(id: string, ...keys: (string | undefined)[]): Finding[] {
-  const findings = findingsByTool(useReport()).get(id) ?? []
-  return useShallow(() => findings.filter(({ path }) => keys.some((key) => key === path[0])))(undefined)
+  // The list keeps its identity while its findings do, so that markers are not drawn again.
+  const pick = useShallow((report: Report) =>
+    (findingsByTool(report).get(id) ?? []).filter(({ path }) => keys.some((key) => key === path[0])),
+  )
+  return pick(useReport())
 }
