@@ -55,7 +55,7 @@ function RunIcon({ kind, status, summary }: RunRecord): ReactElement {
 }
 
 function detailOf({ kind, status, summary, planned, options }: RunRecord): string {
-  if (status === 'running') return `${summary.trials}/${planned}`
+  if (status === 'running') return planned > 0 ? `${summary.trials}/${planned}` : status
   if (status !== 'finished') return status
   if (kind === 'compare') return options.variants.slice(1).join(', ')
   const models = options.replay === undefined ? options.models.join(', ') : 'replay'
