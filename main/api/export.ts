@@ -3,6 +3,7 @@ import type { exportApi, ExportOptions } from '#shared/api/export'
 import { UserError } from '#shared/errors'
 import { formatProblem } from '#shared/format/project'
 import type { ExportPlan } from '../exchange/export/folder'
+import { packagePath } from '../workspace/paths'
 import type { Handlers, Session } from './session'
 
 async function planFor({ workspace }: Session, options: ExportOptions, out: string): Promise<ExportPlan> {
@@ -19,6 +20,19 @@ export const exportHandlers: Handlers<typeof exportApi> = {
     (await import('../exchange/export/export')).previewExport(workspace, options, wanted),
   'export.check': async ({ options, out }, session) => (await planFor(session, options, out)).report,
   'export.save': async ({ options, out, force }, session) => (await planFor(session, options, out)).save(force),
+  async 'export.serverLaunch'({ variant, tools }, { workspace }) {
+    // On the command line, starting a project counts as trusting it.
+    workspace.requireTrust('serve its tools')
+    const { toolsToServe } = await import('../exchange/export/selection')
+    toolsToServe(workspace, { variant, tools })
+    const flags = [...(variant ? [`--variant=${variant}`] : []), ...(tools ?? []).map((id) => `--tool=${id}`)]
+    return {
+      // Full paths, since a client seldom has the user's PATH, and a desktop app brings no `callsheet` command.
+      command: process.execPath,
+      args: [packagePath('out/main/cli.js'), 'mcp', workspace.dir, ...flags],
+      ...(process.versions.electron && { env: { ELECTRON_RUN_AS_NODE: '1' } }),
+    }
+  },
   'export.writeZod': async ({ parameters }) => (await import('../exchange/export/zod/convert')).zodView(parameters),
   'export.readZod': async ({ source, current }) =>
     (await import('../exchange/export/zod/convert')).fromZod(source, current),

@@ -13,6 +13,7 @@ import {
   test,
 } from '../support/app'
 import { read, tempDir, tempProject, weatherTool, writeFiles } from '../support/project'
+import { withServedTools } from '../support/served'
 
 test('paste Zod, preview the export, save it, and keep an edit to it', async ({ launch }) => {
   const dir = tempProject({
@@ -76,4 +77,34 @@ test('paste Zod, preview the export, save it, and keep an edit to it', async ({ 
   await openInSidebar(page, 'search')
   await page.getByRole('tab', { name: 'Export' }).click()
   await expect(main).toContainText('Pydantic cannot say this schema exactly: it uses not at properties.query')
+})
+
+test('an MCP client starts the tools from the settings that the window gives, once the folder is trusted', async ({
+  launch,
+}) => {
+  const dir = tempProject({
+    'tools/get_weather.yaml': weatherTool,
+    'tools/search.yaml': { description: 'Searches.' },
+    'variants/brief.yaml': { tools: { get_weather: { description: 'Weather, briefly.' } } },
+  })
+  const { app, page } = await launch({ dir, isTrusted: false })
+  const dialog = page.getByRole('dialog')
+  await runCommand(page, 'Serve the tools over MCP')
+  await expect(dialog.getByRole('button', { name: 'Copy' })).toBeDisabled()
+  await expectAccessible(page, 'serve-untrusted')
+  await dialog.getByRole('button', { name: 'Trust this folder' }).click()
+  await expect(dialog).toContainText('mcpServers')
+  await page.keyboard.press('Escape')
+
+  await page.getByRole('tab', { name: 'Export' }).click()
+  await page.getByRole('radio', { name: 'This tool' }).click()
+  await page.getByRole('combobox', { name: 'Variant' }).selectOption('brief')
+  await page.getByRole('button', { name: 'Serve' }).click()
+  await expect(dialog).toContainText('it can call get_weather, worded as in brief')
+  await expectAccessible(page, 'serve')
+  await withServedTools(app, page, async (client) => {
+    expect((await client.listTools()).tools).toMatchObject([{ name: 'get_weather', description: 'Weather, briefly.' }])
+    const { content } = await client.callTool({ name: 'get_weather', arguments: { city: 'Beijing' } })
+    expect(content).toEqual([{ type: 'text', text: '{"temp":25.3}' }])
+  })
 })

@@ -5,9 +5,11 @@ import { once } from 'node:events'
 import { chmodSync, cpSync, existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { runCommand } from '../support/app'
 import { ROOT } from '../support/cli'
 import { read, tempDir, writeFiles } from '../support/project'
 import { findElectron } from '../support/runtimes.js'
+import { withServedTools } from '../support/served'
 
 test.skip(process.platform !== 'linux', 'They wrap Electron in a shell script, and make the Linux build.')
 test.describe.configure({ timeout: 600_000 })
@@ -131,7 +133,7 @@ for (const { obstacle, command, env } of [
   })
 }
 
-test('the unpacked Linux build opens an example and runs its code', async () => {
+test('the unpacked Linux build opens an example, runs its code and serves it over MCP', async () => {
   const output = tempDir()
   const settings = [`-c.electronDist=${dirname(findElectron())}`, `-c.directories.output=${output}`]
   execFileSync(join(ROOT, 'node_modules/.bin/electron-builder'), ['--linux', 'dir', ...settings], {
@@ -155,6 +157,12 @@ test('the unpacked Linux build opens an example and runs its code', async () => 
     await form.getByRole('textbox').fill('1200 and 34')
     await form.getByRole('button', { name: 'Call' }).click()
     await expect(form.getByRole('status')).toContainText('1234')
+
+    await runCommand(page, 'Serve the tools over MCP')
+    await withServedTools(app, page, async (client) => {
+      const { content } = await client.callTool({ name: 'multiply', arguments: { a: 6, b: 7 } })
+      expect(content).toEqual([{ type: 'text', text: '42' }])
+    })
   } finally {
     await app.close()
   }

@@ -7,19 +7,12 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
 import { setImmediate } from 'node:timers/promises'
-import { UserError } from '#shared/errors'
 import { asText, type JsonObject } from '#shared/json'
 import { version } from '../../../package.json'
 import { admitCall, runCall } from '../../tools/call'
 import type { Workspace } from '../../workspace/workspace'
 import { asInputSchema } from './definitions'
-import { nameClash, select } from './selection'
-import type { Selection } from './types'
-
-interface ServeOptions {
-  variant?: string
-  tools?: string[]
-}
+import { toolsToServe, type ServeOptions } from './selection'
 
 interface McpService {
   server: Server
@@ -31,13 +24,7 @@ interface McpService {
 
 /** Serves a project's tools, through the same checks and bodies as a run. */
 export function createMcpServer(workspace: Workspace, options: ServeOptions): McpService {
-  const load = (): Selection => {
-    const selection = select(workspace, { ...options, format: 'mcp' })
-    const clash = nameClash(selection)
-    if (clash) throw new UserError(`${clash} Choose among them with --tool.`)
-    return selection
-  }
-  let { tools } = load()
+  let tools = toolsToServe(workspace, options)
   let underWay: Promise<unknown> = Promise.resolve()
   const server = new Server(
     { name: workspace.project.settings.name ?? 'callsheet', version },
@@ -74,7 +61,7 @@ export function createMcpServer(workspace: Workspace, options: ServeOptions): Mc
   return {
     server,
     async reload() {
-      tools = load().tools
+      tools = toolsToServe(workspace, options)
       await server.sendToolListChanged()
     },
     async drain() {

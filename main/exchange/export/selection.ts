@@ -38,6 +38,15 @@ export function nameClash({ arm, tools }: Selection): string | undefined {
     : undefined
 }
 
+export type ServeOptions = Pick<ExportOptions, 'variant' | 'tools'>
+
+export function toolsToServe(source: { dir: string; project: Project }, options: ServeOptions): OfferedTool[] {
+  const selection = select(source, { ...options, format: 'mcp' })
+  const clash = nameClash(selection)
+  if (clash) throw new UserError(`${clash} Serve only one of them.`)
+  return selection.tools
+}
+
 /** The agent's model, or undefined where that is a stand-in, which exists only in Callsheet. */
 export function agentModel({ project: { settings }, options }: Selection): ModelSettings | undefined {
   const id = options.model ?? defaultsOf(settings).model

@@ -1,12 +1,12 @@
 import './export.css'
-import { Copy, Save } from 'lucide-react'
+import { Copy, Plug, Save } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { ExportPreview, ToolReport } from '#shared/api/export'
 import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { Button } from '../../ui/button'
+import { Button, IconButton } from '../../ui/button'
 import { Select } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Badge } from '../../ui/text'
@@ -16,6 +16,7 @@ import { Findings } from './findings'
 import { FolderStatus } from './folder-status'
 import { SNIPPET_LANGUAGE } from './language'
 import { OptionBar } from './option-bar'
+import { showServing } from './serve-dialog'
 import { toOptions, useExportSettings } from './settings'
 
 const SCHEMA_NAMES: Record<ToolReport['schema'], string> = {
@@ -44,6 +45,7 @@ export function ExportTab({ id }: ToolProps): ReactElement {
   return (
     <div className="page-fill stack">
       <OptionBar options={options}>
+        <IconButton icon={Plug} label="Serve over MCP" onClick={() => showServing(options)} />
         <Button
           icon={Copy}
           title="Copy the file that shows"

@@ -1,9 +1,12 @@
-import { FileOutput } from 'lucide-react'
+import { FileOutput, Plug } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { currentProject } from '../../state/project'
 import { openExport } from './actions'
 import { ExportTab } from './export-tab'
+import { showServing } from './serve-dialog'
 import { ZodView } from './zod-view'
+
+const hasTools = (): boolean => Object.keys(currentProject().tools).length > 0
 
 export const feature: Feature = {
   toolTabs: [{ id: 'export', title: 'Export', order: 30, Component: ExportTab }],
@@ -15,8 +18,16 @@ export const feature: Feature = {
       icon: FileOutput,
       menu: 'File',
       shortcut: 'Mod+Shift+E',
-      isEnabled: () => Object.keys(currentProject().tools).length > 0,
+      isEnabled: hasTools,
       run: openExport,
+    },
+    {
+      id: 'export.serve',
+      title: 'Serve the tools over MCP…',
+      icon: Plug,
+      menu: 'File',
+      isEnabled: hasTools,
+      run: () => showServing({}),
     },
   ],
 }

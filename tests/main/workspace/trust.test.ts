@@ -44,6 +44,7 @@ test('an untrusted folder runs nothing, and fixtures and the mock still work', a
     'models.list': [{ model: settings.models.local }],
     'models.test': [{ model: settings.models.local }],
     'mcp.tools': Object.values(settings.mcpServers).map((server) => ({ server })),
+    'export.serverLaunch': [{}],
     'import.read': [
       { source: { kind: 'file', path: join(dir, 'tools/code.ts') }, options: {} },
       { source: { kind: 'file', path: join(dir, 'agent.py') }, options: {} },

@@ -1,0 +1,70 @@
+import { Copy, ShieldAlert } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { ExportOptions } from '#shared/api/export'
+import { toFileId } from '#shared/format/ids'
+import { BASE_VARIANT } from '#shared/format/variant'
+import { listNames } from '#shared/text'
+import { setTrust } from '../../state/open-project'
+import { useProject, useProjectStore } from '../../state/project'
+import { useQuery } from '../../state/query'
+import { showDialog } from '../../ui/ask'
+import { Button } from '../../ui/button'
+import { Dialog } from '../../ui/dialog'
+import { Notice } from '../../ui/notice'
+import { Prose } from '../../ui/text'
+import { copyText } from '../../ui/toast'
+
+type Served = Pick<ExportOptions, 'variant' | 'tools'>
+
+export function showServing({ variant, tools }: Served): Promise<void> {
+  return showDialog((close) => <ServeDialog variant={variant} tools={tools} close={close} />)
+}
+
+function ServeDialog({ variant, tools, close }: Served & { close: () => void }): ReactElement {
+  const name = toFileId(useProject((project) => project.settings.name) ?? 'callsheet')
+  const isTrusted = useProjectStore((state) => state.isTrusted)
+  const { data: launch, error } = useQuery('export.serverLaunch', isTrusted ? { variant, tools } : null)
+  const settings = launch && JSON.stringify({ mcpServers: { [name]: launch } }, null, 2)
+  const wording = variant && variant !== BASE_VARIANT ? `, worded as in \`${variant}\`` : ''
+  const footer = (
+    <>
+      <Button variant="ghost" onClick={() => close()}>
+        Done
+      </Button>
+      <Button variant="primary" icon={Copy} disabled={!settings} onClick={() => copyText(settings!)}>
+        Copy
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title="Serve over MCP" size="medium" footer={footer} onClose={() => close()}>
+      {!isTrusted && (
+        <Notice
+          tone="warning"
+          icon={ShieldAlert}
+          actions={
+            <Button isSmall onClick={() => setTrust(true)}>
+              Trust this folder
+            </Button>
+          }
+        >
+          A client would run the code, commands and requests that this project names.
+        </Notice>
+      )}
+      {error && <Notice tone="danger">{error}</Notice>}
+      {settings && (
+        <>
+          <p>
+            <Prose
+              text={`Add this to an MCP client’s settings, and it can call ${tools ? listNames(tools) : 'this project’s tools'}${wording}. Your edits reach it as they are saved, and this window need not stay open.`}
+            />
+          </p>
+          <pre className="code-block">{settings}</pre>
+          <p className="muted small">
+            <Prose text="Calls run the real bodies. Their secrets come from the project’s `.env` or from an `env` entry in these settings, not from keys typed into the app." />
+          </p>
+        </>
+      )}
+    </Dialog>
+  )
+}
