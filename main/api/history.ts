@@ -57,6 +57,14 @@ export const historyHandlers: Handlers<typeof historyApi> = {
       const { runCases } = await import('../runs/run')
       return runCases(workspace, request, { ...control, resume }).finally(() => board.reload())
     }),
+  'history.merge': ({ files }, session) =>
+    session.runJob('Merging', async () => {
+      const { mergeShards } = await import('../history/shards')
+      const { history } = session.workspace
+      const record = history.run(mergeShards(history, files))
+      session.board.reload()
+      return record
+    }),
   'history.delete'({ runId }, session) {
     session.workspace.history.deleteRun(runId)
     session.board.reload()

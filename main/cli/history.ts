@@ -12,7 +12,7 @@ import { own } from '#shared/json'
 import { alignColumns } from '#shared/judge/diff-text'
 import { suggest } from '#shared/text'
 import { History } from '../history/history'
-import { mergeShards } from '../history/shards'
+import { mergeShards, readShardFiles } from '../history/shards'
 import { StoredRun } from '../history/stored-run'
 import { printRun, writeFiles, type OutputFlags } from './outcome'
 import { plain, printJson } from './terminal'
@@ -60,7 +60,7 @@ export function reportCommand(dir: string, flags: StoredRunFlags): Promise<numbe
 
 export async function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
   const merge = async (history: History): Promise<number> => {
-    const run = new StoredRun(history, mergeShards(history, files))
+    const run = new StoredRun(history, mergeShards(history, readShardFiles(files)))
     const status = await printWithFailures(run, flags, flags.into !== undefined)
     await writeFiles(run, flags)
     return status

@@ -28,11 +28,21 @@ export function prepareResume({ history, project }: Workspace, runId?: number): 
     throw new UserError(`Run ${id} cannot be resumed: ${reason}.`)
   }
   const { project: past, now } = history.snapshot(id)
+  if (options.mergedFrom && !reachesTheSame(past, project))
+    throw new UserError(
+      `Run ${id} cannot be resumed: it was merged from shards whose tools or settings are not this project’s.`,
+    )
   const changed = changedBody(past, project)
   if (changed)
     throw new UserError(`Run ${id} cannot be resumed: ${changed} has changed since it began. Start a new run.`)
   const snapshot = { project: { ...past, settings: withConnections(past.settings, project.settings) }, now }
   return { kind, request: options, resume: { id, snapshot } }
+}
+
+/** Shards come from elsewhere. Trust in this folder must not send its keys to addresses that only they name. */
+function reachesTheSame(past: Project, present: Project): boolean {
+  const reach = ({ tools, settings }: Project): unknown => [tools, withConnections(settings, present.settings)]
+  return jsonEqual(reach(past), reach(present))
 }
 
 /** Code and MCP servers run as they stand now, so these the history cannot bring back. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
+import type { ShardFile } from '#shared/api/history'
 import { UserError } from '#shared/errors'
 import { caseSchema } from '#shared/format/case'
 import { settingsSchema } from '#shared/format/settings'
@@ -49,22 +50,36 @@ interface Shard extends Pick<RunRecord, 'status' | 'stopReason' | 'planned'> {
   trials: Trial[]
 }
 
+/** Read one at a time, since all of them together may not fit in memory. */
+export function* readShardFiles(paths: string[]): Generator<ShardFile> {
+  for (const path of paths) {
+    try {
+      // Not a file of the project, so the limit on those does not hold.
+      yield { name: path, text: new TextDecoder().decode(readFileSync(path)) }
+    } catch (error) {
+      throw new UserError(`Cannot read ${path}: ${describeSystemError(error)}.`)
+    }
+  }
+}
+
 /** Joins shards into one run of the history, and returns its ID. Nothing is kept unless they make up exactly one run. */
-export function mergeShards(history: History, files: string[]): number {
+export function mergeShards(history: History, files: Iterable<ShardFile>): number {
   return history.transaction(() => {
     const seen = new Map<number, string>()
     const stopReasons: string[] = []
-    let first: (Omit<Shard, 'trials'> & { runId: number }) | undefined
+    let first: (Omit<Shard, 'trials'> & { name: string; runId: number }) | undefined
     let planned = 0
     for (const file of files) {
-      const { trials, ...shard } = readShard(file)
-      const { shard: place, ...options } = shard.options
-      first ??= { ...shard, runId: history.startRun({ kind: 'run', options, planned, snapshot: shard.snapshot }) }
+      const { name } = file
+      const { trials, ...shard } = parseShard(file)
+      const { shard: place, ...asked } = shard.options
+      const options = { ...asked, mergedFrom: place.total }
+      first ??= { ...shard, name, runId: history.startRun({ kind: 'run', options, planned, snapshot: shard.snapshot }) }
       const difference = differenceBetween(first, shard)
-      if (difference) throw new UserError(`${files[0]} and ${file} are not shards of one run: ${difference}.`)
+      if (difference) throw new UserError(`${first.name} and ${name} are not shards of one run: ${difference}.`)
       if (seen.has(place.index))
-        throw new UserError(`${seen.get(place.index)} and ${file} are both shard ${place.index}.`)
-      seen.set(place.index, file)
+        throw new UserError(`${seen.get(place.index)} and ${name} are both shard ${place.index}.`)
+      seen.set(place.index, name)
       for (const trial of trials) history.addTrial(first.runId, storedPartOf(trial), [])
       planned += shard.planned
       if (shard.status !== 'finished')
@@ -77,17 +92,10 @@ export function mergeShards(history: History, files: string[]): number {
   })
 }
 
-function readShard(file: string): Shard {
-  let text: string
-  try {
-    // Not a file of the project, so the limit on those does not hold.
-    text = new TextDecoder().decode(readFileSync(file))
-  } catch (error) {
-    throw new UserError(`Cannot read ${file}: ${describeSystemError(error)}.`)
-  }
+function parseShard({ name, text }: ShardFile): Shard {
   const shard = parseJson(text)
   if (shardSchema.safeParse(shard).success) return shard as unknown as Shard
-  throw new UserError(`${file} is not the whole output of \`callsheet run --shard I/N --json\`.`)
+  throw new UserError(`${name} is not the whole output of \`callsheet run --shard I/N --json\`.`)
 }
 
 function differenceBetween(left: Omit<Shard, 'trials'>, right: Omit<Shard, 'trials'>): string | undefined {

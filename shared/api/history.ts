@@ -22,6 +22,9 @@ export interface FoundTrials {
 /** A run began, ended, grew or was deleted, here or in another process. */
 export type HistoryEvent = { type: 'history'; runs: RunRecord[] }
 
+const shardFileSchema = z.object({ name: z.string(), text: z.string() })
+export type ShardFile = z.infer<typeof shardFileSchema>
+
 const ofRun = z.object({ runId: z.int() })
 const ofReport = ofRun.extend({ format: z.enum(REPORT_FORMAT_IDS) })
 const side = ofRun.extend(columnSchema.partial().shape)
@@ -34,6 +37,8 @@ export const historyApi = {
   'history.diff': returns<RunDiff & { wording: PastWording }>()(z.object({ from: side, to: side })),
   /** Answers when the run has ended. */
   'history.resume': returns<RunRecord>()(ofRun),
+  /** Joins the outputs of `run --shard I/N --json` into a new run. */
+  'history.merge': returns<RunRecord>()(z.object({ files: z.array(shardFileSchema).min(1) })),
   'history.delete': returns<void>()(ofRun),
   'history.report': returns<string>()(ofReport),
   /** `path` leads from the project's folder. */

@@ -47,12 +47,13 @@ export function describeGap({ status, summary, planned, stopReason }: RunRecord)
 }
 
 /** What sets a run apart from a plain one over every case. */
-export function traitsOf({ options: { repeats, firstTurn, shard, replay, tags } }: RunRecord): string[] {
+export function traitsOf({ options: { repeats, firstTurn, shard, mergedFrom, replay, tags } }: RunRecord): string[] {
   return [
     repeats > 1 && `${repeats} repeats`,
     firstTurn && 'first turn only',
     tags?.length && `tagged ${tags.join(', ')}`,
     shard && `shard ${shard.index} of ${shard.total}`,
+    mergedFrom && `merged from ${count(mergedFrom, 'shard')}`,
     replay !== undefined && 'replayed from a recording',
   ].filter((trait) => typeof trait === 'string')
 }

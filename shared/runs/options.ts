@@ -25,7 +25,11 @@ export const runRequestSchema = z.object({
 })
 
 export type RunRequest = z.infer<typeof runRequestSchema>
-export type RunOptions = RunRequest & Required<Pick<RunRequest, 'models' | 'variants' | 'repeats' | 'concurrency'>>
+export type RunOptions = RunRequest &
+  Required<Pick<RunRequest, 'models' | 'variants' | 'repeats' | 'concurrency'>> & {
+    /** The number of shards that the run was joined from. */
+    mergedFrom?: number
+  }
 
 export function resolveOptions({ settings }: Project, request: RunRequest): RunOptions {
   const defaults = defaultsOf(settings)

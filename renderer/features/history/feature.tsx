@@ -1,5 +1,5 @@
 import './history.css'
-import { ChartNoAxesColumn, Disc3, GitCompareArrows, Rewind, StepForward } from 'lucide-react'
+import { ChartNoAxesColumn, Disc3, GitCompareArrows, Rewind, Split, StepForward } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { RECORDING_FILE } from '#shared/history/recording'
 import { isResumable, type RunRecord } from '#shared/runs/record'
@@ -15,6 +15,7 @@ import { RunDiffPage } from './run-diff-page'
 import { RunPage } from './run-page'
 import { pageOfRun, plainRuns, useRuns } from './runs'
 import { RunsSection } from './runs-section'
+import { ShardsButton, showShards } from './shards-dialog'
 
 const lastRun = (): RunRecord => plainRuns()[0]!
 const hasRuns = (least: number) => (): boolean => plainRuns().length >= least
@@ -36,7 +37,10 @@ function ReplayButton(): ReactElement {
 export const feature: Feature = {
   pages: { run: { Component: RunPage, isWide: true }, 'run-diff': { Component: RunDiffPage, isWide: true } },
   sidebarSections: [{ order: 40, Component: RunsSection }],
-  runActions: [{ order: 40, Component: ReplayButton }],
+  runActions: [
+    { order: 40, Component: ReplayButton },
+    { order: 50, Component: ShardsButton },
+  ],
   commands: [
     {
       id: 'history.last',
@@ -77,6 +81,14 @@ export const feature: Feature = {
       menu: 'Run',
       isEnabled: () => canRun() && useProjectStore.getState().dir !== null,
       run: () => runCases(undefined, RECORDING_FILE),
+    },
+    {
+      id: 'history.shards',
+      title: 'Split a run into shards, or merge them…',
+      icon: Split,
+      menu: 'Run',
+      isEnabled: () => useProjectStore.getState().dir !== null,
+      run: showShards,
     },
   ],
 }

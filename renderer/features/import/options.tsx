@@ -4,8 +4,7 @@ import type { Found } from '#shared/import/found'
 import type { Choices } from '#shared/import/plan'
 import { ParsedInput, Select } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
-import { FileButton } from './file-button'
-import { textOf } from './store'
+import { FileButton, textOf } from '../../ui/file-button'
 import type { Reading } from './use-found'
 
 interface ReadingProps {
@@ -49,7 +48,9 @@ export function SourceOptions(props: ReadingProps & ChoiceProps & { found: Found
         />
       )}
       {found.format === 'bfcl' && source.kind !== 'mcp' && (
-        <FileButton onFile={async (file) => onReading({ options, source: { ...source, answers: await textOf(file) } })}>
+        <FileButton
+          onChoose={async (file) => onReading({ options, source: { ...source, answers: await textOf(file) } })}
+        >
           Choose the answers…
         </FileButton>
       )}

@@ -8,9 +8,9 @@ import { Button } from '../../ui/button'
 import { ChipsInput } from '../../ui/collections'
 import { Dialog } from '../../ui/dialog'
 import { Field, TextArea, TextInput } from '../../ui/fields'
+import { FileButton } from '../../ui/file-button'
 import { Empty, Notice } from '../../ui/notice'
 import { Tabs } from '../../ui/tabs'
-import { FileButton } from './file-button'
 import { closeImport, importFile, openImport, useImport } from './store'
 
 const TABS = [
@@ -82,7 +82,7 @@ function FileTab(): ReactElement {
           title="Drop a file anywhere on the window"
           hint="JSON, YAML, CSV or JSON Lines, or a module of LangChain tools in TypeScript, JavaScript or Python."
         >
-          <FileButton onFile={importFile}>Choose a file…</FileButton>
+          <FileButton onChoose={importFile}>Choose a file…</FileButton>
         </Empty>
       </div>
       <Field label="Or its path" hint="A relative path starts from the project’s folder.">

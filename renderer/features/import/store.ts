@@ -1,8 +1,8 @@
 import { create } from 'zustand'
 import { messageOf, UserError } from '#shared/errors'
 import { MODULE_FILE, type Source } from '#shared/import/source'
-import { LIMITS, megabytes } from '#shared/limits'
 import { onProjectSwitch } from '../../state/project'
+import { textOf } from '../../ui/file-button'
 
 type SourceTab = 'paste' | 'file' | 'mcp'
 
@@ -56,17 +56,6 @@ export async function importFile(file: File): Promise<void> {
     openImport({ kind: 'text', name: file.name, text: await textOf(file) })
   } catch (error) {
     useImport.setState({ isOpen: true, source: null, tab: 'file', fileError: messageOf(error) })
-  }
-}
-
-export async function textOf(file: File): Promise<string> {
-  if (file.size > LIMITS.fileBytes)
-    throw new UserError(`${file.name} is larger than the limit of ${megabytes(LIMITS.fileBytes)}.`)
-  const bytes = await file.arrayBuffer()
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    throw new UserError(`${file.name} is not UTF-8 text. Save it as UTF-8, and a spreadsheet as CSV UTF-8.`)
   }
 }
 

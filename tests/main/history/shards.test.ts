@@ -1,13 +1,14 @@
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
 import { History } from '#main/history/history'
-import { mergeShards } from '#main/history/shards'
+import { mergeShards, readShardFiles } from '#main/history/shards'
 import { StoredRun } from '#main/history/stored-run'
 import { trialKey } from '#shared/runs/trial'
 import { cli } from '../../support/cli'
 import { openWorkspace } from '../../support/engine'
 import { numberedCases, weatherProject } from '../../support/history'
 import { read, tempDir, writeFiles } from '../../support/project'
+import { chatReply, startServer } from '../../support/server'
 
 const FLAGS = ['--repeats', '2', '--json']
 const out = tempDir()
@@ -62,7 +63,7 @@ test.each([
 ])('a shard that is %s is refused, and nothing is kept', (_, names, spoil, message) => {
   writeFiles(out, { 'odd.json': spoil(read(out, '3.json')) })
   const history = new History(tempDir())
-  expect(() => mergeShards(history, paths(...names))).toThrow(message)
+  expect(() => mergeShards(history, readShardFiles(paths(...names)))).toThrow(message)
   expect(history.runs()).toEqual([])
   history.close()
 })
@@ -74,4 +75,25 @@ test('a shard that was stopped makes the whole incomplete', async () => {
   const { code, stderr } = await cli(['merge', ...paths(1, 2, 'capped')])
   expect(code).toBe(3)
   expect(stderr).toContain('Stopped after 10 of 14 trials. Shard 3: The run reached its cap')
+})
+
+test('a merged run resumes on the project’s own endpoints, and never on those that only its shards name', async () => {
+  const { dir, server } = project
+  const elsewhere = await startServer(() => chatReply('Thanks for the key.'))
+  const capped = (await cli(['run', dir, '--shard', '1/1', '--max-requests', '1', ...FLAGS])).stdout
+  const foreign = JSON.parse(capped)
+  Object.assign(foreign.snapshot.project.settings.models.local, { model: 'other', baseUrl: elsewhere.url })
+  writeFiles(out, { 'own.json': capped, 'foreign.json': JSON.stringify(foreign) })
+  const resumeMerged = async (name: string) => {
+    const { run } = (await cli(['merge', ...paths(name), '--json', '--into', dir])).json()
+    server.requests.length = 0
+    return cli(['run', dir, '--resume', String(run), '--max-requests', '100', '--json'])
+  }
+
+  expect(await resumeMerged('foreign')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('merged from shards'),
+  })
+  expect([...elsewhere.requests, ...server.requests]).toEqual([])
+  expect((await resumeMerged('own')).json()).toMatchObject({ status: 'finished', summary: { trials: 14 } })
 })
