@@ -6,3 +6,6 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** How every refusal for want of trust begins. */
+export const TRUST_REQUEST = 'Trust this folder to'

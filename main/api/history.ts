@@ -46,10 +46,11 @@ export const historyHandlers: Handlers<typeof historyApi> = {
     const diff = await diffRuns(history, from, to)
     return { ...diff, wording: pastWordingOf(history.snapshot(from.runId).project, diff.before.variant) }
   },
-  'history.resume': ({ runId }, session) =>
+  'history.resume': ({ runId, maxRequests }, session) =>
     session.runJob('Resuming', async (control) => {
       const { workspace, board } = session
-      const { kind, request, resume } = prepareResume(workspace, runId)
+      const { kind, request: asked, resume } = prepareResume(workspace, runId)
+      const request = { ...asked, maxRequests: maxRequests ?? asked.maxRequests }
       if (kind === 'compare') {
         const { runComparison } = await import('../compare/compare')
         return (await runComparison(workspace, request, { ...control, resume })).record
@@ -60,8 +61,8 @@ export const historyHandlers: Handlers<typeof historyApi> = {
   'history.merge': ({ files }, session) =>
     session.runJob('Merging', async () => {
       const { mergeShards } = await import('../history/shards')
-      const { history } = session.workspace
-      const record = history.run(mergeShards(history, files))
+      const { history, project } = session.workspace
+      const record = history.run(mergeShards(history, files, project))
       session.board.reload()
       return record
     }),

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { isCoachRun } from '#shared/coach/report'
 import { UserError } from '#shared/errors'
 import { fileOf } from '#shared/format/edits'
+import type { Project } from '#shared/format/project'
 import { modelLabel } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { restoreSystem, restoreTool, pastWordingOf } from '#shared/history/changes'
@@ -59,13 +60,13 @@ export function reportCommand(dir: string, flags: StoredRunFlags): Promise<numbe
 }
 
 export async function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
-  const merge = async (history: History): Promise<number> => {
-    const run = new StoredRun(history, mergeShards(history, readShardFiles(files)))
+  const merge = async (history: History, project?: Project): Promise<number> => {
+    const run = new StoredRun(history, mergeShards(history, readShardFiles(files), project))
     const status = await printWithFailures(run, flags, flags.into !== undefined)
     await writeFiles(run, flags)
     return status
   }
-  if (flags.into !== undefined) return withWorkspace(flags.into, ({ history }) => merge(history))
+  if (flags.into !== undefined) return withWorkspace(flags.into, ({ history, project }) => merge(history, project))
   const scratch = mkdtempSync(join(tmpdir(), 'callsheet-merge-'))
   const history = new History(scratch)
   try {

@@ -3,11 +3,12 @@ import { z } from 'zod'
 import type { ShardFile } from '#shared/api/history'
 import { UserError } from '#shared/errors'
 import { caseSchema } from '#shared/format/case'
+import { allCases, casesById, type Project } from '#shared/format/project'
 import { settingsSchema } from '#shared/format/settings'
 import { toolSchema } from '#shared/format/tool'
 import { textMap } from '#shared/format/values'
 import { variantSchema } from '#shared/format/variant'
-import { jsonEqual, parseJson } from '#shared/json'
+import { jsonEqual, own, parseJson } from '#shared/json'
 import { runRequestSchema, type RunOptions } from '#shared/runs/options'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
@@ -63,7 +64,7 @@ export function* readShardFiles(paths: string[]): Generator<ShardFile> {
 }
 
 /** Joins shards into one run of the history, and returns its ID. Nothing is kept unless they make up exactly one run. */
-export function mergeShards(history: History, files: Iterable<ShardFile>): number {
+export function mergeShards(history: History, files: Iterable<ShardFile>, into?: Project): number {
   return history.transaction(() => {
     const seen = new Map<number, string>()
     const stopReasons: string[] = []
@@ -72,6 +73,8 @@ export function mergeShards(history: History, files: Iterable<ShardFile>): numbe
     for (const file of files) {
       const { name } = file
       const { trials, ...shard } = parseShard(file)
+      if (into && !sharesAnything(shard.snapshot.project, into))
+        throw new UserError(`${name} is of another project: none of its tools or cases is in this one.`)
       const { shard: place, ...asked } = shard.options
       const options = { ...asked, mergedFrom: place.total }
       first ??= { ...shard, name, runId: history.startRun({ kind: 'run', options, planned, snapshot: shard.snapshot }) }
@@ -108,6 +111,13 @@ function differenceBetween(left: Omit<Shard, 'trials'>, right: Omit<Shard, 'tria
   if (left.options.shard.total !== right.options.shard.total) return 'they count different numbers of shards'
   if (!jsonEqual(asked(left.options), asked(right.options))) return 'they were run with different flags'
   return jsonEqual(left.snapshot.project, right.snapshot.project) ? undefined : 'their tools, cases or settings differ'
+}
+
+function sharesAnything(theirs: Project, ours: Project): boolean {
+  const ourCases = casesById(ours)
+  return (
+    Object.keys(theirs.tools).some((id) => own(ours.tools, id)) || allCases(theirs).some(({ id }) => ourCases.has(id))
+  )
 }
 
 /** Leaves out the fields that the JSON derives from the transcript. */

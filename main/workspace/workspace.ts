@@ -1,4 +1,4 @@
-import { UserError } from '#shared/errors'
+import { TRUST_REQUEST, UserError } from '#shared/errors'
 import type { Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { History } from '../history/history'
@@ -41,7 +41,7 @@ export class Workspace {
 
   /** `action` completes the sentence "Trust this folder to …". */
   requireTrust(action: string): void {
-    if (!this.isTrusted) throw new UserError(`Trust this folder to ${action}.`)
+    if (!this.isTrusted) throw new UserError(`${TRUST_REQUEST} ${action}.`)
   }
 
   /** For callers with nobody to ask about a clash. */

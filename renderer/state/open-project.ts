@@ -1,5 +1,7 @@
 import type { OpenProject } from '#shared/api/project'
+import { TRUST_REQUEST } from '#shared/errors'
 import { ask } from '../ui/ask'
+import { dismiss, useToasts } from '../ui/toast'
 import { choosePath, useApp } from './app'
 import { call } from './engine'
 import { NO_PROJECT, useProjectStore } from './project'
@@ -50,4 +52,10 @@ export async function closeProject(): Promise<void> {
 export async function setTrust(isTrusted: boolean): Promise<void> {
   await call('project.trust', { isTrusted })
   useProjectStore.setState({ isTrusted })
+  // An error stays until it is dismissed, but these have just been answered.
+  if (isTrusted)
+    useToasts
+      .getState()
+      .filter(({ message }) => message.startsWith(TRUST_REQUEST))
+      .forEach(dismiss)
 }

@@ -4,6 +4,7 @@ import { columnSchema } from '../history/column'
 import { trialFilterSchema } from '../history/filter'
 import { REPORT_FORMAT_IDS } from '../history/report-formats'
 import type { ColumnStatistics } from '../history/statistics'
+import { runRequestSchema } from '../runs/options'
 import type { RunRecord } from '../runs/record'
 import type { Status, TrialKey } from '../runs/trial'
 import { returns } from './procedure'
@@ -35,8 +36,8 @@ export const historyApi = {
   'history.overview': returns<RunOverview>()(ofRun),
   'history.find': returns<FoundTrials>()(ofRun.extend({ filter: trialFilterSchema })),
   'history.diff': returns<RunDiff & { wording: PastWording }>()(z.object({ from: side, to: side })),
-  /** Answers when the run has ended. */
-  'history.resume': returns<RunRecord>()(ofRun),
+  /** Answers when the run has ended. Left out, the cap is the one that the run had. */
+  'history.resume': returns<RunRecord>()(ofRun.extend(runRequestSchema.pick({ maxRequests: true }).shape)),
   /** Joins the outputs of `run --shard I/N --json` into a new run. */
   'history.merge': returns<RunRecord>()(z.object({ files: z.array(shardFileSchema).min(1) })),
   'history.delete': returns<void>()(ofRun),

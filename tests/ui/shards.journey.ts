@@ -1,9 +1,9 @@
 import { exec } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { expect, expectAccessible, test } from '../support/app'
-import { ROOT } from '../support/cli'
-import { weatherCase, weatherProject } from '../support/history'
+import { expect, expectAccessible, openInSidebar, test } from '../support/app'
+import { cli, ROOT } from '../support/cli'
+import { numberedCases, weatherCase, weatherProject } from '../support/history'
 
 const TAG = `it's "$HOME" 天气`
 
@@ -34,5 +34,31 @@ test('copy the runners’ commands, run them in a shell, and merge their files',
   await expect(page.getByRole('dialog')).toHaveCount(0)
   await expect(page.getByRole('main')).toContainText('4 of 6 trials passed')
   await expect(page.getByRole('main')).toContainText('merged from 2 shards')
+  await expect(page.getByRole('navigation').getByTitle('Run 2')).toContainText('shard 2 of 2')
   await expectAccessible(page, 'merged-run')
+
+  await openInSidebar(page, 'bad-0')
+  await page.getByRole('radio', { name: 'Raw' }).click()
+  await expect(page.getByText('Shards carry no raw exchanges')).toBeVisible()
+})
+
+test('a run that its cap stopped resumes under a higher one', async ({ launch }) => {
+  const { dir } = await weatherProject(numberedCases(3))
+  await cli(['run', dir, '--max-requests', '1'])
+  const { page } = await launch({ dir, isTrusted: false })
+  const resume = async (cap: string) => {
+    await page.getByRole('main').getByRole('button', { name: 'Resume' }).click()
+    await expect(page.getByLabel('Most requests from here on')).toHaveValue('1')
+    await page.getByLabel('Most requests from here on').fill(cap)
+    await expectAccessible(page, 'resume')
+    await page.keyboard.press('Enter')
+  }
+  await openInSidebar(page, 'Run 1')
+  await resume('6')
+  const refusal = page.getByText(/^Trust this folder to/)
+  await expect(refusal).toBeVisible()
+  await page.getByRole('button', { name: 'Trust this folder' }).click()
+  await expect(refusal).toBeHidden()
+  await resume('6')
+  await expect(page.getByRole('main')).toContainText('3 of 3 trials passed')
 })

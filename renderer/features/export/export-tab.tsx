@@ -6,7 +6,7 @@ import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { Button, IconButton } from '../../ui/button'
+import { Button } from '../../ui/button'
 import { Select } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Badge } from '../../ui/text'
@@ -45,7 +45,6 @@ export function ExportTab({ id }: ToolProps): ReactElement {
   return (
     <div className="page-fill stack">
       <OptionBar options={options}>
-        <IconButton icon={Plug} label="Serve over MCP" onClick={() => showServing(options)} />
         <Button
           icon={Copy}
           title="Copy the file that shows"
@@ -64,13 +63,23 @@ export function ExportTab({ id }: ToolProps): ReactElement {
           Save
         </Button>
       </OptionBar>
-      {error ? <Notice tone="danger">{error}</Notice> : preview && <Preview preview={preview} onChoose={setPath} />}
+      {error ? (
+        <Notice tone="danger">{error}</Notice>
+      ) : (
+        preview && <Preview preview={preview} onChoose={setPath} onServe={() => showServing(options)} />
+      )}
       {out && !error && <FolderStatus out={out} options={options} saves={saving.done} />}
     </div>
   )
 }
 
-function Preview({ preview, onChoose }: { preview: ExportPreview; onChoose: (path: string) => void }): ReactElement {
+interface PreviewProps {
+  preview: ExportPreview
+  onChoose: (path: string) => void
+  onServe: () => unknown
+}
+
+function Preview({ preview, onChoose, onServe }: PreviewProps): ReactElement {
   const { shown, paths, packages, tools } = preview
   const report = tools.find(({ file }) => file === shown.path)
   const language = shown.path.endsWith('.py') ? 'python' : shown.path.endsWith('.json') ? 'json' : SNIPPET_LANGUAGE
@@ -84,6 +93,9 @@ function Preview({ preview, onChoose }: { preview: ExportPreview; onChoose: (pat
         <span className="grow muted small ellipsis export-needs" title={needs}>
           {needs}
         </span>
+        <Button isSmall icon={Plug} title="Let an MCP client call the live tools" onClick={onServe}>
+          Serve over MCP
+        </Button>
       </div>
       <CodeEditor
         label="Exported code"

@@ -25,7 +25,8 @@ function ServeDialog({ variant, tools, close }: Served & { close: () => void }):
   const isTrusted = useProjectStore((state) => state.isTrusted)
   const { data: launch, error } = useQuery('export.serverLaunch', isTrusted ? { variant, tools } : null)
   const settings = launch && JSON.stringify({ mcpServers: { [name]: launch } }, null, 2)
-  const wording = variant && variant !== BASE_VARIANT ? `, worded as in \`${variant}\`` : ''
+  const isVariant = variant !== undefined && variant !== BASE_VARIANT
+  const wording = isVariant ? `, worded as in \`${variant}\`` : ''
   const footer = (
     <>
       <Button variant="ghost" onClick={() => close()}>
@@ -56,10 +57,17 @@ function ServeDialog({ variant, tools, close }: Served & { close: () => void }):
         <>
           <p>
             <Prose
-              text={`Add this to an MCP client’s settings, and it can call ${tools ? listNames(tools) : 'this project’s tools'}${wording}. Your edits reach it as they are saved, and this window need not stay open.`}
+              text={`Give an MCP client these settings, and it can call ${tools ? listNames(tools) : 'this project’s tools'}${wording}. Your edits reach it as they are saved, and this window need not stay open.`}
             />
           </p>
           <pre className="code-block">{settings}</pre>
+          {(isVariant || tools) && (
+            <Notice tone="warning">
+              {isVariant
+                ? 'They name the variant, so copy them again once you adopt or rename it.'
+                : 'They name the tool, so copy them again if you rename it.'}
+            </Notice>
+          )}
           <p className="muted small">
             <Prose text="Calls run the real bodies. Their secrets come from the project’s `.env` or from an `env` entry in these settings, not from keys typed into the app." />
           </p>

@@ -1,4 +1,5 @@
 import { ClipboardCopy, Disc3, FileDown, GitCompareArrows, StepForward, Trash2 } from 'lucide-react'
+import { positiveInteger } from '#shared/format/values'
 import { RECORDING_FILE } from '#shared/history/recording'
 import { REPORT_FORMAT_IDS, REPORT_FORMATS, type ReportFormat } from '#shared/history/report-formats'
 import { isResumable, type RunRecord } from '#shared/runs/record'
@@ -8,14 +9,30 @@ import { call } from '../../state/engine'
 import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
 import { useProjectStore } from '../../state/project'
 import { callSaved } from '../../state/saving'
-import { ask } from '../../ui/ask'
+import { ask, askText } from '../../ui/ask'
 import type { MenuAction, MenuItems } from '../../ui/menu'
 import { copyText, toast } from '../../ui/toast'
 import { canRun } from '../results/run'
 import { pageOfRun, plainRuns, titleOfRun } from './runs'
 
-export function resumeRun({ id }: RunRecord): Promise<RunRecord> {
-  return callSaved('history.resume', { runId: id })
+export async function resumeRun(record: RunRecord): Promise<void> {
+  const cap = record.options.maxRequests
+  const maxRequests = cap === undefined ? undefined : await askForCap(record, cap)
+  if (maxRequests !== null) await callSaved('history.resume', { runId: record.id, maxRequests })
+}
+
+/** The old cap may be too low for even one more trial. Null where the user cancels. */
+async function askForCap(record: RunRecord, cap: number): Promise<number | null> {
+  const answer = await askText({
+    title: `Resume ${titleOfRun(record).toLowerCase()}`,
+    label: 'Most requests from here on',
+    hint: 'A trial that the cap cuts short starts over the next time.',
+    action: 'Resume',
+    initial: String(cap),
+    check: (text) =>
+      positiveInteger.safeParse(Number(text)).success ? undefined : 'Must be a whole number from 1 up.',
+  })
+  return answer === null ? null : Number(answer)
 }
 
 export function openRunDiff(from: number, to: number): void {

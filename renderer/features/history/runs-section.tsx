@@ -58,6 +58,7 @@ function detailOf({ kind, status, summary, planned, options }: RunRecord): strin
   if (status === 'running') return planned > 0 ? `${summary.trials}/${planned}` : status
   if (status !== 'finished') return status
   if (kind === 'compare') return options.variants.slice(1).join(', ')
+  if (options.shard) return `shard ${options.shard.index} of ${options.shard.total}`
   const models = options.replay === undefined ? options.models.join(', ') : 'replay'
   // The rates of several models or variants are not pooled.
   const isSingle = kind === 'run' && options.models.length * options.variants.length === 1

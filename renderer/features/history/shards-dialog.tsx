@@ -11,6 +11,7 @@ import { Dialog } from '../../ui/dialog'
 import { Field, NumberInput } from '../../ui/fields'
 import { FileButton, textOf } from '../../ui/file-button'
 import { Notice } from '../../ui/notice'
+import { Prose } from '../../ui/text'
 import { copyText } from '../../ui/toast'
 import { currentRequest } from '../results/run'
 import { pageOfRun } from './runs'
@@ -70,7 +71,9 @@ function ShardsDialog({ close }: { close: () => void }): ReactElement {
       </pre>
       <h3>2. Merge what they wrote</h3>
       <div className="row">
-        <p className="grow muted small">Choose all the files at once. They become one run in the history.</p>
+        <p className="grow muted small">
+          <Prose text="Choose them all at once, and they become one run in the history. In CI, use `callsheet merge shard-*.json`." />
+        </p>
         <FileButton variant="primary" takesSeveral disabled={useIsBusy()} onChoose={merge}>
           Choose the files…
         </FileButton>

@@ -115,6 +115,8 @@ function FindingCard({
 function StoredExchanges({ judged: { runId, trial } }: { judged: JudgedTrial }): ReactNode {
   const key = { case: trial.case, variant: trial.variant, model: trial.model, repeat: trial.repeat }
   const { data, error } = useQuery('trials.exchanges', { runId, key })
+  if (data?.length === 0 && trial.requests > 0)
+    return <p className="muted">Shards carry no raw exchanges, and this trial was merged from one.</p>
   return error ? <Notice tone="danger">{error}</Notice> : data && <Exchanges exchanges={data} />
 }
 

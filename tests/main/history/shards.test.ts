@@ -7,7 +7,7 @@ import { trialKey } from '#shared/runs/trial'
 import { cli } from '../../support/cli'
 import { openWorkspace } from '../../support/engine'
 import { numberedCases, weatherProject } from '../../support/history'
-import { read, tempDir, writeFiles } from '../../support/project'
+import { read, tempDir, tempProject, writeFiles } from '../../support/project'
 import { chatReply, startServer } from '../../support/server'
 
 const FLAGS = ['--repeats', '2', '--json']
@@ -47,6 +47,13 @@ test('merging needs no project', async () => {
   expect(code).toBe(1)
   expect(stdout).toContain('✗ bad-0')
   expect(stdout).toContain('local: 5 of 7 cases passed, 2 failed')
+})
+
+test('shards are kept out of a project that has none of their tools or cases', async () => {
+  const other = tempProject({ 'tools/search.yaml': { description: 'Searches.' } })
+  const { code, stderr } = await cli(['merge', ...paths(1, 2, 3), '--into', other])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('1.json is of another project')])
+  expect(openWorkspace(other).history.runs()).toEqual([])
 })
 
 test('a shard that is dealt no case passes', async () => {
