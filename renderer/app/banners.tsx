@@ -1,14 +1,13 @@
-import { ShieldAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Problem, Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { count, listNames } from '#shared/text'
 import { openPage, useNavigation } from '../state/navigation'
-import { setTrust } from '../state/open-project'
 import { useProject, useProjectStore } from '../state/project'
 import { discardUnsaved, save, useSaving } from '../state/saving'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
+import { TrustNotice } from './trust-notice'
 
 function needsTrust({ settings, tools }: Project): boolean {
   const hasEndpoints = Object.keys({ ...settings.models, ...settings.mcpServers }).length > 0
@@ -30,18 +29,10 @@ export function Banners(): ReactElement {
   return (
     <section className="banners" aria-label="Warnings">
       {asksForTrust && (
-        <Notice
-          tone="warning"
-          icon={ShieldAlert}
-          actions={
-            <Button isSmall onClick={() => setTrust(true)}>
-              Trust this folder
-            </Button>
-          }
-        >
+        <TrustNotice>
           This project names code, commands or endpoints. None runs, and no key is sent, until you trust it. Editing,
           fixtures and the mock work already.
-        </Notice>
+        </TrustNotice>
       )}
       {flaw && !isFlawOpen && error === null && (
         <Notice

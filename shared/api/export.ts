@@ -86,6 +86,9 @@ export const FILE_STATES: Record<FileState, string> = {
   foreign: 'was not written by Callsheet',
 }
 
+const serveOptionsSchema = exportOptionsSchema.pick({ variant: true, tools: true })
+export type ServeOptions = z.infer<typeof serveOptionsSchema>
+
 /** How an MCP client starts a server, in the shape that clients' settings take. */
 export interface ServerLaunch {
   command: string
@@ -103,8 +106,8 @@ export const exportApi = {
   /** A relative `out` starts at the project's folder. */
   'export.check': returns<FolderReport>()(targetSchema),
   'export.save': returns<SaveReport>()(targetSchema.extend({ force: z.boolean().optional() })),
-  /** Starts `callsheet mcp` of this very installation on the open project. */
-  'export.serverLaunch': returns<ServerLaunch>()(exportOptionsSchema.pick({ variant: true, tools: true })),
+  /** How to start `callsheet mcp` of this very installation on the open project. */
+  'export.serverLaunch': returns<ServerLaunch>()(serveOptionsSchema),
   'export.writeZod': returns<{ source: string } | { reason: string }>()(z.object({ parameters: jsonObject })),
   'export.readZod': returns<{ parameters: JsonObject; notes: string[] }>()(
     z.object({ source: z.string(), current: jsonObject }),

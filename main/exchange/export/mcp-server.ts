@@ -7,12 +7,13 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js'
 import { setImmediate } from 'node:timers/promises'
+import type { ServeOptions } from '#shared/api/export'
 import { asText, type JsonObject } from '#shared/json'
 import { version } from '../../../package.json'
 import { admitCall, runCall } from '../../tools/call'
 import type { Workspace } from '../../workspace/workspace'
 import { asInputSchema } from './definitions'
-import { toolsToServe, type ServeOptions } from './selection'
+import { toolsToServe } from './selection'
 
 interface McpService {
   server: Server

@@ -1,4 +1,4 @@
-import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch } from '#shared/api/export'
+import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch, type ServeOptions } from '#shared/api/export'
 import { UserError } from '#shared/errors'
 import { toolNamed, type Project } from '#shared/format/project'
 import { sharedNames } from '#shared/format/references'
@@ -38,12 +38,10 @@ export function nameClash({ arm, tools }: Selection): string | undefined {
     : undefined
 }
 
-export type ServeOptions = Pick<ExportOptions, 'variant' | 'tools'>
-
 export function toolsToServe(source: { dir: string; project: Project }, options: ServeOptions): OfferedTool[] {
   const selection = select(source, { ...options, format: 'mcp' })
   const clash = nameClash(selection)
-  if (clash) throw new UserError(`${clash} Serve only one of them.`)
+  if (clash) throw new UserError(`${clash} Choose among them with --tool, or with “This tool” in the window.`)
   return selection.tools
 }
 

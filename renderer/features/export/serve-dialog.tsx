@@ -1,10 +1,10 @@
-import { Copy, ShieldAlert } from 'lucide-react'
+import { Copy } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { ExportOptions } from '#shared/api/export'
+import type { ServeOptions } from '#shared/api/export'
 import { toFileId } from '#shared/format/ids'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { listNames } from '#shared/text'
-import { setTrust } from '../../state/open-project'
+import { TrustNotice } from '../../app/trust-notice'
 import { useProject, useProjectStore } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { showDialog } from '../../ui/ask'
@@ -14,13 +14,11 @@ import { Notice } from '../../ui/notice'
 import { Prose } from '../../ui/text'
 import { copyText } from '../../ui/toast'
 
-type Served = Pick<ExportOptions, 'variant' | 'tools'>
-
-export function showServing({ variant, tools }: Served): Promise<void> {
+export function showServing({ variant, tools }: ServeOptions): Promise<void> {
   return showDialog((close) => <ServeDialog variant={variant} tools={tools} close={close} />)
 }
 
-function ServeDialog({ variant, tools, close }: Served & { close: () => void }): ReactElement {
+function ServeDialog({ variant, tools, close }: ServeOptions & { close: () => void }): ReactElement {
   const name = toFileId(useProject((project) => project.settings.name) ?? 'callsheet')
   const isTrusted = useProjectStore((state) => state.isTrusted)
   const { data: launch, error } = useQuery('export.serverLaunch', isTrusted ? { variant, tools } : null)
@@ -40,17 +38,7 @@ function ServeDialog({ variant, tools, close }: Served & { close: () => void }):
   return (
     <Dialog title="Serve over MCP" size="medium" footer={footer} onClose={() => close()}>
       {!isTrusted && (
-        <Notice
-          tone="warning"
-          icon={ShieldAlert}
-          actions={
-            <Button isSmall onClick={() => setTrust(true)}>
-              Trust this folder
-            </Button>
-          }
-        >
-          A client would run the code, commands and requests that this project names.
-        </Notice>
+        <TrustNotice>A client would run the code, commands and requests that this project names.</TrustNotice>
       )}
       {error && <Notice tone="danger">{error}</Notice>}
       {settings && (
