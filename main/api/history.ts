@@ -49,8 +49,7 @@ export const historyHandlers: Handlers<typeof historyApi> = {
   'history.resume': ({ runId, maxRequests }, session) =>
     session.runJob('Resuming', async (control) => {
       const { workspace, board } = session
-      const { kind, request: asked, resume } = prepareResume(workspace, runId)
-      const request = { ...asked, maxRequests: maxRequests ?? asked.maxRequests }
+      const { kind, request, resume } = prepareResume(workspace, runId, { maxRequests })
       if (kind === 'compare') {
         const { runComparison } = await import('../compare/compare')
         return (await runComparison(workspace, request, { ...control, resume })).record

@@ -17,11 +17,10 @@ export function runCommand(dir: string, flags: RunCommandFlags): Promise<number>
       refuseMistakes(workspace, flags.variant)
       return runInTerminal(workspace, { ...toRunRequest(flags), shard: flags.shard }, flags)
     }
-    const { kind, request, resume } = prepareResume(workspace, flags.resume === true ? undefined : flags.resume)
-    const { concurrency = request.concurrency, maxRequests = request.maxRequests } = flags
+    const { kind, request, resume } = prepareResume(workspace, flags.resume === true ? undefined : flags.resume, flags)
     console.error(`Resuming run ${resume.id}, with the definitions that it began with.`)
     const finish = kind === 'compare' ? (await import('./compare')).compareInTerminal : runInTerminal
-    return finish(workspace, { ...request, concurrency, maxRequests }, flags, resume)
+    return finish(workspace, request, flags, resume)
   })
 }
 

@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace'
 
 interface Resumption {
   kind: RunRecord['kind']
-  /** What the run was first asked. */
+  /** What the run was first asked, but for the limits that are given anew. */
   request: RunRequest
   resume: NonNullable<RunControl['resume']>
 }
@@ -18,7 +18,11 @@ interface Resumption {
  * What it takes to finish a run, by default the last one that is incomplete. It goes on with the definitions that it
  * began with, whatever has been edited since, so that its trials stay comparable.
  */
-export function prepareResume({ history, project }: Workspace, runId?: number): Resumption {
+export function prepareResume(
+  { history, project }: Workspace,
+  runId?: number,
+  limits: Pick<RunRequest, 'concurrency' | 'maxRequests'> = {},
+): Resumption {
   const record = runId === undefined ? history.runs().find(isResumable) : history.run(runId)
   if (!record) throw new UserError('There is no run to resume: none is incomplete.')
   const { id, kind, status, options } = record
@@ -36,7 +40,8 @@ export function prepareResume({ history, project }: Workspace, runId?: number): 
   if (changed)
     throw new UserError(`Run ${id} cannot be resumed: ${changed} has changed since it began. Start a new run.`)
   const snapshot = { project: { ...past, settings: withConnections(past.settings, project.settings) }, now }
-  return { kind, request: options, resume: { id, snapshot } }
+  const { concurrency = options.concurrency, maxRequests = options.maxRequests } = limits
+  return { kind, request: { ...options, concurrency, maxRequests }, resume: { id, snapshot } }
 }
 
 /** Shards come from elsewhere. Trust in this folder must not send its keys to addresses that only they name. */
