@@ -1,16 +1,19 @@
 import { resolve } from 'node:path'
 import type { exportApi, ExportOptions } from '#shared/api/export'
 import { UserError } from '#shared/errors'
-import { formatProblem } from '#shared/format/project'
+import { formatProblem, problemsInUse, type Project } from '#shared/format/project'
 import type { ExportPlan } from '../exchange/export/folder'
 import { packagePath } from '../workspace/paths'
 import type { Handlers, Session } from './session'
 
+function refuseMistake(project: Project, { variant, tests = false }: Partial<ExportOptions>): void {
+  const [broken] = problemsInUse(project, variant ? [variant] : [], tests)
+  if (broken) throw new UserError(`Mend this mistake first. ${formatProblem(broken)}`)
+}
+
 async function planFor({ workspace }: Session, options: ExportOptions, out: string): Promise<ExportPlan> {
   // A tool whose file cannot be read is missing from the project, and its exported module would be removed.
-  const unused = options.tests ? /^variants\// : /^(cases|variants)\//
-  const broken = workspace.project.problems.find(({ file }) => !unused.test(file))
-  if (broken) throw new UserError(`Mend this mistake first. ${formatProblem(broken)}`)
+  refuseMistake(workspace.project, options)
   const { ExportPlan } = await import('../exchange/export/folder')
   return ExportPlan.make(workspace, options, resolve(workspace.dir, out))
 }
@@ -23,6 +26,7 @@ export const exportHandlers: Handlers<typeof exportApi> = {
   async 'export.serverLaunch'({ variant, tools }, { workspace }) {
     // On the command line, starting a project counts as trusting it.
     workspace.requireTrust('serve its tools')
+    refuseMistake(workspace.project, { variant })
     const { toolsToServe } = await import('../exchange/export/selection')
     toolsToServe(workspace, { variant, tools })
     const flags = [...(variant ? [`--variant=${variant}`] : []), ...(tools ?? []).map((id) => `--tool=${id}`)]

@@ -1,5 +1,5 @@
 import { UserError } from '#shared/errors'
-import { formatProblem, type Problem } from '#shared/format/project'
+import { formatProblem, problemsInUse } from '#shared/format/project'
 import { count } from '#shared/text'
 import { BrokenSchema } from '../project/broken-schema'
 import { Workspace } from '../workspace/workspace'
@@ -18,13 +18,9 @@ export async function withWorkspace<T>(dir: string, work: (workspace: Workspace)
   }
 }
 
-/** A script must not pass because a broken case was left out. Mistakes in files that a command does not use do no harm. */
+/** A script must not pass because a broken case was left out. */
 export function refuseMistakes({ project }: Workspace, variants: string[] = [], usesCases = true): void {
-  const matters = ({ file }: Problem): boolean =>
-    file.startsWith('variants/')
-      ? variants.some((name) => file === `variants/${name}.yaml`)
-      : usesCases || !file.startsWith('cases/')
-  const problems = project.problems.filter(matters)
+  const problems = problemsInUse(project, variants, usesCases)
   if (problems.length === 0) return
   throw new UserError(
     [

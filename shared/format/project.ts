@@ -68,6 +68,15 @@ export function takenIds(project: Project, folder: 'tools' | 'variants'): string
   return [...Object.keys(project[folder]), ...project.problems.flatMap(({ file }) => itemFile.exec(file)?.[1] ?? [])]
 }
 
+/** The mistakes that a job would meet: those in other variants, or in cases that it does not use, do no harm. */
+export function problemsInUse({ problems }: Project, variants: string[], usesCases: boolean): Problem[] {
+  return problems.filter(({ file }) =>
+    file.startsWith('variants/')
+      ? variants.some((name) => file === `variants/${name}.yaml`)
+      : usesCases || !file.startsWith('cases/'),
+  )
+}
+
 export function formatProblem({ file, line, message }: Problem): string {
   return `${file}:${line}: ${message}`
 }
