@@ -9,9 +9,9 @@ import { toolSchema } from '#shared/format/tool'
 import { textMap } from '#shared/format/values'
 import { variantSchema } from '#shared/format/variant'
 import { jsonEqual, own, parseJson } from '#shared/json'
-import { runRequestSchema, type RunOptions } from '#shared/runs/options'
+import { casesOfShard, runRequestSchema, type RunOptions } from '#shared/runs/options'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
-import type { Trial } from '#shared/runs/trial'
+import { trialKey, type Trial } from '#shared/runs/trial'
 import { describeSystemError } from '../project/files'
 import type { History } from './history'
 
@@ -83,6 +83,8 @@ export function mergeShards(history: History, files: Iterable<ShardFile>, into?:
       if (seen.has(place.index))
         throw new UserError(`${seen.get(place.index)} and ${name} are both shard ${place.index}.`)
       seen.set(place.index, name)
+      if (!holdsItsShare(shard, trials))
+        throw new UserError(`${name} does not hold the trials that were dealt to shard ${place.index}.`)
       for (const trial of trials) history.addTrial(first.runId, storedPartOf(trial), [])
       planned += shard.planned
       if (shard.status !== 'finished')
@@ -111,6 +113,16 @@ function differenceBetween(left: Omit<Shard, 'trials'>, right: Omit<Shard, 'tria
   if (left.options.shard.total !== right.options.shard.total) return 'they count different numbers of shards'
   if (!jsonEqual(asked(left.options), asked(right.options))) return 'they were run with different flags'
   return jsonEqual(left.snapshot.project, right.snapshot.project) ? undefined : 'their tools, cases or settings differ'
+}
+
+/** A file that a script has filtered or joined would miscount without a word. */
+function holdsItsShare({ options, snapshot, status }: Omit<Shard, 'trials'>, trials: Trial[]): boolean {
+  const { models, variants, repeats } = options
+  const dealt = new Set(casesOfShard(allCases(snapshot.project), options.shard).map(({ id }) => id))
+  const isDealt = ({ case: id, model, variant, repeat }: Trial): boolean =>
+    dealt.has(id) && models.includes(model) && variants.includes(variant) && repeat >= 0 && repeat < repeats
+  const share = dealt.size * models.length * variants.length * repeats
+  return trials.every(isDealt) && (status !== 'finished' || new Set(trials.map(trialKey)).size === share)
 }
 
 function sharesAnything(theirs: Project, ours: Project): boolean {

@@ -61,12 +61,23 @@ test('a shard that is dealt no case passes', async () => {
   expect([empty.code, empty.json().trials]).toEqual([0, []])
 })
 
+const NOT_ITS_SHARE = 'odd.json does not hold the trials that were dealt to shard 3'
+const withTrials = (change) => (text) =>
+  JSON.stringify({ ...JSON.parse(text), trials: change(JSON.parse(text).trials) })
+const withFirstTrial = (fields) => withTrials((trials) => trials.with(0, { ...trials[0], ...fields }))
+
 test.each([
   ['missing', [1, 3], (text) => text, 'Shard 2 of 3 is missing'],
   ['doubled', [1, 2, 3, 'odd'], (text) => text, 'are both shard 3'],
   ['cut short', [1, 2, 'odd'], (text) => text.slice(0, -50), 'is not the whole output'],
   ['of another wording', [1, 2, 'odd'], (text) => text.replace('Current weather', 'Weather'), 'settings differ'],
   ['of other flags', [1, 2, 'odd'], (text) => text.replace('"repeats":2', '"repeats":3'), 'different flags'],
+  ['short of a trial', [1, 2, 'odd'], withTrials((trials) => trials.slice(1)), NOT_ITS_SHARE],
+  ['padded with a copy', [1, 2, 'odd'], withTrials((trials) => trials.with(0, trials[1])), NOT_ITS_SHARE],
+  ['given another shard’s case', [1, 2, 'odd'], withFirstTrial({ case: 'good-0' }), NOT_ITS_SHARE],
+  ['given an unknown variant', [1, 2, 'odd'], withFirstTrial({ variant: 'brief' }), NOT_ITS_SHARE],
+  ['given an unknown model', [1, 2, 'odd'], withFirstTrial({ model: 'other' }), NOT_ITS_SHARE],
+  ['given a repeat too many', [1, 2, 'odd'], withFirstTrial({ repeat: 2 }), NOT_ITS_SHARE],
 ])('a shard that is %s is refused, and nothing is kept', (_, names, spoil, message) => {
   writeFiles(out, { 'odd.json': spoil(read(out, '3.json')) })
   const history = new History(tempDir())
