@@ -10,18 +10,20 @@ import { canonical, exportProject, run, typeErrors } from './support/exported'
 
 vi.setConfig({ testTimeout: 300_000 })
 
+/** As from a server that gives every reply the same ID, and numbers the calls anew in each turn. */
+function withFixedIds(turn) {
+  const reply = chatReply(turn)
+  reply.choices[0].message.tool_calls?.forEach((call, index) => (call.id = `call_${index}`))
+  return { ...reply, id: 'chatcmpl-1' }
+}
+
 describe('the agent', () => {
   for (const format of ['ts', 'python'] as const) {
     test.skipIf(format === 'python' && lacksPython())(
       `holds the conversation that Callsheet held, as ${format}`,
       async () => {
-        const model = await startModel(
-          [
-            ['get_weather', { city: 'Beijing' }],
-            ['get_weather', { city: 'Atlantis' }],
-          ],
-          'It is warm.',
-        )
+        const calls = ['Beijing', 'Atlantis'].map((city) => ['get_weather', { city }])
+        const model = await startModel(withFixedIds(calls), withFixedIds('It is warm.'))
         const settings = {
           apiKeyEnv: 'TEST_KEY',
           temperature: 0.5,
@@ -148,7 +150,8 @@ describe('the Vitest file', () => {
     const model = await startServer(({ body: { messages } }) => {
       const asked = messages.findLastIndex(({ role }) => role === 'user')
       const turns = PLAYS[messages[asked].content]
-      return chatReply(turns[messages.slice(asked).filter(({ role }) => role === 'assistant').length] ?? turns.at(-1))
+      const played = messages.slice(asked).filter(({ role }) => role === 'assistant').length
+      return withFixedIds(turns[played] ?? turns.at(-1))
     })
     const dir = tempProject({
       'callsheet.yaml': model.settings({}, { repeats: 2 }),
@@ -174,6 +177,7 @@ describe('the Vitest file', () => {
     )
     const results = JSON.parse(read(home, 'report.json')).testResults[0].assertionResults
     expect(Object.fromEntries(results.map(({ title, status }) => [title, status.slice(0, 4)]))).toEqual(expected)
+    expect(results.find(({ title }) => title === 'fail-args').failureMessages[0]).toContain('"tool": "get_weather"')
 
     // One run of the compiler also serves the other providers, and a project with no real model.
     for (const name of ['claude', 'responses', 'mock']) {

@@ -79,14 +79,15 @@ export async function askOnce(options: AgentOptions, conversation: BaseMessageLi
 }
 
 function toTranscript(added: BaseMessage[]): Transcript {
-  const results = added.filter(ToolMessage.isInstance)
-  const turns = added.filter(AIMessage.isInstance)
-  const calls = turns.flatMap(({ tool_calls: valid = [], invalid_tool_calls: malformed = [] }, index) =>
-    [...valid, ...malformed].map(({ id, name = '', args }): Call => {
+  const calls = added.filter(AIMessage.isInstance).flatMap((turn, index) => {
+    // A server may use a call's ID again in a later turn.
+    const results = added.slice(added.indexOf(turn)).filter(ToolMessage.isInstance)
+    const { tool_calls: valid = [], invalid_tool_calls: malformed = [] } = turn
+    return [...valid, ...malformed].map(({ id, name = '', args }): Call => {
       const { status, text } = results.find((result) => result.tool_call_id === id) ?? {}
       return { turn: index + 1, name, args, [status === 'error' ? 'error' : 'result']: text }
-    }),
-  )
+    })
+  })
   const last = added.at(-1)
   return { calls, answer: AIMessage.isInstance(last) && last.tool_calls?.length ? undefined : last?.text }
 }
@@ -133,7 +134,11 @@ function schemaOf({ schema }: Tool): JsonObject {
 }
 
 function describe(value: unknown): string {
-  return JSON.stringify(value, (key, item) => (key === 'tool' && item?.invoke ? item.name : item), 2)
+  // By the time that a replacer gets it, a tool has been through its own `toJSON`.
+  function withToolName(this: Partial<ExpectedCall>, key: string, item: unknown): unknown {
+    return key === 'tool' && this.tool?.invoke ? this.tool.name : item
+  }
+  return JSON.stringify(value, withToolName, 2)
 }
 
 /** Throws unless enough of the trials meet one of the alternatives. */

@@ -32,7 +32,10 @@ export function buildAgent({ model, tools, toolOptions, system, now, maxSteps }:
 
   async function askModel({ messages }: State, config: RunnableConfig): Promise<State> {
     const prompt = system && !messages.some(SystemMessage.isInstance) ? [new SystemMessage(fillNow(system, now))] : []
-    return { messages: [await modelWithTools.invoke([...prompt, ...messages], config)] }
+    const reply = await modelWithTools.invoke([...prompt, ...messages], config)
+    // Some servers give every reply the same ID, and the graph would put this one in the place of the last.
+    if (messages.some(({ id }) => id === reply.id)) reply.id = undefined
+    return { messages: [reply] }
   }
 
   // `ToolNode` would wrap a tool's error in words of its own.
