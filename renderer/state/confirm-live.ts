@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { liveToolsOf, mayChangeThings } from '#shared/runs/live-tools'
+import { allLiveTools, idsOf, liveToolsOf, type LiveTool } from '#shared/runs/live-tools'
 import type { RunRequest } from '#shared/runs/options'
 import { count, listNames } from '#shared/text'
 import { ask } from '../ui/ask'
@@ -8,25 +8,27 @@ import { currentProject, onProjectSwitch, recall, remember } from './project'
 const FIRST_TURN = { value: 'firstTurn', label: 'First turn only' } as const
 const ALLOW = { value: 'allow', label: 'Allow the calls', variant: 'primary' } as const
 
-/** The IDs of the live tools that the user has let models call. */
-export const useAllowedTools = create<string[]>(() => [])
-onProjectSwitch(() => useAllowedTools.setState(recall<string[]>('live-tools') ?? [], true))
+/** The live tools that the user has let models call. */
+export const useAllowedTools = create<LiveTool[]>(() => [])
+onProjectSwitch(() => useAllowedTools.setState(recall<LiveTool[]>('live-tools') ?? [], true))
 
-export function setAllowedTools(ids: string[]): void {
-  useAllowedTools.setState(ids, true)
-  remember('live-tools', ids)
+export function setAllowedTools(tools: LiveTool[]): void {
+  useAllowedTools.setState(tools, true)
+  remember('live-tools', tools)
 }
 
-/** Asks once for each tool of a project. Null where the user cancels. */
-async function askToAllow(ids: string[], offersFirstTurn: boolean): Promise<'allow' | 'firstTurn' | null> {
+/** Asks once for each tool of a project, and again when it reaches something else. Null where the user cancels. */
+async function askToAllow(tools: LiveTool[], offersFirstTurn: boolean): Promise<'allow' | 'firstTurn' | null> {
   const allowed = useAllowedTools.getState()
-  const fresh = ids.filter((id) => !allowed.includes(id))
+  const fresh = tools.filter(({ id, reach }) => !allowed.some((known) => known.id === id && known.reach === reach))
   if (fresh.length === 0) return 'allow'
+  const ids = idsOf(fresh)
   const answer = await ask<'allow' | 'firstTurn'>({
-    title: `Let the model call ${count(fresh.length, 'live tool')}?`,
+    title: `Let the model call ${count(ids.length, 'live tool')}?`,
     message: [
       'A live tool reaches a real server, where it may write or delete. Any model can make a call that you did not expect, the mock too.',
-      listNames(fresh, 20),
+      listNames(ids, 20),
+      'Allowing holds for every model, until a tool’s server or address changes. Take it back under “Prompt and settings”.',
       ...(offersFirstTurn ? ['“First turn only” judges the choice of tool and its arguments, and runs nothing.'] : []),
     ].join('\n'),
     choices: offersFirstTurn ? [FIRST_TURN, ALLOW] : [ALLOW],
@@ -48,6 +50,5 @@ export async function confirmLiveTask(request: RunRequest): Promise<boolean> {
 
 /** A chat offers every tool. */
 export async function confirmLiveChat(): Promise<boolean> {
-  const ids = Object.entries(currentProject().tools).flatMap(([id, tool]) => (mayChangeThings(tool) ? id : []))
-  return (await askToAllow(ids.sort(), false)) !== null
+  return (await askToAllow(allLiveTools(currentProject()), false)) !== null
 }

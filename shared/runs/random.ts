@@ -1,7 +1,13 @@
+/** FNV-1a, in 32 bits. It tells texts apart, and is no defence against one that is made to collide. */
+export function digestOf(text: string): number {
+  let digest = 0x811c9dc5
+  for (const character of text) digest = Math.imul(digest ^ character.codePointAt(0)!, 0x01000193)
+  return digest
+}
+
 /** A seeded generator of numbers in [0, 1): the same seed gives the same series on every machine. */
 export function seededRandom(seed: number | string): () => number {
-  let state = 0x811c9dc5
-  for (const character of String(seed)) state = Math.imul(state ^ character.codePointAt(0)!, 0x01000193)
+  let state = digestOf(String(seed))
   return () => {
     state = (state + 0x9e3779b9) | 0
     let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad)

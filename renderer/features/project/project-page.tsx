@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { today } from '#shared/runs/arm'
+import { idsOf } from '#shared/runs/live-tools'
 import { listNames } from '#shared/text'
 import { runCommand } from '../../app/commands'
 import { CodeEditor } from '../../monaco/code-editor'
@@ -28,7 +29,7 @@ export function ProjectPage(): ReactElement {
   const hasTools = useProject((project) => Object.keys(project.tools).length > 0)
   const dir = useProjectStore((state) => state.dir)
   const isTrusted = useProjectStore((state) => state.isTrusted)
-  const allowed = useAllowedTools()
+  const allowed = idsOf(useAllowedTools())
   const defaults = defaultsOf(settings)
   const builtIn = defaultsOf({ version: 1 })
   return (

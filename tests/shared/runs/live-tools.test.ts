@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
-import { liveToolsOf } from '#shared/runs/live-tools'
+import { withValueAt } from '#shared/json'
+import { allLiveTools, idsOf, liveToolsOf } from '#shared/runs/live-tools'
 
 const canned = [{ result: 'done' }]
 const project = {
-  settings: { version: 1 },
+  settings: { version: 1, mcpServers: { files: { command: 'files', args: ['scratch'] } } },
   tools: {
     write: { mcp: { server: 'files' } },
     send: { http: { method: 'post', url: 'http://127.0.0.1/send' } },
@@ -31,5 +32,20 @@ test.each([
   [{ firstTurn: true }, []],
   [{ replay: 'recording.jsonl' }, []],
 ])('a run of %j could call %j for real', (request, tools) => {
-  expect(liveToolsOf(project, request)).toEqual(tools)
+  expect(idsOf(liveToolsOf(project, request))).toEqual(tools)
+})
+
+test.each([
+  ['settings.mcpServers.files.args', ['home'], ['write']],
+  ['settings.mcpServers.files.env', { ROOT: 'home' }, ['write']],
+  ['tools.write.mcp.tool', 'delete', ['write']],
+  ['tools.send.http.url', 'http://127.0.0.1/live/send', ['send']],
+  ['tools.send.http.method', 'DELETE', ['send']],
+  ['tools.send.http.headers', { Authorization: '{{env.LIVE_KEY}}' }, ['send']],
+  ['tools.send.description', 'Sends a letter.', []],
+  ['tools.send.http.timeoutMs', 10, []],
+])('setting %s to %j makes %j reach something else', (path, value, changed) => {
+  const before = allLiveTools(project).map(({ reach }) => reach)
+  const after = liveToolsOf(withValueAt(project, path.split('.'), value), {})
+  expect(idsOf(after.filter(({ reach }) => !before.includes(reach)))).toEqual(changed)
 })
