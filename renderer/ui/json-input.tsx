@@ -29,7 +29,8 @@ export function formatValue(value: Json | undefined, type?: string): string {
 export function parseValue(text: string, type?: string): Parsed<Json | undefined> {
   if (text === '') return { value: undefined }
   if (type === 'string') return { value: text === '""' ? '' : text }
-  const value = parseJson(text)
+  // A Chinese input method may give full-width digits.
+  const value = parseJson(type === 'number' || type === 'integer' ? text.normalize('NFKC') : text)
   const due = type !== undefined && Object.hasOwn(DUE, type) ? DUE[type] : undefined
   if (!due) return { value: value === undefined ? text : value }
   return value === null || (value !== undefined && due[0](value)) ? { value } : { error: due[1] }

@@ -6,9 +6,8 @@ import { fileIdProblem } from '#shared/format/ids'
 import { allCases, findCase } from '#shared/format/project'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { own } from '#shared/json'
-import { exactly } from '#shared/judge/matcher-syntax'
 import { uniqueName } from '#shared/names'
-import { starterArguments } from '#shared/schema/form'
+import { starterExpectation } from '#shared/schema/form'
 import { cursorAt, type SchemaCursor } from '#shared/schema/navigate'
 import { edit } from '../../state/editing'
 import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
@@ -29,7 +28,7 @@ export function schemaOfTool(id: string): SchemaCursor {
 }
 
 export function starterCall(tool: string): ExpectedCall {
-  return { tool, args: exactly(starterArguments(schemaOfTool(tool))) }
+  return { tool, args: starterExpectation(schemaOfTool(tool)) }
 }
 
 /** Adds a case after the one that is open, or else at the end of the first suite. Its ID is made unique. */

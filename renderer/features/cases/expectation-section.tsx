@@ -1,5 +1,5 @@
 import { Trash2 } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { alternativesOf, type Expectation, type ExpectedCall } from '#shared/format/case'
 import { withValueAt } from '#shared/json'
 import { useToolIds } from '../../state/project'
@@ -78,6 +78,14 @@ function Calls({
     const step = isOrdered ? Math.max(...calls.map((call) => call.step!)) + 1 : undefined
     setCalls([...(calls ?? []), withValueAt(starterCall(tool), ['step'], step)])
   }
+  // A look at another mode must not cost the calls that were written.
+  const [setAside, putAside] = useState<Pick<Expectation, 'calls' | 'extraCalls'>>()
+  const chooseMode = (next: typeof mode): void => {
+    if (mode === 'some') putAside({ calls, ...(value.extraCalls && { extraCalls: true }) })
+    if (next !== 'some') return setCalls(next === 'none' ? [] : undefined)
+    putAside(undefined)
+    return setAside ? onChange({ ...value, ...setAside }) : add()
+  }
   return (
     <>
       <div className="row wrap">
@@ -85,7 +93,7 @@ function Calls({
           label="Calls expected"
           value={mode}
           options={tool === undefined ? MODES.slice(1) : MODES}
-          onChange={(next) => (next === 'some' ? add() : setCalls(next === 'none' ? [] : undefined))}
+          onChange={chooseMode}
         />
         <span className="muted small">
           {mode === 'none' && 'The model must answer without a tool.'}

@@ -13,6 +13,8 @@ interface Props {
   onChange: (expected: Json) => void
 }
 
+const TYPED_IN_A_BOX = ['string', 'number', 'integer']
+
 function checked(text: string, problem: string | undefined): Parsed<string> {
   return problem ? { error: problem } : { value: text }
 }
@@ -34,6 +36,19 @@ export function Operand({ label, schema, value, onChange }: Props): ReactNode {
     case 'value':
       return (
         <ValueInput isRequired aria-label={label} schema={schema} value={value} onChange={(next) => onChange(next!)} />
+      )
+    // The same element as above, so that the first key turns the rule into “is” and keeps the focus.
+    case '$any':
+      return (
+        TYPED_IN_A_BOX.includes(typeOf(schema) ?? '') && (
+          <ValueInput
+            aria-label={label}
+            placeholder="or give a value"
+            schema={schema}
+            value={undefined}
+            onChange={(next) => next !== undefined && onChange(next)}
+          />
+        )
       )
     case '$contains':
       if (typeOf(schema) === 'array' || typeof matcher.$contains === 'object') return null

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hiddenKeywords, starterArguments, withoutProperty, withType } from '#shared/schema/form'
+import { hiddenKeywords, starterArguments, starterExpectation, withoutProperty, withType } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
 
 test('a new type drops what the form showed for the old one, and keeps what it cannot show', () => {
@@ -28,4 +28,20 @@ test('starter arguments hold the required keys, and end where a schema refers to
   }
   const starter = starterArguments(cursorAt({ type: 'object', properties, required: ['city', 'days', 'next'] }))
   expect(starter).toEqual({ city: 'Beijing', days: 0, next: expect.objectContaining({ city: 'Beijing' }) })
+})
+
+test('a starter expectation accepts any value where the schema suggests none', () => {
+  const all = (properties) => ({ type: 'object', properties, required: Object.keys(properties) })
+  const schema = all({
+    city: { examples: ['Beijing'] },
+    path: { type: 'string' },
+    range: all({ days: { type: 'integer' }, tags: { type: 'array' } }),
+    filter: { default: { $gt: 0 } },
+  })
+  expect(starterExpectation(cursorAt(schema))).toEqual({
+    city: 'Beijing',
+    path: { $any: true },
+    range: { days: { $any: true }, tags: { $any: true } },
+    filter: { $literal: { $gt: 0 } },
+  })
 })
