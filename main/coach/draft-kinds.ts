@@ -36,7 +36,7 @@ export type Checked = Pick<Draft, 'source' | 'sourceInput' | 'doubt'> & { fields
 export interface Assignment {
   task: string
   /** The JSON of one draft, as an example. */
-  form: Record<string, unknown>
+  form: { input: string; [key: string]: unknown }
   check(written: Written): Checked | string
 }
 

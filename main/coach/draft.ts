@@ -136,6 +136,7 @@ function draftCollector(
       void refusals.push({ kind, input: written?.input ?? clip(JSON.stringify(item), 200), reason })
     if (!written) return refuse('It is not in the form that was asked for.')
     const { input, reason } = written
+    if (requestKey(input) === requestKey(assignment.form.input)) return refuse('It only copies the form’s placeholder.')
     const twin = known.get(requestKey(input))
     if (twin) return refuse(`It repeats \`${twin.id}\`.`)
     const checked = assignment.check(written)

@@ -72,6 +72,13 @@ test('drafts for a project with no case, and says which kind it cannot', async (
   expect(report.refusals).toEqual([{ kind: 'paraphrase', reason: expect.stringContaining('none to paraphrase') }])
 })
 
+test('refuses a draft that copies the form which the model was shown', async () => {
+  const write = (prompt) => JSON.parse(prompt.split('\n').at(-1))
+  const { report } = await draft({ write }, { kinds: ['near-miss'] })
+  expect(report.drafts).toEqual([])
+  expect(report.refusals).toMatchObject([{ reason: 'It only copies the form’s placeholder.' }])
+})
+
 test('pins free text only where the request spells it out', async () => {
   const drafts = [
     { input: 'Is it hot in beijing?', tool: 'get_weather', args: { city: 'Beijing', unit: 'celsius' } },
