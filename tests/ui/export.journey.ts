@@ -17,6 +17,7 @@ import { withServedTools } from '../support/served'
 
 test('paste Zod, preview the export, save it, and keep an edit to it', async ({ launch }) => {
   const dir = tempProject({
+    'callsheet.yaml': { version: 1, models: { lab: { model: 'qwen3-4b', baseUrl: 'http://127.0.0.1:1/v1' } } },
     'tools/get_weather.yaml': weatherTool,
     'tools/search.yaml': { parameters: { type: 'object', properties: { query: { not: { const: '' } } } } },
     'variants/brief.yaml': { tools: { get_weather: { description: 'Weather, briefly.' } } },
@@ -64,6 +65,15 @@ test('paste Zod, preview the export, save it, and keep an edit to it', async ({ 
   await page.getByRole('button', { name: 'Overwrite' }).click()
   await expect(main).toContainText('Up to date')
   expect(read(out, 'get_weather.ts')).toContain('Weather, briefly.')
+
+  const model = page.getByRole('combobox', { name: 'The agent’s model' })
+  await page.getByRole('checkbox', { name: 'LangGraph agent' }).check()
+  await expect(model.locator(':checked')).toHaveText('Model: mock (stand-in)')
+  await expect(main).toContainText('The model is a stand-in')
+  await expectAccessible(page, 'export-agent')
+  await model.selectOption('lab')
+  await expect(main.getByText(/^Needs .*@langchain\/openai/)).toBeVisible()
+  await page.getByRole('checkbox', { name: 'LangGraph agent' }).uncheck()
 
   await page.getByRole('checkbox', { name: 'Plain Zod' }).check()
   await expect(page.getByRole('row', { name: 'required ["city"] ["city","days"]' })).toBeVisible()

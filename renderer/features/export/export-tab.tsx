@@ -83,16 +83,13 @@ function Preview({ preview, onChoose, onServe }: PreviewProps): ReactElement {
   const { shown, paths, packages, tools } = preview
   const report = tools.find(({ file }) => file === shown.path)
   const language = shown.path.endsWith('.py') ? 'python' : shown.path.endsWith('.json') ? 'json' : SNIPPET_LANGUAGE
-  const needs = packages.length > 0 ? `Needs ${packages.join(', ')}` : undefined
   return (
     <>
       <Findings preview={preview} />
       <div className="row">
         <Select aria-label="File" className="mono export-file" options={paths} value={shown.path} onChange={onChoose} />
         {report && <Badge tone="accent">{SCHEMA_NAMES[report.schema]}</Badge>}
-        <span className="grow muted small ellipsis export-needs" title={needs}>
-          {needs}
-        </span>
+        <span className="grow" />
         <Button isSmall icon={Plug} title="Let an MCP client call the live tools" onClick={onServe}>
           Serve over MCP
         </Button>
@@ -105,6 +102,7 @@ function Preview({ preview, onChoose, onServe }: PreviewProps): ReactElement {
         fills
         isUnwrapped
       />
+      {packages.length > 0 && <p className="muted small">Needs {packages.join(', ')}</p>}
     </>
   )
 }

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import type { ExportOptions, ExportSwitch } from '#shared/api/export'
 import type { ExportFormat } from '#shared/api/export-formats'
+import { defaultsOf, modelLabel } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { useProject } from '../../state/project'
 import { Checkbox, Select, type Option } from '../../ui/fields'
@@ -32,6 +33,7 @@ const SWITCHES: Record<ExportSwitch, { label: string; title: string }> = {
 export function OptionBar({ options, children }: { options: ExportOptions; children: ReactNode }): ReactElement {
   const variants = Object.keys(useProject((project) => project.variants))
   const models = Object.keys(useProject((project) => project.settings.models) ?? {})
+  const defaultModel = useProject((project) => defaultsOf(project.settings).model)
   const hasAgent = options.agent || options.tests
   return (
     <>
@@ -71,9 +73,12 @@ export function OptionBar({ options, children }: { options: ExportOptions; child
         {hasAgent && models.length > 0 && (
           <Select
             aria-label="The agent’s model"
-            options={['', ...models].map((value) => ({ value, label: `Model: ${value || 'the default'}` }))}
-            value={options.model ?? ''}
-            onChange={(model) => chooseExport({ model })}
+            options={[...new Set([defaultModel, ...models])].map((value) => ({
+              value,
+              label: `Model: ${modelLabel(value)}`,
+            }))}
+            value={options.model ?? defaultModel}
+            onChange={(model) => chooseExport({ model: model === defaultModel ? undefined : model })}
           />
         )}
       </div>

@@ -165,8 +165,8 @@ function notesOn({ tool, definition }: OfferedTool): string[] {
     .map(({ node }) => String(node.format))
     .filter((format) => UNCHECKED_FORMATS.includes(format))
   return [
-    tool.code && 'Its body is TypeScript, and does not carry over. Fill in `handle`.',
-    tool.mcp && 'Its body is an MCP call, and does not carry over. Fill in `handle`.',
+    tool.code && 'The tool runs TypeScript, which does not carry over to Python. Fill in `handle`.',
+    tool.mcp && 'The tool calls an MCP server, which the Python export does not do. Fill in `handle`.',
     !(tool.code ?? tool.mcp ?? tool.http ?? tool.fixtures) && 'It has no body yet, and answers `ok`. Fill in `handle`.',
     formats.length > 0 && `The format ${listNames([...new Set(formats)])} is sent, but not checked.`,
   ].filter((note) => typeof note === 'string')
