@@ -4,7 +4,7 @@ import { describeSubject, excerptOf, type FieldChange, type Flip } from '#shared
 import { columnLabel } from '#shared/history/column'
 import { describeFlips } from '#shared/history/phrases'
 import { diffRuns } from '../history/run-diff'
-import { EXIT, paint, printJson } from './terminal'
+import { EXIT, paint, plain, printJson } from './terminal'
 import { withWorkspace } from './workspace'
 
 export type DiffFlags = { from?: number; to?: number; model?: string; variant?: string; json?: boolean }
@@ -25,7 +25,7 @@ export function diffCommand(dir: string, { from, to, model, variant, json }: Dif
       const title = `Run ${earlier} (${columnLabel(diff.before)}) → run ${later} (${columnLabel(diff.after)})`
       const lines = [
         paint('bold', title),
-        describeFlips(diff),
+        plain(describeFlips(diff)),
         ...diff.fixed.map(flipLine('✓')).map((line) => paint('green', line)),
         ...diff.broken.map(flipLine('✗')).map((line) => paint('red', line)),
         ...(diff.changes.length > 0 ? diff.changes.flatMap(changeLines) : ['\nThe definitions are the same.']),

@@ -38,8 +38,8 @@ export interface RunDiff {
   broken: Flip[]
   /** How many cases were judged in both runs, and how many of those passed in each. */
   shared: { cases: number; passedBefore: number; passedAfter: number }
-  /** How many cases were judged in one run only. */
-  unshared: number
+  /** The IDs of the cases that were judged in one run only. */
+  unshared: string[]
 }
 
 /** What a column of a run was given. */
@@ -123,6 +123,7 @@ export function flipsBetween(
     outcomes.filter(({ status }) => status === 'pass' || status === 'fail')
   const earlier = new Map(judged(before).map((outcome) => [outcome.case, outcome]))
   const later = judged(after)
+  const laterIds = new Set(later.map((outcome) => outcome.case))
   const pairs = later.flatMap((outcome) =>
     earlier.has(outcome.case) ? { before: earlier.get(outcome.case)!, after: outcome } : [],
   )
@@ -132,7 +133,7 @@ export function flipsBetween(
     fixed: flipped.filter((pair) => pair.after.status === 'pass'),
     broken: flipped.filter((pair) => pair.after.status === 'fail'),
     shared: { cases: pairs.length, passedBefore: passed('before'), passedAfter: passed('after') },
-    unshared: earlier.size + later.length - 2 * pairs.length,
+    unshared: [...earlier.keys(), ...laterIds].filter((id) => earlier.has(id) !== laterIds.has(id)),
   }
 }
 

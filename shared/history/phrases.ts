@@ -1,6 +1,6 @@
 import type { RunRecord } from '../runs/record'
 import { summarize, type Summary } from '../runs/trial'
-import { count, formatCost, formatDuration, formatNumber, percent } from '../text'
+import { count, formatCost, formatDuration, formatNumber, listNames, percent } from '../text'
 import type { RunDiff } from './changes'
 import { meanCalls, type ColumnStatistics } from './statistics'
 
@@ -65,5 +65,5 @@ export function describeFlips({ fixed, broken, shared, unshared }: RunDiff): str
       ? `${count(fixed.length, 'case')} fixed, ${broken.length} broken.`
       : 'No case was fixed or broken.'
   const totals = `Of the ${count(shared.cases, 'case')} that both runs judged, ${shared.passedBefore} passed before and ${shared.passedAfter} after.`
-  return `${flips} ${totals}${unshared > 0 ? ` ${count(unshared, 'case is', 'cases are')} in one run only.` : ''}`
+  return `${flips} ${totals}${unshared.length > 0 ? ` Judged in one run only: ${listNames(unshared, 4)}.` : ''}`
 }

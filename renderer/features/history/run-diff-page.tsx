@@ -8,6 +8,7 @@ import { useQuery } from '../../state/query'
 import { Select } from '../../ui/fields'
 import { MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
+import { Prose } from '../../ui/text'
 import { openRunDiff } from './actions'
 import { OutcomeButton } from './case-lists'
 import { DefinitionChanges } from './definition-changes'
@@ -51,7 +52,9 @@ export function RunDiffPage({ id }: { id: string }): ReactElement {
         {diff && (
           <>
             <div className="stack tight">
-              <p className="run-diff-headline">{describeFlips(diff)}</p>
+              <p className="run-diff-headline">
+                <Prose text={describeFlips(diff)} />
+              </p>
               {diff.fixed.length + diff.broken.length > 0 && (
                 <p className="muted small">
                   A case can flip by chance. For a verdict on a wording, compare it as a variant.

@@ -17,12 +17,14 @@ test('`diff` shows what changed and what that fixed or broke, and `restore` take
   const { dir, reword } = await weatherProject(CASES, byWording, FIRST_TURN)
   await runProject(reword('For rain and wind.'))
   const edited = `# Mine.\nname: get_weather\ndescription: For snow and wind.\nparameters: ${JSON.stringify(weatherTool.parameters)}\nfixtures: [{ result: new }]\n`
-  await runProject(writeFiles(dir, { 'tools/get_weather.yaml': edited, 'cases/more.yaml': [weatherCase('hail')] }))
+  await runProject(
+    writeFiles(dir, { 'tools/get_weather.yaml': edited, 'cases/more.yaml': [weatherCase('hail\u001b[2J')] }),
+  )
 
   const { code, stdout } = await cli(['diff', dir])
   expect(code).toBe(1)
   expect(stdout).toContain(
-    '1 case fixed, 1 broken. Of the 3 cases that both runs judged, 2 passed before and 2 after. 1 case is in one run only.',
+    '1 case fixed, 1 broken. Of the 3 cases that both runs judged, 2 passed before and 2 after. Judged in one run only: `hail\\u001b[2J`.',
   )
   expect(stdout).toContain('✓ snow  no-call → passed\n✗ rain  passed → no-call')
   expect(stdout).toContain('Tool get_weather: description\n- For rain and wind.\n+ For snow and wind.')
