@@ -26,6 +26,8 @@ interface Entry {
   /** The verdicts, and the case by which they were reached. */
   judged?: { testCase: Case; verdicts: Pick<Verdict, 'status' | 'cause'>[] }
   shown?: CaseResult
+  /** Whether the result that this run replaced was a pass. */
+  hadPassed?: boolean
 }
 
 interface View {
@@ -158,7 +160,9 @@ export class ResultBoard {
     const isOutdated = (trial: Trial, index: number): boolean =>
       trial.status === 'pass' && verdicts[index]!.status === 'fail' && usesUnknownParameter(trial, arm)
     if (isStale && entry.trials.some(isOutdated)) return undefined
-    return { case: id, model, status: caseStatus(summary, testCase.minPassRate), cause, summary, isStale }
+    const status = caseStatus(summary, testCase.minPassRate)
+    const isNewFailure = status === 'fail' && entry.hadPassed === true
+    return { case: id, model, status, cause, summary, isStale, isNewFailure }
   }
 }
 
@@ -172,6 +176,7 @@ function usesUnknownParameter({ transcript }: Trial, arm: Arm): boolean {
 function store(entries: Map<string, Entry>, runId: number, trial: Trial): Entry {
   const key = JSON.stringify([trial.case, trial.model])
   const entry = entries.get(key) ?? { runId, trials: [] }
+  if (entry.runId !== runId) entry.hadPassed = entry.shown?.status === 'pass'
   const others = entry.runId === runId ? entry.trials.filter(({ repeat }) => repeat !== trial.repeat) : []
   entries.set(key, Object.assign(entry, { runId, trials: [...others, trial], judged: undefined }))
   return entry

@@ -18,6 +18,8 @@ export interface CaseResult {
   summary: Summary
   /** True where something that the trials depended on has been edited since. */
   isStale: boolean
+  /** True where it fails, and was shown as passed before its last run. */
+  isNewFailure: boolean
 }
 
 export interface JudgedTrial {

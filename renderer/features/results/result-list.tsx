@@ -97,6 +97,7 @@ const Head = memo(
             {summary.passed}/{summary.passed + summary.failed}
           </span>
         )}
+        {results.some((result) => result?.isNewFailure) && <Badge title="Passed before the last run">New</Badge>}
         {cause && <Badge tone="danger">{CAUSES[cause].title}</Badge>}
         <ChevronRight aria-hidden />
       </button>

@@ -99,6 +99,7 @@ function Score({
 }): ReactElement {
   const summary = summarize(results)
   const stale = results.filter((result) => result.isStale).length
+  const newlyFailed = results.filter((result) => result.isNewFailure).length
   const judged = summary.passed + summary.failed
   return (
     <div className="stack tight">
@@ -107,6 +108,11 @@ function Score({
         <strong className="score">
           {judged > 0 ? `${formatNumber(summary.passed)} of ${formatNumber(judged)} passed` : 'Nothing judged'}
         </strong>
+        {newlyFailed > 0 && (
+          <Badge tone="danger" title="Passed before the last run">
+            {formatNumber(newlyFailed)} newly failed
+          </Badge>
+        )}
         {summary.errored > 0 && <Badge tone="warning">{count(summary.errored, 'error')}</Badge>}
         {summary.skipped > 0 && <Badge>{summary.skipped} skipped</Badge>}
         {total > results.length && <Badge>{formatNumber(total - results.length)} not run</Badge>}

@@ -49,6 +49,23 @@ test('an edited expectation is judged again with no request, and an edited descr
   expect(server.requests).toHaveLength(2)
 })
 
+test('a failure is new only where the run before it passed', async () => {
+  const cities = ['Beijing', 'Oslo', 'Oslo']
+  const server = await startServer((_request, _response, index) =>
+    chatReply([['get_weather', { city: cities[index] }]]),
+  )
+  const { call, project } = await open(server)
+  await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
+  for (const [status, isNewFailure] of [
+    ['pass', false],
+    ['fail', true],
+    ['fail', false],
+  ]) {
+    await call('run.start', { firstTurn: true })
+    expect(await call('results.list')).toMatchObject([{ status, isNewFailure }])
+  }
+})
+
 test('a renamed parameter does not turn the last pass into a failure', async () => {
   const { call, project } = await open(await startWeatherModel())
   await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
