@@ -22,6 +22,7 @@ const LARGE = 300
 
 interface Entry {
   runId: number
+  /** In order of repeat, whichever ended first, so that they compare equal to the history's. */
   trials: Trial[]
   /** The verdicts, and the case by which they were reached. */
   judged?: { testCase: Case; verdicts: Pick<Verdict, 'status' | 'cause'>[] }
@@ -61,8 +62,7 @@ export class ResultBoard {
     const entry = this.#load().get(JSON.stringify([caseId, model]))
     const testCase = cases.get(caseId)
     if (!entry?.shown || !testCase) return []
-    const trials = entry.trials.toSorted((left, right) => left.repeat - right.repeat)
-    return trials.map((trial) => ({ runId: entry.runId, trial, verdict: verdictOf(testCase, arm, trial) }))
+    return entry.trials.map((trial) => ({ runId: entry.runId, trial, verdict: verdictOf(testCase, arm, trial) }))
   }
 
   add(runId: number, trial: Trial): void {
@@ -178,7 +178,8 @@ function store(entries: Map<string, Entry>, runId: number, trial: Trial): Entry 
   const entry = entries.get(key) ?? { runId, trials: [] }
   if (entry.runId !== runId) entry.hadPassed = entry.shown?.status === 'pass'
   const others = entry.runId === runId ? entry.trials.filter(({ repeat }) => repeat !== trial.repeat) : []
-  entries.set(key, Object.assign(entry, { runId, trials: [...others, trial], judged: undefined }))
+  const trials = [...others, trial].sort((left, right) => left.repeat - right.repeat)
+  entries.set(key, Object.assign(entry, { runId, trials, judged: undefined }))
   return entry
 }
 

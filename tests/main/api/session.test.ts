@@ -66,6 +66,19 @@ test('a failure is new only where the run before it passed', async () => {
   }
 })
 
+test('a new failure whose repeats ended out of order stays new when an older run is deleted', async () => {
+  const server = await startServer(async (_request, _response, index) => {
+    if (index === 1) await vi.waitUntil(() => session.workspace.history.latestTrials()[0].runId === 2)
+    return chatReply([['get_weather', { city: index === 0 ? 'Shanghai' : 'Oslo' }]])
+  })
+  const { call, session } = await open(server)
+  await call('run.start', { firstTurn: true })
+  await call('run.start', { firstTurn: true, repeats: 2 })
+  expect(await call('results.list')).toMatchObject([{ status: 'fail', isNewFailure: true }])
+  await call('history.delete', { runId: 1 })
+  expect(await call('results.list')).toMatchObject([{ status: 'fail', isNewFailure: true }])
+})
+
 test('a renamed parameter does not turn the last pass into a failure', async () => {
   const { call, project } = await open(await startWeatherModel())
   await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
