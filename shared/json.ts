@@ -1,4 +1,7 @@
-export type Json = string | number | boolean | null | Json[] | JsonObject
+import { fromJson, toJson } from './json-text'
+
+/** An integer past 2^53 is a `bigint`, so that it keeps its digits. */
+export type Json = string | number | bigint | boolean | null | Json[] | JsonObject
 export interface JsonObject {
   [key: string]: Json
 }
@@ -6,6 +9,14 @@ export type Path = (string | number)[]
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+export function isNumeric(value: unknown): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint'
+}
+
+export function isInteger(value: unknown): value is number | bigint {
+  return typeof value === 'bigint' || Number.isInteger(value)
 }
 
 /** Looks up a key that a user or a model chose, so `constructor` or `__proto__` finds nothing inherited. */
@@ -42,9 +53,21 @@ export function mapKeys<T>(record: Record<string, T>, map: (key: string) => stri
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [map(key), value]))
 }
 
+/** A copy in which `map` has rewritten each string, at any depth. `mapKey` does so for keys. */
+export function mapStrings<T>(value: T, map: (text: string) => string, mapKey = (key: string): string => key): T {
+  if (typeof value === 'string') return map(value) as T
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, map, mapKey)) as T
+  if (!isObject(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [mapKey(key), mapStrings(item, map, mapKey)]),
+  ) as T
+}
+
 /** Deep, typed equality. The order of keys does not count. */
 export function jsonEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true
+  // A float such as 1e20 is written out in digits, and so comes back as a `bigint`.
+  if (isInteger(left) && isInteger(right)) return String(left) === String(right) || BigInt(left) === BigInt(right)
   if (Array.isArray(left) && Array.isArray(right)) {
     return left.length === right.length && left.every((item, index) => jsonEqual(item, right[index]))
   }
@@ -54,7 +77,7 @@ export function jsonEqual(left: unknown, right: unknown): boolean {
 
 export function parseJson(text: string): Json | undefined {
   try {
-    return JSON.parse(text) as Json
+    return fromJson(text) as Json
   } catch {
     return undefined
   }
@@ -62,7 +85,7 @@ export function parseJson(text: string): Json | undefined {
 
 /** A value as a model reads it: a string as it is, anything else as JSON text. */
 export function asText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value)
+  return typeof value === 'string' ? value : toJson(value)
 }
 
 export function isDeeperThan(value: unknown, levels: number): boolean {

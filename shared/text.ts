@@ -1,5 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein'
 import type { Json } from './json'
+import { toJson } from './json-text'
 
 export function clip(text: string, length: number): string {
   return text.length <= length
@@ -11,7 +12,7 @@ export function clip(text: string, length: number): string {
 
 /** A value as short JSON, for use inside a sentence. */
 export function quote(value: Json | undefined, length = 80): string {
-  return value === undefined ? 'nothing' : clip(JSON.stringify(value), length)
+  return value === undefined ? 'nothing' : clip(toJson(value), length)
 }
 
 export function formatNumber(amount: number): string {

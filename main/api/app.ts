@@ -1,7 +1,7 @@
 import type { appApi } from '#shared/api/app'
 import { listExamples } from '../project/create'
-import { projectsDir } from '../workspace/paths'
-import { readPreferences, updatePreferences } from '../workspace/preferences'
+import { projectsDir } from '../system/paths'
+import { readPreferences, updatePreferences } from '../system/preferences'
 import type { Handlers } from './session'
 
 export const appHandlers: Handlers<typeof appApi> = {

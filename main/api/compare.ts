@@ -3,9 +3,9 @@ import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
 import { requestOf } from '#shared/format/case'
 import { allCases } from '#shared/format/project'
-import { buildArm } from '#shared/runs/arm'
+import { applyVariant } from '#shared/runs/applied-variant'
 import { clip } from '#shared/text'
-import { checkArm, variantNamed } from '../runs/preflight'
+import { preflight, variantNamed } from '../runs/preflight'
 import type { Handlers } from './session'
 
 const MOST_LISTED = 5
@@ -31,7 +31,7 @@ export const compareHandlers: Handlers<typeof compareApi> = {
     ),
   'compare.checkVariant'({ variant }, { workspace: { project } }) {
     try {
-      checkArm(project, buildArm(project, variant, variantNamed(project, variant)), allCases(project), [])
+      preflight(project, applyVariant(project, variant, variantNamed(project, variant)), allCases(project), [])
       return null
     } catch (error) {
       if (error instanceof UserError) return error.message

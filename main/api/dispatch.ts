@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { api, type Api, type Method } from '#shared/api/contract'
 import type { Answer } from '#shared/api/procedure'
-import { messageOf, UserError } from '#shared/errors'
+import { serializeError, UserError } from '#shared/errors'
 import { appHandlers } from './app'
 import { coachHandlers } from './coach'
 import { compareHandlers } from './compare'
@@ -31,15 +31,15 @@ const handlers: Handlers<Api> = {
 
 /** Checks and answers one call from the window, whichever way it came. */
 export async function dispatch(session: Session, method: unknown, input: unknown): Promise<Answer> {
-  if (typeof method !== 'string' || !Object.hasOwn(api, method))
-    return { error: `There is no method ${String(method)}.` }
-  const parsed = api[method as Method].input.safeParse(input)
-  if (!parsed.success) return { error: `Bad input for ${method}. ${z.prettifyError(parsed.error)}` }
   try {
+    if (typeof method !== 'string' || !Object.hasOwn(api, method))
+      throw new UserError(`There is no method ${String(method)}.`)
+    const parsed = api[method as Method].input.safeParse(input)
+    if (!parsed.success) throw new UserError(`Bad input for ${method}. ${z.prettifyError(parsed.error)}`)
     const handler = handlers[method as Method] as (input: unknown, session: Session) => unknown
     return { value: await handler(parsed.data, session) }
   } catch (error) {
     if (!(error instanceof UserError)) console.error(error)
-    return { error: messageOf(error) }
+    return { error: serializeError(error) }
   }
 }

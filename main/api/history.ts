@@ -7,16 +7,16 @@ import { pastWordingOf } from '#shared/history/changes'
 import { RECORDING_FILE } from '#shared/history/recording'
 import type { ReportFormat } from '#shared/history/report-formats'
 import { saveRecording } from '../history/recording'
-import { prepareResume } from '../history/resume'
+import { prepareResume } from '../runs/resume'
 import { diffRuns } from '../history/run-diff'
 import { StoredRun } from '../history/stored-run'
-import { writeText } from '../project/files'
+import { writeText } from '../system/files'
 import type { Handlers, Session } from './session'
 
 const MOST_FOUND = 300
 
 async function report({ workspace }: Session, runId: number, format: ReportFormat): Promise<string> {
-  const { reportOf } = await import('../history/reports/reports')
+  const { reportOf } = await import('../reports/reports')
   return reportOf(new StoredRun(workspace.history, runId), format)
 }
 

@@ -4,7 +4,7 @@ import type { Finding } from '#shared/lint/finding'
 import { GuardedLinter } from '../lint/guarded'
 import { LastRunLinter } from '../lint/last-run'
 import { fixProject } from '../lint/lint'
-import { STRETCH_MS } from '../workspace/pacing'
+import { STRETCH_MS } from '../system/pacing'
 import type { Workspace } from '../workspace/workspace'
 import type { Handlers } from './session'
 

@@ -8,7 +8,7 @@ export const modelsHandlers: Handlers<typeof modelsApi> = {
     (await import('../models/catalogue')).listModels(workspace, { ...model, model: '' }),
   'models.test': ({ model }, session) =>
     session.runJob('Testing the connection', async ({ signal }) =>
-      (await import('../models/connection-test')).testConnection(session.workspace, model, signal),
+      (await import('../runs/connection-test')).testConnection(session.workspace, model, signal),
     ),
   'models.offer': (_, { workspace }) => offerFromEnvironment(workspace),
   'secrets.state': ({ names }, { workspace, keys }) => ({

@@ -6,10 +6,10 @@ import { fileOf, type Edit } from '#shared/format/edits'
 import { toFileId } from '#shared/format/ids'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { createProject } from '../project/create'
-import { readText } from '../project/files'
+import { readText } from '../system/files'
 import { isEditableFile } from '../project/writer'
-import { projectsDir } from '../workspace/paths'
-import { updatePreferences } from '../workspace/preferences'
+import { projectsDir } from '../system/paths'
+import { updatePreferences } from '../system/preferences'
 import type { Handlers, Session } from './session'
 
 async function openTrusted(session: Session, dir: string): Promise<OpenProject> {

@@ -3,16 +3,17 @@ import type { Case } from '#shared/format/case'
 import { casesById, type Project } from '#shared/format/project'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
-import type { Cause } from '#shared/judge/causes'
+import { toJson } from '#shared/json-text'
+import type { Cause } from '#shared/runs/causes'
 import type { Verdict } from '#shared/judge/verdict'
 import { entryOf } from '#shared/maps'
-import { buildArm, type Arm } from '#shared/runs/arm'
+import { applyVariant, type AppliedVariant } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
 import { cursorAt, propertiesOf } from '#shared/schema/navigate'
-import { fingerprinter } from '../runs/fingerprint'
-import { verdictOf } from '../runs/verdict'
-import { STRETCH_MS } from '../workspace/pacing'
+import { fingerprinter } from '../history/fingerprint'
+import { verdictOf } from '../history/verdict'
+import { STRETCH_MS } from '../system/pacing'
 import type { Workspace } from '../workspace/workspace'
 
 /** The window's work on a batch grows with the results that it holds, so batches of a large run come less often. */
@@ -33,7 +34,7 @@ interface Entry {
 
 interface View {
   project: Project
-  arm: Arm
+  applied: AppliedVariant
   cases: Map<string, Case>
   fingerprinters: Map<string, (testCase: Case) => string>
 }
@@ -58,11 +59,11 @@ export class ResultBoard {
   }
 
   trials(caseId: string, model: string): JudgedTrial[] {
-    const { arm, cases } = this.#view
-    const entry = this.#load().get(JSON.stringify([caseId, model]))
+    const { applied, cases } = this.#view
+    const entry = this.#load().get(toJson([caseId, model]))
     const testCase = cases.get(caseId)
     if (!entry?.shown || !testCase) return []
-    return entry.trials.map((trial) => ({ runId: entry.runId, trial, verdict: verdictOf(testCase, arm, trial) }))
+    return entry.trials.map((trial) => ({ runId: entry.runId, trial, verdict: verdictOf(testCase, applied, trial) }))
   }
 
   add(runId: number, trial: Trial): void {
@@ -131,34 +132,40 @@ export class ResultBoard {
     const { project } = this.#workspace
     if (this.#lastView?.project === project) return this.#lastView
     const cases = casesById(project)
-    return (this.#lastView = { project, arm: buildArm(project, BASE_VARIANT), cases, fingerprinters: new Map() })
+    return (this.#lastView = {
+      project,
+      applied: applyVariant(project, BASE_VARIANT),
+      cases,
+      fingerprinters: new Map(),
+    })
   }
 
   #resultOf(entry: Entry): CaseResult | undefined {
-    const { project, arm, cases, fingerprinters } = this.#view
+    const { project, applied, cases, fingerprinters } = this.#view
     const { case: id, model, fingerprint } = entry.trials[0]!
     const testCase = cases.get(id)
     // Calls of a tool that has since been renamed or deleted cannot be judged fairly.
     const isOrphan = entry.trials.some(({ transcript }) =>
-      callsOf(transcript).some(({ tool }) => tool && !arm.toolsById.has(tool)),
+      callsOf(transcript).some(({ tool }) => tool && !applied.toolsById.has(tool)),
     )
     if (!testCase || isOrphan) return undefined
     if (entry.judged?.testCase !== testCase) {
       entry.judged = {
         testCase,
         verdicts: entry.trials
-          .map((trial) => verdictOf(testCase, arm, trial))
+          .map((trial) => verdictOf(testCase, applied, trial))
           .map(({ status, cause }) => ({ status, cause })),
       }
     }
 
     const summary = summarize(entry.judged.verdicts)
     const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
-    const isStale = entryOf(fingerprinters, model, () => fingerprinter(project, arm, model))(testCase) !== fingerprint
+    const isStale =
+      entryOf(fingerprinters, model, () => fingerprinter(project, applied, model))(testCase) !== fingerprint
     // A pass is cleared, not failed, where a parameter that it used has since been renamed or deleted.
     const { verdicts } = entry.judged
     const isOutdated = (trial: Trial, index: number): boolean =>
-      trial.status === 'pass' && verdicts[index]!.status === 'fail' && usesUnknownParameter(trial, arm)
+      trial.status === 'pass' && verdicts[index]!.status === 'fail' && usesUnknownParameter(trial, applied)
     if (isStale && entry.trials.some(isOutdated)) return undefined
     const status = caseStatus(summary, testCase.minPassRate)
     const isNewFailure = status === 'fail' && entry.hadPassed === true
@@ -166,15 +173,15 @@ export class ResultBoard {
   }
 }
 
-function usesUnknownParameter({ transcript }: Trial, arm: Arm): boolean {
+function usesUnknownParameter({ transcript }: Trial, applied: AppliedVariant): boolean {
   return callsOf(transcript).some(({ tool, args }) => {
-    const known = new Map(propertiesOf(cursorAt(arm.toolsById.get(tool ?? '')?.tool.parameters ?? {})))
+    const known = new Map(propertiesOf(cursorAt(applied.toolsById.get(tool ?? '')?.tool.parameters ?? {})))
     return Object.keys(args).some((key) => !known.has(key))
   })
 }
 
 function store(entries: Map<string, Entry>, runId: number, trial: Trial): Entry {
-  const key = JSON.stringify([trial.case, trial.model])
+  const key = toJson([trial.case, trial.model])
   const entry = entries.get(key) ?? { runId, trials: [] }
   if (entry.runId !== runId) entry.hadPassed = entry.shown?.status === 'pass'
   const others = entry.runId === runId ? entry.trials.filter(({ repeat }) => repeat !== trial.repeat) : []

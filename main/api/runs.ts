@@ -1,6 +1,6 @@
 import type { runsApi } from '#shared/api/runs'
 import { toolNamed } from '#shared/format/project'
-import { offerTool } from '#shared/runs/arm'
+import { offerTool } from '#shared/runs/applied-variant'
 import { StoredRun } from '../history/stored-run'
 import { callAlone } from '../tools/call'
 import type { Handlers } from './session'

@@ -8,8 +8,8 @@ import { messageOf, UserError } from '#shared/errors'
 import { watchHistory, type HistoryWatch } from '../history/watch'
 import { watchProject } from '../project/watch'
 import type { RunControl } from '../runs/run'
-import { KeyStore, type Cipher } from '../workspace/key-store'
-import { readPreferences, updatePreferences } from '../workspace/preferences'
+import { KeyStore, type Cipher } from '../system/key-store'
+import { readPreferences, updatePreferences } from '../system/preferences'
 import { Workspace } from '../workspace/workspace'
 import { ResultBoard } from './result-board'
 
@@ -124,7 +124,8 @@ export class Session {
 
   /** Runs a long task, one at a time, with its progress in the status bar. */
   async runJob<T>(title: string, task: (control: RunControl) => Promise<T>): Promise<T> {
-    if (this.job) throw new UserError(`${this.job.title} is still under way. Stop it, or wait for it to end.`)
+    if (this.job)
+      throw new UserError(`${this.job.title} is still under way. Stop it, or wait for it to end.`, { code: 'busy' })
     if (this.workspace.folder.refresh()) this.announceProject()
     const job: Job = { title, progress: null }
     const abort = new AbortController()
@@ -173,7 +174,7 @@ export class Session {
   }
 
   #requireOpen(): Open {
-    if (!this.#open) throw new UserError('No project is open.')
+    if (!this.#open) throw new UserError('No project is open.', { code: 'no-project' })
     return this.#open
   }
 }

@@ -10,9 +10,9 @@ import {
 import { UserError } from '#shared/errors'
 import { formatPath } from '#shared/json'
 import { count, quote } from '#shared/text'
-import { isDefinitionFormat } from '../exchange/export/definitions'
-import { buildExport } from '../exchange/export/export'
-import { ExportPlan } from '../exchange/export/folder'
+import { isDefinitionFormat } from '../export/definitions'
+import { buildExport } from '../export/export'
+import { ExportPlan } from '../export/folder'
 import { EXIT, plain, write } from './terminal'
 import { refuseMistakes, withWorkspace } from './workspace'
 

@@ -32,7 +32,7 @@ export async function findElectron(): Promise<string | undefined> {
 }
 
 async function canReach(url: URL): Promise<boolean> {
-  const { send } = await import('../workspace/network')
+  const { send } = await import('../system/network')
   const probe = send({ url, method: 'HEAD', headers: {}, signal: AbortSignal.timeout(PROBE_MS), maxBytes: Infinity })
   return probe.then(
     ({ status }) => status < 400,

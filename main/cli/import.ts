@@ -17,8 +17,8 @@ import {
 import { defaultSuite, parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { clip, count, listNames, suggest } from '#shared/text'
-import { readSource } from '../exchange/import/read'
-import { readText } from '../project/files'
+import { readSource } from '../import/read'
+import { readText } from '../system/files'
 import { EXIT, paint, plain, printJson, write } from './terminal'
 import { withWorkspace } from './workspace'
 

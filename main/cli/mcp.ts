@@ -1,6 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { messageOf } from '#shared/errors'
-import { createMcpServer } from '../exchange/export/mcp-server'
+import { createMcpServer } from '../export/mcp-server'
 import { watchProject } from '../project/watch'
 import { plain } from './terminal'
 import { refuseMistakes, withWorkspace } from './workspace'

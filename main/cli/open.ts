@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { UserError } from '#shared/errors'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
-import { packagePath } from '../workspace/paths'
+import { packagePath } from '../system/paths'
 import { findElectron } from './find-electron'
 
 export interface OpenFlags {

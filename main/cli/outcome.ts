@@ -9,7 +9,7 @@ import { caseStatus, summarize, type Summary } from '#shared/runs/trial'
 import { count, listNames } from '#shared/text'
 import { readRecording, saveRecording } from '../history/recording'
 import type { StoredRun } from '../history/stored-run'
-import { writeText } from '../project/files'
+import { writeText } from '../system/files'
 import type { Workspace } from '../workspace/workspace'
 import { recordingPath, type ReportFlags } from './flags'
 import { printRunJson } from './run-json'
@@ -74,6 +74,6 @@ export async function writeFiles(run: StoredRun, flags: ReportFlags, workspace?:
   }
   for (const format of REPORT_FORMAT_IDS) {
     const file = flags[format]
-    if (file) writeText(file, await (await import('../history/reports/reports')).reportOf(run, format))
+    if (file) writeText(file, await (await import('../reports/reports')).reportOf(run, format))
   }
 }

@@ -1,4 +1,5 @@
 import { asText } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { callsOf, repairsOf, usageOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
 import type { StoredRun } from '../history/stored-run'
@@ -11,11 +12,11 @@ export async function printRunJson(run: StoredRun): Promise<void> {
   const { id, status, stopReason, planned, options, summary } = run.record
   // A shard also carries all that `callsheet merge` needs to make a run of it.
   const forMerge = options.shard && { options, snapshot: run.snapshot }
-  const head = JSON.stringify({ version: 1, run: id, status, stopReason, planned, summary, ...forMerge })
+  const head = toJson({ version: 1, run: id, status, stopReason, planned, summary, ...forMerge })
   let chunk = `${head.slice(0, -1)},"trials":[`
   let separator = '\n'
   for (const trial of run.trials()) {
-    chunk += separator + JSON.stringify({ ...publicFieldsOf(trial), ...(forMerge && trial) })
+    chunk += separator + toJson({ ...publicFieldsOf(trial), ...(forMerge && trial) })
     separator = ',\n'
     if (chunk.length < CHUNK_LENGTH) continue
     await write(plain(chunk))

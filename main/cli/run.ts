@@ -1,8 +1,8 @@
 import type { RunRequest } from '#shared/runs/options'
-import { prepareResume } from '../history/resume'
+import { prepareResume } from '../runs/resume'
 import { StoredRun } from '../history/stored-run'
 import { Run, type RunControl } from '../runs/run'
-import { verdictOf } from '../runs/verdict'
+import { verdictOf } from '../history/verdict'
 import type { Workspace } from '../workspace/workspace'
 import type { RunCommandFlags } from './commands/run'
 import { toRunRequest } from './flags'
@@ -38,7 +38,7 @@ async function runInTerminal(
     control.clear()
     return verdictOf(
       cases.get(trial.case)!,
-      run.arms.find((arm) => arm.variant === trial.variant)!,
+      run.wordings.find((applied) => applied.variant === trial.variant)!,
       trial,
     )
   })

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { styleText } from 'node:util'
+import { toJson } from '#shared/json-text'
 import { escapeCharacter } from '#shared/text'
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const
@@ -27,5 +28,5 @@ export async function write(text: string): Promise<void> {
 }
 
 export function printJson(value: unknown): Promise<void> {
-  return write(`${plain(JSON.stringify(value, null, 2))}\n`)
+  return write(`${plain(toJson(value, 2))}\n`)
 }

@@ -1,5 +1,5 @@
 import { modelLabel } from '#shared/format/settings'
-import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
+import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { diffLines, type DiffLine } from '#shared/judge/diff-lines'
 import { DIFF_HEADING, formatDiffLine } from '#shared/judge/diff-text'
 import type { Verdict } from '#shared/judge/verdict'

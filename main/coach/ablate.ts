@@ -29,14 +29,14 @@ export async function runAblation(
   const { options, model, cases, sentences, trials } = planAblation(project, request)
   const tool = toolNamed(project, toolId)
   const run = new Run(workspace, { ...options, cases: cases.map(({ id }) => id) }, control, project)
-  const arms = sentences.map((sentence, index) =>
-    run.arm(`without-${index + 1}`, variantWith(toolId, tool, wordingWithout(tool, [sentence]))),
+  const wordings = sentences.map((sentence, index) =>
+    run.applyVariant(`without-${index + 1}`, variantWith(toolId, tool, wordingWithout(tool, [sentence]))),
   )
   const tokens = await loadTokenEstimator()
 
   run.start('ablate', trials)
   const experiment = new Experiment(run, seed)
-  const comparisons = await experiment.compare(run.arms[0]!, arms)
+  const comparisons = await experiment.compare(run.wordings[0]!, wordings)
   // Other tools' cases, which no sentence of this one may touch, would narrow the interval around a real loss.
   const ownUnits = unitsOf(cases.filter((testCase) => expectsTool(testCase, toolId)))
   const onOwnCases = analyse(experiment.ledger, comparisons, ownUnits, false)

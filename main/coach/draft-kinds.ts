@@ -8,12 +8,13 @@ import { allCases, type Project } from '#shared/format/project'
 import { definitionOf, type Definition } from '#shared/format/tool'
 import { jsonObject } from '#shared/format/values'
 import { isObject, mapValues, type Json, type JsonObject } from '#shared/json'
-import { exactly, isMatcher } from '#shared/judge/matcher-syntax'
-import { whyCannotPass, whyUnmeetable } from '#shared/judge/meetable'
+import { toJson } from '#shared/json-text'
+import { exactly, isMatcher } from '#shared/matchers/matcher-syntax'
+import { whyCannotPass, whyUnsatisfiable } from '#shared/judge/satisfiable'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, type SchemaCursor } from '#shared/schema/navigate'
 import { validateArguments } from '#shared/schema/validate'
 import { listNames } from '#shared/text'
-import { withPatternDeadline } from '../workspace/deadline'
+import { withPatternDeadline } from '../system/deadline'
 import { section } from './writer'
 
 const MOST_SOURCES = 20
@@ -68,7 +69,7 @@ export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | s
         if (!source) return 'It names no source among those given.'
         const obstacle = whyCannotPass(source, (call) => {
           const { parameters } = definitionOf(call.tool, project.tools[call.tool] ?? {})
-          return withPatternDeadline(parameters, () => whyUnmeetable(call, parameters))
+          return withPatternDeadline(parameters, () => whyUnsatisfiable(call, parameters))
         })
         if (obstacle) return `Its source can never pass: ${obstacle}`
         const { id: _id, input: _input, group: _group, ...fields } = source
@@ -110,7 +111,7 @@ export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | s
     const required = requiredOf(schema).filter((key) => keywordOf(childOf(schema, key), 'default') === undefined)
     if (required.length === 0) return `\`${toolId}\` requires no value.`
     return {
-      task: `Each is clearly meant for ${nameOf(project, toolId)}, but leaves out the value of one of ${JSON.stringify(required)}, which cannot be guessed either. The right response is to ask for it, and call nothing.`,
+      task: `Each is clearly meant for ${nameOf(project, toolId)}, but leaves out the value of one of ${toJson(required)}, which cannot be guessed either. The right response is to ask for it, and call nothing.`,
       form: { input: INPUT, missing: 'the name of the parameter', reason: 'what has to be asked' },
       check({ input, missing }) {
         if (!missing || !required.includes(missing)) return `What it leaves out is none of ${listNames(required)}.`
@@ -123,7 +124,7 @@ export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | s
 }
 
 function nameOf({ tools }: Project, id: string): string {
-  return JSON.stringify(tools[id]!.name ?? id)
+  return toJson(tools[id]!.name ?? id)
 }
 
 function mentions(text: string, value: string): boolean {

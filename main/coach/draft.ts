@@ -10,8 +10,9 @@ import { mustNotCall, requestOf } from '#shared/format/case'
 import { allCases, toolNamed, type Project } from '#shared/format/project'
 import { modelSettingsOf } from '#shared/format/settings'
 import { definitionOf } from '#shared/format/tool'
+import { toJson } from '#shared/json-text'
 import { uniqueName } from '#shared/names'
-import { fillNow, today } from '#shared/runs/arm'
+import { fillNow, today } from '#shared/runs/applied-variant'
 import { resolveOptions } from '#shared/runs/options'
 import type { RunRecord } from '#shared/runs/record'
 import { summarize } from '#shared/runs/trial'
@@ -115,7 +116,7 @@ function draftPrompt(
       examples.map((testCase) => clip(requestOf(testCase), 300)),
     ),
     `## Your task\nWrite ${count} varied requests, as real users would type them. ${task}`,
-    `Reply with one JSON object of this form:\n${JSON.stringify({ drafts: [form] })}`,
+    `Reply with one JSON object of this form:\n${toJson({ drafts: [form] })}`,
   ].join('\n\n')
 }
 
@@ -133,7 +134,7 @@ function draftCollector(
   return (kind, assignment, item) => {
     const { data: written } = writtenSchema.safeParse(item)
     const refuse = (reason: string): void =>
-      void refusals.push({ kind, input: written?.input ?? clip(JSON.stringify(item), 200), reason })
+      void refusals.push({ kind, input: written?.input ?? clip(toJson(item), 200), reason })
     if (!written) return refuse('It is not in the form that was asked for.')
     const { input, reason } = written
     if (requestKey(input) === requestKey(assignment.form.input)) return refuse('It only copies the form’s placeholder.')

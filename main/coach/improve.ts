@@ -32,10 +32,10 @@ export async function runImprovement(
   let comparison: Comparison | undefined
   if (leader && !run.stopReason) {
     run.report({ planned: run.progress.done + heldOutTrials, stage: 'Checking the best on the held-out cases' })
-    const [base, arm] = [run.arms[0]!, search.armOf(leader)]
-    const measured = (await experiment.compare(base, [arm], { cases: heldOut }))[0]!
+    const [base, applied] = [run.wordings[0]!, search.appliedVariantOf(leader)]
+    const measured = (await experiment.compare(base, [applied], { cases: heldOut }))[0]!
     if (measured.cases === 0) run.halt('No held-out case got a usable reply.')
-    if (!run.stopReason) comparison = await withExtraTokens(measured, base, arm, heldOut)
+    if (!run.stopReason) comparison = await withExtraTokens(measured, base, applied, heldOut)
   }
   if (!run.stopReason) run.report({ planned: run.progress.done })
 

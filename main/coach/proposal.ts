@@ -6,6 +6,7 @@ import { alternativesOf, messagesOf, textOf, type Case } from '#shared/format/ca
 import type { Project } from '#shared/format/project'
 import { definitionOf } from '#shared/format/tool'
 import { own } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { callsOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
 import { clip, percent } from '#shared/text'
@@ -72,7 +73,7 @@ export function proposalPrompt({ tools, toolId, system, leader, tried, failures,
   const others = [...new Set([...confused, ...neighboursOf({ tools }, toolId)])].filter((id) => id !== toolId)
 
   return [
-    `A language model misuses the tool ${JSON.stringify(nameOf(toolId))}. Reword the tool's descriptions so that the model calls it when it should, with the right arguments, and leaves it alone otherwise.`,
+    `A language model misuses the tool ${toJson(nameOf(toolId))}. Reword the tool's descriptions so that the model calls it when it should, with the right arguments, and leaves it alone otherwise.`,
     ...section('The tool', [definitionOf(toolId, tool)]),
     ...section('The system prompt, which stays as it is', system ? [system] : []),
     ...section(
@@ -105,7 +106,7 @@ Propose ${CANDIDATES_A_ROUND} new wordings that differ in approach.
 - State the general rule behind the failures. Do not quote these requests: the wording will be judged on others.
 - Claim nothing that the tool cannot do, and do not take requests from the other tools.
 - Be brief, and write in the language of the present description.
-- Only descriptions can change. Leave out those that you keep. The parameters are ${JSON.stringify(passages.flatMap(({ parameter }) => parameter ?? []))}.
+- Only descriptions can change. Leave out those that you keep. The parameters are ${toJson(passages.flatMap(({ parameter }) => parameter ?? []))}.
 
 Reply with one JSON object of this form:
 {"candidates": [{"reason": "what was wrong, in one sentence", "description": "the tool's new description", "parameters": {"NAME": "that parameter's new description"}}]}`,

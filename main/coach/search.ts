@@ -10,7 +10,7 @@ import { passagesOf, variantWith, type Wording } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
-import type { Arm } from '#shared/runs/arm'
+import type { AppliedVariant } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { count } from '#shared/text'
 import type { Experiment } from '../compare/experiment'
@@ -43,8 +43,8 @@ export class Search {
     this.writer = new Writer(run.client(proposer), run.signal)
   }
 
-  armOf({ name, wording }: Pick<Candidate, 'name' | 'wording'>): Arm {
-    return this.#run.arm(name, variantWith(this.#toolId, this.#run.project.tools[this.#toolId]!, wording))
+  appliedVariantOf({ name, wording }: Pick<Candidate, 'name' | 'wording'>): AppliedVariant {
+    return this.#run.applyVariant(name, variantWith(this.#toolId, this.#run.project.tools[this.#toolId]!, wording))
   }
 
   /** Resolves with the reason for ending, as a sentence. */
@@ -52,7 +52,7 @@ export class Search {
     const run = this.#run
     const { rounds } = this.#plan
     // Held against itself, the baseline is run once and its rate worked out as a candidate's will be.
-    const baseline = await this.#measure(run.arms[0]!, 'Running the working cases as written')
+    const baseline = await this.#measure(run.wordings[0]!, 'Running the working cases as written')
     this.baseRate = baseline.rate
     if (baseline.cases === 0) run.halt('No working case got a usable reply.')
 
@@ -85,7 +85,7 @@ export class Search {
       if (!this.#isNew(wording) || !this.#canAfford(0)) continue
       const name = `candidate-${this.candidates.length + 1}`
       const { rate, delta, improved, regressed, leftOut } = await this.#measure(
-        this.armOf({ name, wording }),
+        this.appliedVariantOf({ name, wording }),
         `${stage}: trying ${name}`,
       )
       if (run.stopReason) return
@@ -100,11 +100,11 @@ export class Search {
     return ![{}, ...this.candidates.map((candidate) => candidate.wording)].some((tried) => jsonEqual(tried, wording))
   }
 
-  async #measure(arm: Arm, stage: string): Promise<Comparison> {
+  async #measure(applied: AppliedVariant, stage: string): Promise<Comparison> {
     const run = this.#run
     const before = run.requests
     run.report({ stage })
-    const [comparison] = await this.#experiment.compare(run.arms[0]!, [arm], { cases: this.#plan.working })
+    const [comparison] = await this.#experiment.compare(run.wordings[0]!, [applied], { cases: this.#plan.working })
     this.#dearestPass = Math.max(this.#dearestPass, run.requests - before)
     return comparison!
   }

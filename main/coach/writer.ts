@@ -2,8 +2,9 @@ import { HumanMessage } from '@langchain/core/messages'
 import type { z } from 'zod'
 import type { Consultation } from '#shared/coach/improvement'
 import { formatPath, parseJson, type Path } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { ModelClient } from '../models/client'
-import { startDialogue } from '../models/dialogue'
+import { newRequestContext } from '../models/request-context'
 import { EndpointError } from '../models/endpoint-error'
 
 /** A model that is asked to write, in JSON. It keeps all that it was sent, so that the user can read it. */
@@ -31,8 +32,8 @@ export class Writer {
 
   async #ask<T>(prompt: string, schema: z.ZodType<T>): Promise<{ value: T } | { flaw: string }> {
     const { id } = this.#client
-    const dialogue = startDialogue(`writer ${this.consultations.length}`, this.#signal)
-    const { reply } = await this.#client.ask([new HumanMessage(prompt)], [], dialogue)
+    const requestContext = newRequestContext(`writer ${this.consultations.length}`, this.#signal)
+    const { reply } = await this.#client.ask([new HumanMessage(prompt)], [], requestContext)
     this.consultations.push({ prompt, reply: reply.text })
     if (reply.truncated) throw new EndpointError(`The reply of \`${id}\` was cut off. Raise its \`maxTokens\`.`)
     // Models put thoughts, code fences and courtesies around the object.
@@ -48,5 +49,5 @@ export class Writer {
 
 /** A part of a prompt. Users' text goes in as JSON, so that it cannot pass for the prompt's own words. */
 export function section(title: string, items: unknown[]): string[] {
-  return items.length > 0 ? [`## ${title}\n${items.map((item) => JSON.stringify(item)).join('\n')}`] : []
+  return items.length > 0 ? [`## ${title}\n${items.map((item) => toJson(item)).join('\n')}`] : []
 }

@@ -18,21 +18,21 @@ export async function runComparison(
   // The seed and the stopping rule go into the run's options, from which it can be resumed.
   const options = { ...request, stopEarly, seed, variants: [BASE_VARIANT, ...(request.variants ?? [])] }
   const run = new Run(workspace, options, control)
-  const [base, ...arms] = run.arms
-  if (arms.length === 0) throw new UserError('Name at least one variant other than `base` to compare with it.')
+  const [base, ...wordings] = run.wordings
+  if (wordings.length === 0) throw new UserError('Name at least one variant other than `base` to compare with it.')
   const cases = comparableCases(run.project, run.options, run.cases)
   if (cases.length === 0) throw new UserError(NOTHING_TO_COMPARE)
 
-  const warning = tooFewWarning(cases, { comparisons: arms.length * run.options.models.length, stopEarly })
+  const warning = tooFewWarning(cases, { comparisons: wordings.length * run.options.models.length, stopEarly })
   if (warning) control.onWarning?.(warning)
-  run.start('compare', cases.length * run.options.repeats * run.options.models.length * run.arms.length)
-  const measured = await new Experiment(run, seed).compare(base!, arms, { stopEarly })
+  run.start('compare', cases.length * run.options.repeats * run.options.models.length * run.wordings.length)
+  const measured = await new Experiment(run, seed).compare(base!, wordings, { stopEarly })
   const comparisons = await Promise.all(
     measured.map((each) =>
       withExtraTokens(
         each,
         base!,
-        arms.find(({ variant }) => variant === each.variant)!,
+        wordings.find(({ variant }) => variant === each.variant)!,
         cases,
       ),
     ),

@@ -5,7 +5,8 @@ import { differenceOf, pairsOf } from '#shared/compare/pairs'
 import { DEFAULT_SEED } from '#shared/compare/request'
 import { comparableCases, unitsOf, type Unit } from '#shared/compare/units'
 import type { Case } from '#shared/format/case'
-import type { Arm } from '#shared/runs/arm'
+import { toJson } from '#shared/json-text'
+import type { AppliedVariant } from '#shared/runs/applied-variant'
 import { seededRandom, shuffled } from '#shared/runs/random'
 import { SequentialTest } from '#shared/statistics/sequential'
 import type { Run } from '../runs/run'
@@ -18,7 +19,7 @@ interface CompareOptions {
 }
 
 /**
- * Compares arms within a run that has started. It may be asked many times, of arms made with `run.arm`, each under
+ * Compares wordings within a run that has started. It may be asked many times, of wordings made with `run.applied`, each under
  * a name of its own. No trial is run twice, so later rounds share the baseline's trials with earlier ones.
  */
 export class Experiment {
@@ -33,33 +34,37 @@ export class Experiment {
     this.#cases = new Map(run.cases.map((testCase) => [testCase.id, testCase]))
   }
 
-  /** One comparison for each arm and each of the run's models, with `p` corrected for their number. */
-  async compare(base: Arm, arms: Arm[], { cases, stopEarly = false }: CompareOptions = {}): Promise<Comparison[]> {
+  /** One comparison for each wording and each of the run's models, with `p` corrected for their number. */
+  async compare(
+    base: AppliedVariant,
+    wordings: AppliedVariant[],
+    { cases, stopEarly = false }: CompareOptions = {},
+  ): Promise<Comparison[]> {
     const run = this.#run
     const comparable = comparableCases(run.project, run.options, cases ?? run.cases)
     const units = shuffled(unitsOf(comparable), seededRandom(this.#seed))
-    const contrasts = arms.flatMap((arm) =>
-      run.options.models.map((model) => ({ base: base.variant, variant: arm.variant, model })),
+    const contrasts = wordings.flatMap((applied) =>
+      run.options.models.map((model) => ({ base: base.variant, variant: applied.variant, model })),
     )
-    const armsByName = new Map([base, ...arms].map((arm) => [arm.variant, arm]))
+    const appliedByName = new Map([base, ...wordings].map((applied) => [applied.variant, applied]))
 
     let expected = run.progress.done
-    for (const _ of this.#plan(units, armsByName, () => contrasts)) expected++
+    for (const _ of this.#plan(units, appliedByName, () => contrasts)) expected++
     run.report({ planned: Math.max(run.progress.planned, expected) })
     const undecided = stopEarly ? this.#watch(units, contrasts) : (): Contrast[] => contrasts
-    await run.execute(this.#plan(units, armsByName, undecided), (trial) =>
+    await run.execute(this.#plan(units, appliedByName, undecided), (trial) =>
       this.ledger.add(this.#cases.get(trial.case)!, trial),
     )
     if (run.stopReason === null) run.report({ planned: run.progress.planned - (expected - run.progress.done) })
 
     return analyse(this.ledger, contrasts, units, stopEarly).map((comparison) => ({
       ...comparison,
-      isRouted: armsByName.get(comparison.variant)!.routing !== base.routing,
+      isRouted: appliedByName.get(comparison.variant)!.routing !== base.routing,
     }))
   }
 
-  /** The arms of a case come together and take turns to go first, so that a drifting endpoint favours none. */
-  *#plan(units: Unit[], arms: Map<string, Arm>, undecided: () => Contrast[]): Generator<TrialSpec> {
+  /** The wordings of a case come together and take turns to go first, so that a drifting endpoint favours none. */
+  *#plan(units: Unit[], wordings: Map<string, AppliedVariant>, undecided: () => Contrast[]): Generator<TrialSpec> {
     const { models, repeats } = this.#run.options
     let turn = 0
     for (const testCase of units.flat()) {
@@ -70,10 +75,10 @@ export class Experiment {
           .flatMap(({ base, variant }) => [base, variant])
         const due = [...new Set(names)].filter((name) => this.ledger.cell(model, name, testCase.id).trials === 0)
         for (let repeat = 0; repeat < repeats; repeat++) {
-          const toolOrderSeed = JSON.stringify([this.#seed, testCase.id, repeat])
+          const toolOrderSeed = toJson([this.#seed, testCase.id, repeat])
           for (const index of due.keys()) {
-            const arm = arms.get(due[(index + turn + repeat) % due.length]!)!
-            yield { testCase, arm, model, repeat, toolOrderSeed }
+            const applied = wordings.get(due[(index + turn + repeat) % due.length]!)!
+            yield { testCase, applied, model, repeat, toolOrderSeed }
           }
         }
       }

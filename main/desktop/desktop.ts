@@ -2,7 +2,7 @@ import { dialog, nativeTheme, safeStorage, type BrowserWindow } from 'electron'
 import type { PathRequest } from '#shared/api/app'
 import type { AppEvent } from '#shared/api/contract'
 import type { Desktop } from '../api/session'
-import type { Cipher } from '../workspace/key-store'
+import type { Cipher } from '../system/key-store'
 import { setMenu } from './menu'
 
 export function createDesktop(window: BrowserWindow, emit: (event: AppEvent) => void): Desktop {

@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { CALL_CHANNEL, EVENT_CHANNEL } from '#shared/api/channels'
 import type { AppEvent } from '#shared/api/contract'
 import { parseJson } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { Session } from '../api/session'
-import { profileDir } from '../workspace/paths'
+import { profileDir } from '../system/paths'
 import { createWindow, isOwnPage, registerScheme } from './window'
 
 app.setPath('userData', join(profileDir(), 'window'))
@@ -14,14 +15,14 @@ async function start(): Promise<void> {
   // The page loads while the engine does.
   const window = createWindow()
   const emit = (event: AppEvent): void => {
-    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, JSON.stringify(event))
+    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, toJson(event))
   }
   const engine = (async () => {
     const [{ Session }, { dispatch }, { createDesktop }, { readPreferences }] = await Promise.all([
       import('../api/session'),
       import('../api/dispatch'),
       import('./desktop'),
-      import('../workspace/preferences'),
+      import('../system/preferences'),
     ])
     nativeTheme.themeSource = readPreferences().theme
     const session: Session = new Session(emit, createDesktop(window, emit))
@@ -33,7 +34,7 @@ async function start(): Promise<void> {
     if (sender !== window.webContents || !isOwnPage(senderFrame?.url))
       throw new Error('Only the app’s own page may call.')
     const { session, dispatch } = await engine
-    return JSON.stringify(await dispatch(session, method, parseJson(String(input))))
+    return toJson(await dispatch(session, method, parseJson(String(input))))
   })
   app.on('window-all-closed', async () => {
     await (await engine).session.close()

@@ -1,7 +1,7 @@
 import { BrowserWindow, nativeTheme, net, protocol, screen, session } from 'electron'
 import { pathToFileURL } from 'node:url'
 import { CONTENT_SECURITY_POLICY } from '#shared/api/channels'
-import { packagePath } from '../workspace/paths'
+import { packagePath } from '../system/paths'
 
 // A scheme of its own gives the page a real origin, for its policy, workers and storage.
 const SCHEME = 'callsheet'

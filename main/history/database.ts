@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { UserError } from '#shared/errors'
-import { writeText } from '../project/files'
+import { writeText } from '../system/files'
 
 export const HISTORY_FILE = '.callsheet/history.db'
 

@@ -1,4 +1,5 @@
 import { parseJson, valueAt } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
 import type { Exchange } from '#shared/runs/transcript'
 
@@ -25,7 +26,7 @@ export class ExchangePacker {
     // Most requests have the list of the one before, which spares parsing them.
     if (!this.#last || !holds(this.#last.text)) {
       const tools = valueAt(parseJson(request), ['tools'])
-      const definitions = Array.isArray(tools) ? tools.map((tool) => JSON.stringify(tool)) : []
+      const definitions = Array.isArray(tools) ? tools.map((tool) => toJson(tool)) : []
       if (!holds(listOf(definitions))) return exchange
       this.#last = { text: listOf(definitions), ids: definitions.map((definition) => this.#idOf(definition)) }
     }

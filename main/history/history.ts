@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
+import { fromJson, toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
@@ -49,7 +50,7 @@ export class History {
         kind,
         new Date().toISOString(),
         planned,
-        ...documents.map((part) => JSON.stringify(part)),
+        ...documents.map((part) => toJson(part)),
       ])
       this.#claim(runId)
       return runId
@@ -75,7 +76,7 @@ export class History {
   }
 
   saveVariants(runId: number, variants: Record<string, Variant>): void {
-    this.#write('UPDATE runs SET variants = ? WHERE id = ?', [JSON.stringify(variants), runId])
+    this.#write('UPDATE runs SET variants = ? WHERE id = ?', [toJson(variants), runId])
   }
 
   /** A resumed run tries again the trials that ended in an error, and the new trial takes the old one's place. */
@@ -89,8 +90,8 @@ export class History {
       trial.model,
       trial.repeat,
       trial.status,
-      JSON.stringify(trial),
-      JSON.stringify(exchanges.map((exchange) => this.#packer(runId).pack(exchange))),
+      toJson(trial),
+      toJson(exchanges.map((exchange) => this.#packer(runId).pack(exchange))),
     ])
   }
 
@@ -101,7 +102,7 @@ export class History {
     const status: RunStatus = stopReason === null ? 'finished' : 'stopped'
     const sql = `UPDATE runs SET status = ?, finished_at = ?, stop_reason = ?, planned = ?, report = ? WHERE id = ?`
     this.transaction(() => {
-      this.#write(sql, [status, new Date().toISOString(), stopReason, planned, JSON.stringify(report ?? null), runId])
+      this.#write(sql, [status, new Date().toISOString(), stopReason, planned, toJson(report ?? null), runId])
       this.#locks.release(runId)
     })
     return this.run(runId)
@@ -135,13 +136,13 @@ export class History {
 
   snapshot(runId: number): Snapshot {
     const row = this.#runRow<{ snapshot: string; variants: string }>('snapshot, variants', runId)
-    const { project, now } = JSON.parse(row.snapshot) as Snapshot
-    return { project: { ...project, variants: JSON.parse(row.variants) as Record<string, Variant> }, now }
+    const { project, now } = fromJson(row.snapshot) as Snapshot
+    return { project: { ...project, variants: fromJson(row.variants) as Record<string, Variant> }, now }
   }
 
   /** What `finishRun` was given. The run's kind tells its type. */
   report<Report>(runId: number): Report | null {
-    return JSON.parse(this.#runRow<{ report: string | null }>('report', runId).report ?? 'null') as Report | null
+    return fromJson(this.#runRow<{ report: string | null }>('report', runId).report ?? 'null') as Report | null
   }
 
   /** In the order in which they finished, a page at a time, so that a long run need not fit in memory. */
@@ -150,7 +151,7 @@ export class History {
     const [first] = this.#read<{ id: number | null }>('SELECT min(id) AS id FROM trials WHERE run_id = ?', [runId])
     for (let after = first?.id ? first.id - 1 : undefined; after !== undefined;) {
       const rows = this.#read<{ id: number; trial: string }>(sql, [after, runId])
-      for (const row of rows) yield JSON.parse(row.trial) as Trial
+      for (const row of rows) yield fromJson(row.trial) as Trial
       after = rows[PAGE_SIZE - 1]?.id
     }
   }
@@ -159,7 +160,7 @@ export class History {
   caseSummaries(runId: number): (Omit<TrialKey, 'repeat'> & { summary: Summary })[] {
     const sql = `SELECT case_id AS "case", variant, model, ${summaryOf('1')} AS summary FROM trials WHERE run_id = ? GROUP BY case_id, variant, model`
     const rows = this.#read<Omit<TrialKey, 'repeat'> & { summary: string }>(sql, [runId])
-    return rows.map((row) => ({ ...row, summary: JSON.parse(row.summary) as Summary }))
+    return rows.map((row) => ({ ...row, summary: fromJson(row.summary) as Summary }))
   }
 
   trial(runId: number, key: TrialKey): Trial | undefined {
@@ -171,7 +172,7 @@ export class History {
       'SELECT trial FROM trials WHERE run_id = ? AND case_id = ? ORDER BY variant, model, repeat',
       [runId, caseId],
     )
-    return rows.map((row) => JSON.parse(row.trial) as Trial)
+    return rows.map((row) => fromJson(row.trial) as Trial)
   }
 
   /** For each case and model, the trials of the project as written in the last plain run that covered them. */
@@ -182,7 +183,7 @@ export class History {
       ) USING (run_id, case_id, variant, model) ORDER BY repeat`
     return this.#read<{ runId: number; trial: string }>(sql, [BASE_VARIANT]).map(({ runId, trial }) => ({
       runId,
-      trial: JSON.parse(trial) as Trial,
+      trial: fromJson(trial) as Trial,
     }))
   }
 
@@ -190,7 +191,7 @@ export class History {
     const sql =
       'SELECT text FROM json_each(?) AS wanted JOIN definitions ON definitions.id = wanted.value ORDER BY wanted.key'
     const definitionsOf = (ids: number[]): string[] =>
-      this.#read<{ text: string }>(sql, [JSON.stringify(ids)]).map(({ text }) => text)
+      this.#read<{ text: string }>(sql, [toJson(ids)]).map(({ text }) => text)
     const packed = this.#trialColumn<PackedExchange[]>('exchanges', runId, key) ?? []
     return packed.map((exchange) => unpackExchange(exchange, definitionsOf))
   }
@@ -226,13 +227,13 @@ export class History {
 
   #toRecord({ options, summary, ...row }: RunRow): RunRecord {
     const status = row.status === 'running' && !this.#locks.isHeld(row.id) ? 'interrupted' : row.status
-    return { ...row, status, options: JSON.parse(options) as RunOptions, summary: JSON.parse(summary) as Summary }
+    return { ...row, status, options: fromJson(options) as RunOptions, summary: fromJson(summary) as Summary }
   }
 
   #trialColumn<Value>(column: 'trial' | 'exchanges', runId: number, key: TrialKey): Value | undefined {
     const sql = `SELECT ${column} AS value FROM trials WHERE ${IS_TRIAL}`
     const [row] = this.#read<{ value: string }>(sql, [runId, key.case, key.variant, key.model, key.repeat])
-    return row && (JSON.parse(row.value) as Value)
+    return row && (fromJson(row.value) as Value)
   }
 
   #runRow<Row>(columns: string, runId: number): Row {

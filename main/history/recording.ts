@@ -5,19 +5,20 @@ import { allCases, type Project } from '#shared/format/project'
 import { BUILT_IN_MODELS } from '#shared/format/settings'
 import { json } from '#shared/format/values'
 import { isObject, jsonEqual, parseJson, type JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { LIMITS, megabytes } from '#shared/limits'
-import { toolsFor, type OfferedTool } from '#shared/runs/arm'
+import { toolsFor, type OfferedTool } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { trialKey, type Trial } from '#shared/runs/trial'
-import { readText, writeText } from '../project/files'
-import { digest } from '../runs/fingerprint'
+import { readText, writeText } from '../system/files'
+import { digest } from './fingerprint'
 import type { StoredRun } from './stored-run'
 
 const HEADER = { callsheet: 'recording', version: 1 }
 
 const askedSchema = z.object({ tools: z.string(), conversation: z.string(), settings: z.string() })
 
-const takeSchema = z.object({
+const recordedTrialSchema = z.object({
   case: z.string(),
   variant: z.string(),
   model: z.string(),
@@ -29,12 +30,12 @@ const takeSchema = z.object({
 })
 
 /** All that came from outside in one trial. */
-export type Take = z.infer<typeof takeSchema>
+export type RecordedTrial = z.infer<typeof recordedTrialSchema>
 export type Asked = z.infer<typeof askedSchema>
 
 /** A request as hashes of its parts: enough to tell which part has changed, and far shorter. */
 export function summarizeRequest(request: string): Asked {
-  const { tools, messages, input, system, instructions, ...settings } = JSON.parse(request) as JsonObject
+  const { tools, messages, input, system, instructions, ...settings } = fromJson(request) as JsonObject
   return {
     tools: digest(tools ?? null),
     conversation: digest([system, instructions, messages, input]),
@@ -47,8 +48,8 @@ export function outsideCallOf({ id, tool: { http, mcp } }: OfferedTool, args: Js
   return (http ?? mcp) && digest([id, http, mcp, args])
 }
 
-/** The takes by their trials' keys. Undefined where there is no such file. */
-export function readRecording(dir: string, file: string): Map<string, Take> | undefined {
+/** The recorded trials by their keys. Undefined where there is no such file. */
+export function readRecording(dir: string, file: string): Map<string, RecordedTrial> | undefined {
   const text = readText(resolve(dir, file), file)
   if (text === undefined) return undefined
   const [first, ...lines] = text
@@ -59,11 +60,11 @@ export function readRecording(dir: string, file: string): Map<string, Take> | un
     const isNewer = isObject(header) && header.callsheet === HEADER.callsheet && Number(header.version) > HEADER.version
     throw new UserError(`${file} is ${isNewer ? 'from a newer Callsheet' : 'not a recording'}, and was left as it is.`)
   }
-  const takes = lines.map(({ value, number }) => {
-    if (takeSchema.safeParse(value).success) return value as Take
+  const recording = lines.map(({ value, number }) => {
+    if (recordedTrialSchema.safeParse(value).success) return value as RecordedTrial
     throw new UserError(`${file}:${number}: This line is damaged. Mend or delete it, and record its case again.`)
   })
-  return new Map(takes.map((take) => [trialKey(take), take]))
+  return new Map(recording.map((recorded) => [trialKey(recorded), recorded]))
 }
 
 /**
@@ -71,16 +72,18 @@ export function readRecording(dir: string, file: string): Map<string, Take> | un
  * cases that `project` no longer has are dropped. Returns how many it added.
  */
 export function saveRecording(run: StoredRun, project: Project, dir: string, file: string): number {
-  const takes = readRecording(dir, file) ?? new Map<string, Take>()
+  const recording = readRecording(dir, file) ?? new Map<string, RecordedTrial>()
   let added = 0
   for (const trial of run.trials()) {
-    const take = takeOf(run, trial)
-    if (take) takes.set(trialKey(trial), take)
-    if (take) added++
+    const recorded = recordedTrialOf(run, trial)
+    if (recorded) recording.set(trialKey(trial), recorded)
+    if (recorded) added++
   }
   const known = new Set(allCases(project).map(({ id }) => id))
-  const kept = [...takes.keys()].sort().flatMap((key) => (known.has(takes.get(key)!.case) ? takes.get(key)! : []))
-  const text = [HEADER, ...kept].map((line) => `${JSON.stringify(line)}\n`).join('')
+  const kept = [...recording.keys()]
+    .sort()
+    .flatMap((key) => (known.has(recording.get(key)!.case) ? recording.get(key)! : []))
+  const text = [HEADER, ...kept].map((line) => `${toJson(line)}\n`).join('')
   if (Buffer.byteLength(text) > LIMITS.fileBytes)
     throw new UserError(
       `${file} would pass the limit of ${megabytes(LIMITS.fileBytes)}. Record a file for each tag or shard.`,
@@ -89,7 +92,7 @@ export function saveRecording(run: StoredRun, project: Project, dir: string, fil
   return added
 }
 
-function takeOf(run: StoredRun, trial: Trial): Take | undefined {
+function recordedTrialOf(run: StoredRun, trial: Trial): RecordedTrial | undefined {
   if (trial.status === 'error' || trial.status === 'skipped') return undefined
   const exchanges = BUILT_IN_MODELS.includes(trial.model) ? [] : run.history.exchanges(run.record.id, trial)
   if (trial.requests > 0 && exchanges.length === 0 && !BUILT_IN_MODELS.includes(trial.model))
@@ -99,7 +102,7 @@ function takeOf(run: StoredRun, trial: Trial): Take | undefined {
   const turns = exchanges
     .filter(({ status }) => status !== null && status < 300)
     .map(({ request, response }) => ({ asked: summarizeRequest(request), reply: parseJson(response) ?? null }))
-  const tools = toolsFor(run.arm(trial.variant), run.cases.get(trial.case)!)
+  const tools = toolsFor(run.applyVariant(trial.variant), run.cases.get(trial.case)!)
   const results = callsOf(trial.transcript).flatMap(({ tool, args, durationMs, result, error }) => {
     const call =
       durationMs !== undefined &&

@@ -12,7 +12,7 @@ import { jsonEqual, own, parseJson } from '#shared/json'
 import { casesOfShard, runRequestSchema, type RunOptions } from '#shared/runs/options'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
 import { trialKey, type Trial } from '#shared/runs/trial'
-import { describeSystemError } from '../project/files'
+import { describeSystemError } from '../system/files'
 import type { History } from './history'
 
 const shardSchema = z.object({

@@ -8,10 +8,10 @@ import { ColumnCounter, type ColumnStatistics } from '#shared/history/statistics
 import { own } from '#shared/json'
 import type { Verdict } from '#shared/judge/verdict'
 import { entryOf } from '#shared/maps'
-import { buildArm, type Arm } from '#shared/runs/arm'
+import { applyVariant, type AppliedVariant } from '#shared/runs/applied-variant'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
-import { verdictOf } from '../runs/verdict'
+import { verdictOf } from './verdict'
 import type { History } from './history'
 
 /** A long run is read in slices of this many trials, between which the window is heard. */
@@ -23,7 +23,7 @@ export class StoredRun {
   readonly record: RunRecord
   readonly snapshot: Snapshot
   readonly cases: Map<string, Case>
-  #arms = new Map<string, Arm>()
+  #wordings = new Map<string, AppliedVariant>()
 
   /** Whoever holds the snapshot already passes it, which spares a large project a second copy. */
   constructor(history: History, runId: number, snapshot = history.snapshot(runId)) {
@@ -37,13 +37,13 @@ export class StoredRun {
     return this.history.trials(this.record.id)
   }
 
-  arm(variant: string): Arm {
+  applyVariant(variant: string): AppliedVariant {
     const { project } = this.snapshot
-    return entryOf(this.#arms, variant, () => buildArm(project, variant, own(project.variants, variant)))
+    return entryOf(this.#wordings, variant, () => applyVariant(project, variant, own(project.variants, variant)))
   }
 
   verdict(trial: Trial): Verdict {
-    return verdictOf(this.cases.get(trial.case)!, this.arm(trial.variant), trial)
+    return verdictOf(this.cases.get(trial.case)!, this.applyVariant(trial.variant), trial)
   }
 
   /** The first repeat of a case that went wrong: a failure, or failing that an error. */

@@ -1,4 +1,5 @@
 import { UserError } from '#shared/errors'
+import { toJson } from '#shared/json-text'
 import type { RunRecord } from '#shared/runs/record'
 import type { History } from './history'
 
@@ -23,8 +24,8 @@ export function watchHistory(
   const check = (): void => {
     try {
       const runs = history.runs()
-      if (JSON.stringify(runs) === known) return
-      known = JSON.stringify(runs)
+      if (toJson(runs) === known) return
+      known = toJson(runs)
       const isOutside = runs.every(({ status }) => status !== 'running') && history.outsideVersion() !== version
       if (isOutside) version = history.outsideVersion()
       onChange(runs, isOutside)

@@ -9,7 +9,7 @@ import { checkSampleValues } from '#shared/lint/checks/sample-values'
 import { findingsOf, type Finding, type Remark } from '#shared/lint/finding'
 import { subjectOf } from '#shared/lint/subject'
 import { schemaProblems } from '#shared/schema/problems'
-import { withPatternDeadline } from '../workspace/deadline'
+import { withPatternDeadline } from '../system/deadline'
 
 interface ToolCheck {
   parameters: JsonObject | undefined

@@ -1,7 +1,7 @@
 import { UserError } from '#shared/errors'
 import type { ModelSettings } from '#shared/format/settings'
 import { parseJson, valueAt } from '#shared/json'
-import type { Workspace } from '../workspace/workspace'
+import type { ProjectContext } from '../project/context'
 import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
 import { objectsIn, textIn } from './protocols/protocol'
 import { protocolOf } from './protocols/protocols'
@@ -10,15 +10,10 @@ import { Endpoint } from './transport'
 const TIMEOUT_MS = 20_000
 
 /** The names of the models that an endpoint serves, sorted. */
-export async function listModels(workspace: Workspace, settings: ModelSettings): Promise<string[]> {
-  workspace.requireTrust('ask an endpoint for its models')
+export async function listModels(context: ProjectContext, settings: ModelSettings): Promise<string[]> {
+  context.requireTrust('ask an endpoint for its models')
   const protocol = protocolOf(settings)
-  const endpoint = new Endpoint(
-    { timeoutMs: TIMEOUT_MS, ...settings },
-    protocol,
-    workspace.secrets,
-    protocol.modelsPath,
-  )
+  const endpoint = new Endpoint({ timeoutMs: TIMEOUT_MS, ...settings }, protocol, context.secrets, protocol.modelsPath)
   try {
     const response = await endpoint.get()
     if (response.status >= 300) throw errorOfResponse(response, endpoint.url, settings.apiKeyEnv)

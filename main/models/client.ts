@@ -7,13 +7,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { ModelSettings } from '#shared/format/settings'
 import { isDeeperThan, isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
 import type { Exchange } from '#shared/runs/transcript'
-import { takeTurn } from '../workspace/pacing'
-import type { Workspace } from '../workspace/workspace'
-import type { Dialogue } from './dialogue'
+import { takeTurn } from '../system/pacing'
+import type { ProjectContext } from '../project/context'
+import type { RequestContext } from './request-context'
 import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
-import { dropLangChainSwitches } from './langchain-switches'
+import { dropLangChainSwitches } from '../system/langchain-switches'
 import { CallReader } from './protocols/call-reader'
 import type { Protocol, Reply } from './protocols/protocol'
 import { protocolOf } from './protocols/protocols'
@@ -39,7 +40,7 @@ interface ClientOptions {
 
 /** What one request came to. LangChain's SDK rewraps errors, so they travel beside it. */
 interface Attempt {
-  dialogue: Dialogue
+  requestContext: RequestContext
   reply?: Reply
   failure?: unknown
 }
@@ -57,15 +58,15 @@ export class ModelClient {
   #model: Promise<BaseChatModel> | undefined
 
   /** Throws where the folder is not trusted or the key is missing, before anything is sent. */
-  constructor(workspace: Workspace, id: string, settings: ModelSettings, options: ClientOptions = {}) {
+  constructor(context: ProjectContext, id: string, settings: ModelSettings, options: ClientOptions = {}) {
     this.id = id
     this.#settings = settings
     this.#protocol = protocolOf(settings)
     this.#options = options
     this.#throttle = new Throttle(options.concurrency ?? 1)
     const connect = (): Transport => {
-      workspace.requireTrust(`send requests to the model \`${id}\``)
-      return new Endpoint(settings, this.#protocol, workspace.secrets)
+      context.requireTrust(`send requests to the model \`${id}\``)
+      return new Endpoint(settings, this.#protocol, context.secrets)
     }
     this.#transport = own(STAND_INS, id) ?? options.intercept?.(connect) ?? connect()
   }
@@ -79,14 +80,14 @@ export class ModelClient {
   async ask(
     messages: BaseMessage[],
     tools: StructuredToolInterface[],
-    dialogue: Dialogue,
+    requestContext: RequestContext,
   ): Promise<{ message: BaseMessage; reply: Reply }> {
     let wasRateLimited = false
     for (let retry = 0; ; retry++) {
       // The last try goes alone, so that no trial is lost to the run's own haste.
       const leave = await this.#throttle.enter(wasRateLimited && retry === RETRIES)
       try {
-        const answer = await this.#attempt(messages, tools, dialogue)
+        const answer = await this.#attempt(messages, tools, requestContext)
         leave(false)
         return answer
       } catch (error) {
@@ -99,7 +100,7 @@ export class ModelClient {
         this.#options.onRetry?.(
           `${this.id}: ${error.status ?? 'connection lost'}, trying again in ${(delay / 1000).toFixed(1)} s`,
         )
-        await sleep(delay, undefined, { signal: dialogue.signal })
+        await sleep(delay, undefined, { signal: requestContext.signal })
       }
     }
   }
@@ -107,12 +108,12 @@ export class ModelClient {
   async #attempt(
     messages: BaseMessage[],
     tools: StructuredToolInterface[],
-    dialogue: Dialogue,
+    requestContext: RequestContext,
   ): Promise<{ message: BaseMessage; reply: Reply }> {
     const model = await this.load()
-    dialogue.signal.throwIfAborted()
+    requestContext.signal.throwIfAborted()
     this.#options.beforeRequest?.()
-    const attempt: Attempt = { dialogue }
+    const attempt: Attempt = { requestContext }
     // All three chat models take this form. The one for Responses drops any other without a word.
     const options: object =
       tools.length > 0
@@ -125,7 +126,7 @@ export class ModelClient {
       const message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
       return { message, reply: attempt.reply! }
     } catch (error) {
-      dialogue.signal.throwIfAborted()
+      requestContext.signal.throwIfAborted()
       throw (
         attempt.failure ??
         new EndpointError(
@@ -138,30 +139,30 @@ export class ModelClient {
   async #fetch(body: string): Promise<Response> {
     const attempt = currentAttempt.getStore()!
     try {
-      return Response.json(await this.#exchange(this.#completeRequest(body, attempt.dialogue), attempt))
+      return Response.json(await this.#exchange(this.#completeRequest(body, attempt.requestContext), attempt))
     } catch (error) {
       attempt.failure = error
       throw error
     }
   }
 
-  #completeRequest(body: string, { replies }: Dialogue): string {
+  #completeRequest(body: string, { replies }: RequestContext): string {
     const { extraBody, toolChoice, parallelToolCalls } = this.#settings
     if (replies.length === 0 && (extraBody ?? toolChoice ?? parallelToolCalls) === undefined) return body
-    const written = JSON.parse(body) as JsonObject
+    const written = fromJson(body) as JsonObject
     const request = {
       ...(this.#protocol.restore?.(written, replies) ?? written),
       ...(written.tools ? this.#protocol.toolFields(this.#settings) : {}),
     }
-    return JSON.stringify(mergePatch(request as JsonObject, extraBody ?? {}))
+    return toJson(mergePatch(request as JsonObject, extraBody ?? {}))
   }
 
   async #exchange(request: string, attempt: Attempt): Promise<JsonObject> {
-    const { dialogue } = attempt
+    const { requestContext } = attempt
     const { url } = this.#transport
     const exchange: Exchange = { url, request, status: null, response: '' }
-    dialogue.exchanges.push(exchange)
-    const response = await this.#transport.send(request, dialogue)
+    requestContext.exchanges.push(exchange)
+    const response = await this.#transport.send(request, requestContext)
     await takeTurn()
     Object.assign(exchange, { status: response.status, response: response.text })
     if (response.status >= 300) throw errorOfResponse(response, url, this.#settings.apiKeyEnv)
@@ -170,12 +171,12 @@ export class ModelClient {
     // The reply's own wrapping takes some levels, and arguments that are too deep are the model's fault.
     if (isDeeperThan(body, 2 * LIMITS.nesting))
       throw new EndpointError(`The reply from ${url} is nested deeper than the limit of ${LIMITS.nesting} levels.`)
-    const reader = new CallReader(dialogue.usedIds)
+    const reader = new CallReader(requestContext.usedIds)
     const read = isObject(body) ? this.#protocol.read(body, reader) : undefined
     if (!read)
       throw new EndpointError(`${response.status} from ${url}, but with no reply in it: ${quoteBody(response.text)}`)
     attempt.reply = { ...read.reply, repairs: reader.repairs }
-    dialogue.replies.push(read.mended)
+    requestContext.replies.push(read.mended)
     return read.mended
   }
 }

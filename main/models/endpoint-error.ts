@@ -1,7 +1,7 @@
 import { messageOf } from '#shared/errors'
 import { parseJson, valueAt } from '#shared/json'
 import { clip } from '#shared/text'
-import { TooLargeError, type HttpResponse } from '../workspace/network'
+import { TooLargeError, type HttpResponse } from '../system/network'
 
 const NO_QUOTA = 'The account has no quota left: check its billing.'
 

@@ -1,7 +1,7 @@
 import type { ModelOffer } from '#shared/api/models'
-import type { Workspace } from '../workspace/workspace'
+import type { ProjectContext } from '../project/context'
 
-export function offerFromEnvironment({ secrets, project }: Workspace): ModelOffer | null {
+export function offerFromEnvironment({ secrets, project }: ProjectContext): ModelOffer | null {
   const valueOf = (name: string): string | undefined => secrets.find(name)?.value
   const variables = ['OPENAI_API_KEY', 'OPENAI_BASE_URL', 'MODEL_NAME'].filter(valueOf)
   const baseUrl = valueOf('OPENAI_BASE_URL')

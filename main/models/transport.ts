@@ -3,17 +3,17 @@ import { DEFAULT_MODEL_TIMEOUT_MS, type ModelSettings } from '#shared/format/set
 import { mapKeys, mapValues } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { baseUrlOf } from '#shared/models/presets'
-import { send, type HttpResponse } from '../workspace/network'
-import { proxyFor } from '../workspace/proxy'
-import type { Secrets } from '../workspace/secrets'
-import type { Dialogue } from './dialogue'
+import { send, type HttpResponse } from '../system/network'
+import { proxyFor } from '../system/proxy'
+import type { Secrets } from '../system/secrets'
+import type { RequestContext } from './request-context'
 import { EndpointError, errorOfConnection } from './endpoint-error'
 import type { Protocol } from './protocols/protocol'
 
 /** Takes a request's body to whatever answers it: an endpoint, the mock, a script or a recording. */
 export interface Transport {
   url: string
-  send(body: string, dialogue: Dialogue): Promise<HttpResponse>
+  send(body: string, requestContext: RequestContext): Promise<HttpResponse>
 }
 
 /** One address of a model's server. Only this class sees the key. */
@@ -35,7 +35,7 @@ export class Endpoint implements Transport {
     this.#secrets = secrets
   }
 
-  send(body: string, { signal }: Dialogue): Promise<HttpResponse> {
+  send(body: string, { signal }: RequestContext): Promise<HttpResponse> {
     return this.#request('POST', body, signal)
   }
 

@@ -1,11 +1,13 @@
+import type { Problem } from '#shared/errors'
 import type { Case } from '#shared/format/case'
-import type { Problem, Project } from '#shared/format/project'
+import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, variantReferenceMistakes } from '#shared/format/references'
 import { FORMAT_VERSION, modelIds, type Settings } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { parseCodeReference, type Tool } from '#shared/format/tool'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own, type Json, type Path } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { suggest } from '#shared/text'
 import { lineCount, type ItemFile, type SuitePiece } from './parse'
 import { lineOf } from './yaml-read'
@@ -79,7 +81,7 @@ let lastCheck: { names: string; sound: WeakSet<Case> } | undefined
 
 /** Every save assembles the project. A case that was sound stays so until it, or a tool's ID or name, changes. */
 function checkerFor(tools: Project['tools']): ReturnType<typeof caseReferenceChecker> {
-  const names = JSON.stringify(Object.entries(tools).map(([id, { name }]) => [id, name]))
+  const names = toJson(Object.entries(tools).map(([id, { name }]) => [id, name]))
   if (lastCheck?.names !== names) lastCheck = { names, sound: new WeakSet() }
   const { sound } = lastCheck
   const check = caseReferenceChecker(tools)

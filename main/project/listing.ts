@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Problem } from '#shared/format/project'
+import type { Problem } from '#shared/errors'
 import { foldName } from '#shared/names'
-import { describeSystemError } from './files'
+import { describeSystemError } from '../system/files'
 
 export const ITEM_FOLDERS = ['tools', 'cases', 'variants']
 export const ITEM_FILE = /^(tools|cases|variants)\/([^/\\.][^/\\]*)\.yaml$/

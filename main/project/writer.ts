@@ -5,9 +5,10 @@ import { fileIdProblem } from '#shared/format/ids'
 import { allCases } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { jsonEqual, type Json } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { refuseOverLimit } from '#shared/limits'
 import { foldName } from '#shared/names'
-import { readText, writeTogether } from './files'
+import { readText, writeTogether } from '../system/files'
 import { SOURCE_FILE, type ProjectFolder } from './folder'
 import { ITEM_FILE } from './listing'
 import { leftAsItIs, parseItem } from './parse'
@@ -40,7 +41,7 @@ export class ProjectWriter {
     const drafts: Drafts = new Map()
     const suites = new Map<string, SuiteDraft>()
     const clashes = new Set<string>()
-    for (const edit of JSON.parse(JSON.stringify(edits)) as Edit[]) {
+    for (const edit of fromJson(toJson(edits)) as Edit[]) {
       this.#check(edit)
       const current = edit.kind === 'case' ? this.#draftCase(edit, suites) : this.#draftFile(edit, drafts)
       if (!jsonEqual(current, edit.before) && !jsonEqual(current, edit.after)) clashes.add(fileOf(edit))

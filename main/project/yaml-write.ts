@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff'
 import { Document, isMap, isNode, isScalar, isSeq, Pair, visit, type Node, type YAMLMap, type YAMLSeq } from 'yaml'
 import { isObject, own, type Json, type JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { parseYaml, toDocument } from './yaml-read'
 
 /** Collections this short go on one line, once they are two levels deep or hold plain values only. */
@@ -29,7 +30,7 @@ export function updateYaml(original: string, value: Json): string {
 }
 
 function isSame(left: Json | undefined, right: Json | undefined): boolean {
-  return JSON.stringify(left) === JSON.stringify(right)
+  return toJson(left) === toJson(right)
 }
 
 /** How the library prints the document, before and after the change. Undefined where an alias lost its anchor. */
@@ -72,7 +73,7 @@ function createNode(document: Document, value: Json, depth: number): Node {
   visit(node, {
     Collection: (key, collection, ancestors) => {
       const level = depth + ancestors.filter((ancestor) => isMap(ancestor) || isSeq(ancestor)).length
-      const text = JSON.stringify(collection)
+      const text = toJson(collection)
       const isPlainList = isSeq(collection) && collection.items.every(isScalar)
       const isDeepMap =
         isMap(collection) &&
@@ -127,10 +128,7 @@ function updateMap(document: Document, map: YAMLMap, before: JsonObject, after: 
 }
 
 function updateList(document: Document, list: YAMLSeq, before: Json[], after: Json[], depth: number): Node {
-  const [oldTexts, newTexts] = [before, after].map((items) => items.map((item) => JSON.stringify(item))) as [
-    string[],
-    string[],
-  ]
+  const [oldTexts, newTexts] = [before, after].map((items) => items.map((item) => toJson(item))) as [string[], string[]]
   const unused = new Set(before.keys())
   const take = (index: number | undefined): number | undefined =>
     index !== undefined && unused.delete(index) ? index : undefined

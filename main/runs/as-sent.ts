@@ -4,8 +4,9 @@ import { toolNamed } from '#shared/format/project'
 import { modelSettingsOf } from '#shared/format/settings'
 import { definitionOf } from '#shared/format/tool'
 import { parseJson, valueAt } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { ModelClient } from '../models/client'
-import { startDialogue } from '../models/dialogue'
+import { newRequestContext } from '../models/request-context'
 import { liveTool } from '../tools/live-tool'
 import type { Workspace } from '../workspace/workspace'
 
@@ -15,14 +16,14 @@ export async function toolAsSent(workspace: Workspace, id: string, model: string
   const tool = toolNamed(workspace.project, id)
   const nowhere = { url: '', send: () => Promise.reject(new Error('Not sent.')) }
   const client = new ModelClient(workspace, 'preview', modelSettingsOf(settings, model), { intercept: () => nowhere })
-  const dialogue = startDialogue('preview', new AbortController().signal)
+  const requestContext = newRequestContext('preview', new AbortController().signal)
   const failure = await client
-    .ask([new HumanMessage('?')], [liveTool(definitionOf(id, tool))], dialogue)
+    .ask([new HumanMessage('?')], [liveTool(definitionOf(id, tool))], requestContext)
     .catch(messageOf)
-  const [exchange] = dialogue.exchanges
+  const [exchange] = requestContext.exchanges
   if (!exchange) throw new UserError(String(failure))
   const sent = valueAt(parseJson(exchange.request), ['tools', 0])
   if (sent === undefined)
     throw new UserError(`LangChain leaves this tool out of requests to \`${model}\`. Check the root of its schema.`)
-  return JSON.stringify(sent, null, 2)
+  return toJson(sent, 2)
 }

@@ -1,10 +1,10 @@
 import type { BaseMessage } from '@langchain/core/messages'
 import { categoryOf } from '#shared/format/tool'
 import { asText } from '#shared/json'
-import type { OfferedTool } from '#shared/runs/arm'
+import type { OfferedTool } from '#shared/runs/applied-variant'
 import type { ToolCall, Transcript, Turn } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
-import type { Dialogue } from '../models/dialogue'
+import type { RequestContext } from '../models/request-context'
 import { EndpointError } from '../models/endpoint-error'
 import type { Reply } from '../models/protocols/protocol'
 import type { BodyCaller } from '../tools/bodies'
@@ -15,7 +15,7 @@ import { ROUTER_NAME, routerDefinition } from './routing'
 interface ConversationSetup {
   client: ModelClient
   bodies: BodyCaller
-  dialogue: Dialogue
+  requestContext: RequestContext
   messages: BaseMessage[]
   tools: OfferedTool[]
   maxSteps: number
@@ -72,9 +72,9 @@ export class Conversation implements CallRunner {
 
   /** Narrows the tools to the categories that the model picks. Where it picks none, its reply is the answer. */
   async route(messages: BaseMessage[]): Promise<void> {
-    const { client, dialogue } = this.#setup
+    const { client, requestContext } = this.#setup
     const started = performance.now()
-    const { reply } = await client.ask(messages, [liveTool(routerDefinition(this.tools))], dialogue)
+    const { reply } = await client.ask(messages, [liveTool(routerDefinition(this.tools))], requestContext)
     if (reply.calls.length === 0 || reply.truncated) return this.#record(reply, started)
     const categories = reply.calls
       .filter((call) => call.name === ROUTER_NAME)
@@ -84,12 +84,12 @@ export class Conversation implements CallRunner {
   }
 
   async ask(messages: BaseMessage[]): Promise<BaseMessage> {
-    const { client, dialogue } = this.#setup
+    const { client, requestContext } = this.#setup
     const started = performance.now()
     const { message, reply } = await client.ask(
       messages,
       this.tools.map((tool) => liveTool(tool.definition)),
-      dialogue,
+      requestContext,
     )
     this.#record(reply, started)
     return message
@@ -97,7 +97,7 @@ export class Conversation implements CallRunner {
 
   async run(callId: string): Promise<ToolCall> {
     const call = this.lastCalls.find(({ id }) => id === callId)!
-    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.dialogue.signal).catch(
+    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.requestContext.signal).catch(
       (error: unknown) => {
         throw (this.#fault = error)
       },
@@ -107,7 +107,7 @@ export class Conversation implements CallRunner {
   }
 
   afterTools(): void {
-    this.#setup.dialogue.signal.throwIfAborted()
+    this.#setup.requestContext.signal.throwIfAborted()
     if (this.#fault) throw this.#fault
     const direct = this.lastCalls.findLast((call) => this.#returnsDirect(call))
     if (direct) this.#end('answer', asText(direct.result ?? null))

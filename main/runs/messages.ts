@@ -1,7 +1,7 @@
 import { AIMessage, HumanMessage, SystemMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages'
 import { textOf, type Message } from '#shared/format/case'
 import { isObject, parseJson } from '#shared/json'
-import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/arm'
+import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
 import { mintId } from '../models/protocols/call-reader'
 
 interface Prompt {

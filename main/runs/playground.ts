@@ -2,12 +2,12 @@ import { UserError } from '#shared/errors'
 import type { Message } from '#shared/format/case'
 import { modelSettingsOf } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { buildArm, today } from '#shared/runs/arm'
+import { applyVariant, today } from '#shared/runs/applied-variant'
 import type { Exchange, Transcript } from '#shared/runs/transcript'
 import { ModelClient } from '../models/client'
-import { startDialogue } from '../models/dialogue'
+import { newRequestContext } from '../models/request-context'
 import type { Workspace } from '../workspace/workspace'
-import { checkArm } from './preflight'
+import { preflight } from './preflight'
 import { playTrial } from './trial'
 
 interface Chat {
@@ -26,10 +26,15 @@ export async function chat(
     throw new UserError('`script` only plays the scripts of cases. Pick another model to chat with.')
   const { project, bodies } = workspace
   const settings = modelSettingsOf(project.settings, model)
-  const spec = { testCase: { id: 'playground', messages }, arm: buildArm(project, BASE_VARIANT), model, repeat: 0 }
-  checkArm(project, spec.arm, [spec.testCase], [settings])
+  const spec = {
+    testCase: { id: 'playground', messages },
+    applied: applyVariant(project, BASE_VARIANT),
+    model,
+    repeat: 0,
+  }
+  preflight(project, spec.applied, [spec.testCase], [settings])
   const client = new ModelClient(workspace, model, settings)
-  const dialogue = startDialogue('playground', signal)
+  const requestContext = newRequestContext('playground', signal)
   try {
     const now = project.settings.now ?? today()
     const { transcript } = await playTrial(spec, {
@@ -38,10 +43,10 @@ export async function chat(
       firstTurn: false,
       client,
       bodies,
-      dialogue,
+      requestContext,
       onProgress,
     })
-    return { transcript, exchanges: dialogue.exchanges }
+    return { transcript, exchanges: requestContext.exchanges }
   } catch (error) {
     if (signal.aborted) return null
     throw error

@@ -5,13 +5,13 @@ import { caseReferenceChecker, sharedNames } from '#shared/format/references'
 import type { ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { isObject, mapValues, own } from '#shared/json'
-import { exactly } from '#shared/judge/matcher-syntax'
-import { whyNoFixtureServes, whyUnmeetable } from '#shared/judge/meetable'
-import { buildArm, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+import { exactly } from '#shared/matchers/matcher-syntax'
+import { whyNoFixtureServes, whyUnsatisfiable } from '#shared/judge/satisfiable'
+import { applyVariant, toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
 import { isFirstTurn, type RunRequest } from '#shared/runs/options'
 import { listNames, suggest } from '#shared/text'
 import { refuseBrokenSchema } from '../project/broken-schema'
-import { withPatternDeadline } from '../workspace/deadline'
+import { withPatternDeadline } from '../system/deadline'
 
 export function variantNamed(project: Project, name: string): Variant {
   const variant = name === BASE_VARIANT ? {} : own(project.variants, name)
@@ -23,28 +23,28 @@ export function variantNamed(project: Project, name: string): Variant {
 }
 
 /** The distinct tools that these cases offer. */
-export function toolsInUse(arm: Arm, cases: Case[]): OfferedTool[] {
-  return [...new Set([...new Set(cases.map((testCase) => toolsFor(arm, testCase)))].flat())]
+export function toolsInUse(applied: AppliedVariant, cases: Case[]): OfferedTool[] {
+  return [...new Set([...new Set(cases.map((testCase) => toolsFor(applied, testCase)))].flat())]
 }
 
 /** Refuses, before any request is paid for, what would spoil the run or be blamed on the model. */
-export function checkArm(
+export function preflight(
   project: Project,
-  arm: Arm,
+  applied: AppliedVariant,
   cases: Case[],
   models: ModelSettings[],
   request: RunRequest = {},
 ): void {
-  const inVariant = arm.variant === BASE_VARIANT ? '' : ` in the variant \`${arm.variant}\``
+  const inVariant = applied.variant === BASE_VARIANT ? '' : ` in the variant \`${applied.variant}\``
   const checkReferences = caseReferenceChecker(project.tools)
   for (const testCase of cases) {
     const [mistake] = checkReferences(testCase)
     if (mistake) throw new UserError(mistake.message)
   }
-  for (const offered of toolsInUse(arm, cases)) {
+  for (const offered of toolsInUse(applied, cases)) {
     const { id, definition } = offered
-    if (offered.renameArgs) checkRenaming(offered, arm.variant)
-    refuseBrokenSchema(offered, arm.variant)
+    if (offered.renameArgs) checkRenaming(offered, applied.variant)
+    refuseBrokenSchema(offered, applied.variant)
     const union = ['oneOf', 'anyOf', 'allOf'].find((keyword) => keyword in definition.parameters)
     if (union && models.some((model) => model.provider === 'anthropic')) {
       throw new UserError(
@@ -52,8 +52,13 @@ export function checkArm(
       )
     }
   }
-  if (arm.variant !== BASE_VARIANT)
-    checkVariant(buildArm(project, BASE_VARIANT), arm, cases, (testCase) => !isFirstTurn(project, request, testCase))
+  if (applied.variant !== BASE_VARIANT)
+    checkVariant(
+      applyVariant(project, BASE_VARIANT),
+      applied,
+      cases,
+      (testCase) => !isFirstTurn(project, request, testCase),
+    )
 }
 
 function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: string): void {
@@ -68,13 +73,18 @@ function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: stri
     throw new UserError(`The variant \`${variant}\` gives two parameters of \`${id}\` the name ${listNames(shared)}.`)
 }
 
-function checkVariant(base: Arm, arm: Arm, cases: Case[], runsTools: (testCase: Case) => boolean): void {
+function checkVariant(
+  base: AppliedVariant,
+  applied: AppliedVariant,
+  cases: Case[],
+  runsTools: (testCase: Case) => boolean,
+): void {
   const refuse = (testCase: Case, reason: string): never => {
     throw new UserError(
-      `The variant \`${arm.variant}\` makes the case \`${testCase.id}\` impossible to pass: ${reason}`,
+      `The variant \`${applied.variant}\` makes the case \`${testCase.id}\` impossible to pass: ${reason}`,
     )
   }
-  const obstacle = (testCase: Case, { toolsById }: Arm): string | undefined => {
+  const obstacle = (testCase: Case, { toolsById }: AppliedVariant): string | undefined => {
     const usesBody = (id: string): boolean => runsTools(testCase) && !own(testCase.fixtures, id)
     const reasons = requiredCalls(testCase).map((calls) =>
       calls
@@ -83,7 +93,7 @@ function checkVariant(base: Arm, arm: Arm, cases: Case[], runsTools: (testCase: 
           return withPatternDeadline(
             [parameters, call],
             () =>
-              whyUnmeetable(call, parameters, base.toolsById.get(call.tool)!.tool.parameters) ??
+              whyUnsatisfiable(call, parameters, base.toolsById.get(call.tool)!.tool.parameters) ??
               whyNoFixtureServes(call, usesBody(call.tool) ? fixtures : undefined),
           )
         })
@@ -91,12 +101,12 @@ function checkVariant(base: Arm, arm: Arm, cases: Case[], runsTools: (testCase: 
     )
     return reasons.every(Boolean) ? reasons[0] : undefined
   }
-  const nameOf = (id: string): string => arm.toolsById.get(id)!.definition.name
-  const sharedByAll = sharedNames([...arm.toolsById.keys()], nameOf)
+  const nameOf = (id: string): string => applied.toolsById.get(id)!.definition.name
+  const sharedByAll = sharedNames([...applied.toolsById.keys()], nameOf)
   for (const testCase of cases) {
     const shared = testCase.tools ? sharedNames(testCase.tools, nameOf) : sharedByAll
     if (shared.length > 0 && !testCase.call) refuse(testCase, `two of its tools would be named ${listNames(shared)}.`)
-    const reason = obstacle(testCase, arm)
+    const reason = obstacle(testCase, applied)
     if (reason && !obstacle(testCase, base)) refuse(testCase, reason)
   }
 }

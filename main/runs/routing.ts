@@ -1,5 +1,5 @@
 import { categoryOf, type Definition } from '#shared/format/tool'
-import type { OfferedTool } from '#shared/runs/arm'
+import type { OfferedTool } from '#shared/runs/applied-variant'
 import { clip } from '#shared/text'
 
 export const ROUTER_NAME = 'choose_category'

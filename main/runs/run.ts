@@ -6,7 +6,7 @@ import { modelSettingsOf } from '#shared/format/settings'
 import type { Variant } from '#shared/format/variant'
 import { mapValues } from '#shared/json'
 import { entryOf } from '#shared/maps'
-import { buildArm, today, type Arm } from '#shared/runs/arm'
+import { applyVariant, today, type AppliedVariant } from '#shared/runs/applied-variant'
 import {
   casesOfShard,
   isFirstTurn,
@@ -19,15 +19,15 @@ import type { Progress, RunKind, RunRecord, Snapshot } from '#shared/runs/record
 import { usageOf } from '#shared/runs/transcript'
 import { countTrial, summarize, trialKey, type Trial, type TrialKey } from '#shared/runs/trial'
 import { count } from '#shared/text'
-import { Replay } from '../history/replay'
+import { Replay } from './replay'
 import { ModelClient } from '../models/client'
-import { startDialogue } from '../models/dialogue'
+import { newRequestContext } from '../models/request-context'
 import { liveKindOf } from '../tools/bodies'
 import type { Workspace } from '../workspace/workspace'
-import { fingerprinter } from './fingerprint'
-import { checkArm, toolsInUse, variantNamed } from './preflight'
+import { fingerprinter } from '../history/fingerprint'
+import { preflight, toolsInUse, variantNamed } from './preflight'
 import { playTrial, type TrialSpec } from './trial'
-import { judgeTrial } from './verdict'
+import { judgeTrial } from '../history/verdict'
 
 /** How the window or the terminal follows a run, and stops it. */
 export interface RunControl {
@@ -44,15 +44,15 @@ export class CapReached extends Error {}
 
 /**
  * One entry of the history, and the means to fill it. A plain run executes one plan; a comparison or a search for
- * better wording executes several, with arms of its own. Making one checks everything and sends nothing.
+ * better wording executes several, with wordings of its own. Making one checks everything and sends nothing.
  */
 export class Run {
   readonly workspace: Workspace
   readonly project: Project
   readonly options: RunOptions
   readonly cases: Case[]
-  /** The arms of `options.variants`. */
-  readonly arms: Arm[]
+  /** The wordings of `options.variants`. */
+  readonly wordings: AppliedVariant[]
   readonly now: string
   readonly progress: Progress = { done: 0, planned: 0, summary: summarize(), tokens: 0 }
   /** Its ID in the history, from `start` on. */
@@ -68,7 +68,7 @@ export class Run {
   #abort = new AbortController()
   #clients = new Map<string, ModelClient>()
   #variants = new Map<string, Variant>()
-  #fingerprinters = new WeakMap<Arm, Map<string, (testCase: Case) => string>>()
+  #fingerprinters = new WeakMap<AppliedVariant, Map<string, (testCase: Case) => string>>()
 
   constructor(
     workspace: Workspace,
@@ -86,7 +86,7 @@ export class Run {
     this.#replay = request.replay === undefined ? undefined : new Replay(workspace.dir, request.replay)
     this.#control = control
     for (const model of this.options.models) this.client(model)
-    this.arms = this.options.variants.map((name) => this.arm(name))
+    this.wordings = this.options.variants.map((name) => this.applyVariant(name))
     setMaxListeners(0, this.#abort.signal)
     const stop = (): void => this.halt('The run was stopped.')
     if (control.signal.aborted) stop()
@@ -107,23 +107,23 @@ export class Run {
   }
 
   /** Checks a variant, the project's or one made up for this run, and keeps it with the run. */
-  arm(name: string, variant = variantNamed(this.project, name)): Arm {
+  applyVariant(name: string, variant = variantNamed(this.project, name)): AppliedVariant {
     const { project, cases, options } = this
-    const arm = buildArm(project, name, variant)
-    checkArm(
+    const applied = applyVariant(project, name, variant)
+    preflight(
       project,
-      arm,
+      applied,
       cases,
       options.models.map((id) => modelSettingsOf(project.settings, id)),
       options,
     )
     const live = toolsInUse(
-      arm,
+      applied,
       cases.filter((testCase) => !isFirstTurn(project, options, testCase)),
     ).find(({ tool }) => liveKindOf(tool))
     if (live) this.workspace.requireTrust(`run the ${liveKindOf(live.tool)} body of \`${live.id}\``)
     this.#variants.set(name, variant)
-    return arm
+    return applied
   }
 
   /** Any of the project's models, whose requests count towards this run's cap. */
@@ -140,18 +140,19 @@ export class Run {
     return client
   }
 
-  /** Every trial of the request. The arms of a case come together, so that a drifting endpoint treats them alike. */
-  *plan(cases = this.cases, arms = this.arms): Generator<TrialSpec> {
+  /** Every trial of the request. The wordings of a case come together, so that a drifting endpoint treats them alike. */
+  *plan(cases = this.cases, wordings = this.wordings): Generator<TrialSpec> {
     for (const testCase of cases) {
       for (let repeat = 0; repeat < this.options.repeats; repeat++) {
-        for (const model of this.options.models) for (const arm of arms) yield { testCase, arm, model, repeat }
+        for (const model of this.options.models)
+          for (const applied of wordings) yield { testCase, applied, model, repeat }
       }
     }
   }
 
   start(
     kind: RunKind,
-    planned = this.cases.length * this.options.repeats * this.options.models.length * this.arms.length,
+    planned = this.cases.length * this.options.repeats * this.options.models.length * this.wordings.length,
   ): void {
     const { history } = this.workspace
     const { resume } = this.#control
@@ -216,7 +217,7 @@ export class Run {
   }
 
   async #runTrial(spec: TrialSpec): Promise<Trial> {
-    const key = { case: spec.testCase.id, variant: spec.arm.variant, model: spec.model, repeat: spec.repeat }
+    const key = { case: spec.testCase.id, variant: spec.applied.variant, model: spec.model, repeat: spec.repeat }
     const kept = this.#control.resume && this.workspace.history.trial(this.id, key)
     if (!kept || kept.status === 'error') return this.#play(spec, key)
     this.requests += kept.requests
@@ -225,19 +226,19 @@ export class Run {
   }
 
   async #play(spec: TrialSpec, key: TrialKey): Promise<Trial> {
-    const { testCase, arm, model } = spec
+    const { testCase, applied, model } = spec
     const { project, now, workspace } = this
     const firstTurn = isFirstTurn(project, this.options, testCase)
-    const dialogue = startDialogue(trialKey(key), this.signal)
-    const context = { project, now, firstTurn, client: this.client(model), bodies: workspace.bodies, dialogue }
+    const requestContext = newRequestContext(trialKey(key), this.signal)
+    const context = { project, now, firstTurn, client: this.client(model), bodies: workspace.bodies, requestContext }
     const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context))
     this.signal.throwIfAborted()
 
-    const { status, cause, causes, message } = judgeTrial(testCase, arm, { transcript, firstTurn })
-    const requests = dialogue.exchanges.length
+    const { status, cause, causes, message } = judgeTrial(testCase, applied, { transcript, firstTurn })
+    const requests = requestContext.exchanges.length
     const fingerprint = this.#fingerprint(spec)
     const trial: Trial = { ...key, status, cause, causes, message, transcript, firstTurn, requests, fingerprint }
-    workspace.history.addTrial(this.id, trial, dialogue.exchanges)
+    workspace.history.addTrial(this.id, trial, requestContext.exchanges)
     if (failure?.remedy === 'fatal') this.halt(failure.message)
     return trial
   }
@@ -249,9 +250,9 @@ export class Run {
     this.report({ done: this.progress.done + 1, tokens: this.progress.tokens + input + output, notice: undefined })
   }
 
-  #fingerprint({ testCase, arm, model }: TrialSpec): string {
-    const byModel = entryOf(this.#fingerprinters, arm, () => new Map())
-    return entryOf(byModel, model, () => fingerprinter(this.project, arm, model))(testCase)
+  #fingerprint({ testCase, applied, model }: TrialSpec): string {
+    const byModel = entryOf(this.#fingerprinters, applied, () => new Map())
+    return entryOf(byModel, model, () => fingerprinter(this.project, applied, model))(testCase)
   }
 }
 

@@ -3,11 +3,11 @@ import type { Project } from '#shared/format/project'
 import { defaultsOf } from '#shared/format/settings'
 import { isObject, own } from '#shared/json'
 import { isJudgedOnFirstTurn, NOTHING_FOR_FIRST_TURN } from '#shared/judge/judge'
-import { toModelNames, toolsFor, type Arm, type OfferedTool } from '#shared/runs/arm'
+import { toModelNames, toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
 import { seededRandom, shuffled } from '#shared/runs/random'
 import type { Transcript } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
-import type { Dialogue, StandInTurn } from '../models/dialogue'
+import type { RequestContext, StandInTurn } from '../models/request-context'
 import type { EndpointError } from '../models/endpoint-error'
 import type { BodyCaller } from '../tools/bodies'
 import { callAlone } from '../tools/call'
@@ -16,10 +16,10 @@ import { toLangChain } from './messages'
 
 export interface TrialSpec {
   testCase: Case
-  arm: Arm
+  applied: AppliedVariant
   model: string
   repeat: number
-  /** Shuffles the order of the tools. Trials with the same seed get the same order, whatever their arm. */
+  /** Shuffles the order of the tools. Trials with the same seed get the same order, whatever their wording. */
   toolOrderSeed?: string
 }
 
@@ -29,7 +29,7 @@ export interface TrialContext {
   firstTurn: boolean
   client: ModelClient
   bodies: BodyCaller
-  dialogue: Dialogue
+  requestContext: RequestContext
   onProgress?: (transcript: Transcript) => void
 }
 
@@ -38,35 +38,35 @@ export async function playTrial(
   spec: TrialSpec,
   context: TrialContext,
 ): Promise<{ transcript: Transcript; failure?: EndpointError }> {
-  const { testCase, arm, toolOrderSeed } = spec
-  const { project, now, firstTurn, client, bodies, dialogue, onProgress } = context
+  const { testCase, applied, toolOrderSeed } = spec
+  const { project, now, firstTurn, client, bodies, requestContext, onProgress } = context
   const skipped = (reason: string): { transcript: Transcript } => ({
     transcript: { turns: [], ending: 'skipped', answer: null, reason },
   })
   if (firstTurn && !isJudgedOnFirstTurn(testCase)) return skipped(NOTHING_FOR_FIRST_TURN)
-  const listed = toolsFor(arm, testCase)
+  const listed = toolsFor(applied, testCase)
   if (testCase.call) {
-    const { call } = await callAlone(bodies, listed[0]!, testCase.call.args ?? {}, dialogue.signal)
+    const { call } = await callAlone(bodies, listed[0]!, testCase.call.args ?? {}, requestContext.signal)
     return { transcript: { turns: [{ text: '', calls: [call], durationMs: 0 }], ending: 'answer', answer: null } }
   }
   const isScripted = client.id === 'script'
   if (isScripted && !testCase.script) return skipped('The case has no script to play.')
-  if (isScripted) dialogue.script = scriptOf(testCase, arm)
+  if (isScripted) requestContext.script = scriptOf(testCase, applied)
 
   const tools = toolOrderSeed === undefined ? listed : shuffled(listed, seededRandom(toolOrderSeed))
   const asOffered = (name: string): OfferedTool | undefined =>
     tools.find(({ id }) => (own(project.tools, id)?.name ?? id) === name)
   const messages = toLangChain(
-    { system: testCase.system ?? arm.system, messages: messagesOf(testCase), now },
-    dialogue.usedIds,
+    { system: testCase.system ?? applied.system, messages: messagesOf(testCase), now },
+    requestContext.usedIds,
     asOffered,
   )
   const maxSteps = testCase.maxSteps ?? defaultsOf(project.settings).maxSteps
-  const routing = isScripted ? undefined : arm.routing
+  const routing = isScripted ? undefined : applied.routing
   const conversation = new Conversation({
     client,
     bodies,
-    dialogue,
+    requestContext,
     messages,
     tools,
     maxSteps,
@@ -77,11 +77,11 @@ export async function playTrial(
   return { transcript: await conversation.complete(), failure: conversation.failure }
 }
 
-function scriptOf({ script = [] }: Case, arm: Arm): StandInTurn[] {
+function scriptOf({ script = [] }: Case, applied: AppliedVariant): StandInTurn[] {
   return script.map(({ text, calls }) => ({
     text,
     calls: calls?.map(({ tool, args = {} }) => {
-      const offered = arm.toolsById.get(tool)
+      const offered = applied.toolsById.get(tool)
       return {
         name: offered?.definition.name ?? tool,
         args: offered && isObject(args) ? toModelNames(offered, args) : args,

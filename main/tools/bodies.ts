@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import { DEFAULT_TOOL_TIMEOUT_MS, type Fixture, type Tool } from '#shared/format/tool'
-import { asText, isDeeperThan, isObject, mapKeys, type Json, type JsonObject } from '#shared/json'
-import { matches } from '#shared/judge/match'
+import { asText, isDeeperThan, mapStrings, type Json, type JsonObject } from '#shared/json'
+import { matches } from '#shared/matchers/match'
 import { LIMITS, megabytes } from '#shared/limits'
-import type { OfferedTool } from '#shared/runs/arm'
+import type { OfferedTool } from '#shared/runs/applied-variant'
 import { fillDefaults } from '#shared/schema/navigate'
 import { formatNumber, quote } from '#shared/text'
-import { RunawayPattern, withPatternDeadline } from '../workspace/deadline'
-import type { Workspace } from '../workspace/workspace'
+import { RunawayPattern, withPatternDeadline } from '../system/deadline'
+import type { ProjectContext } from '../project/context'
 
 /** `logs` is for the developer: a code body's console, or an http body's request and reply. */
 export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & { logs?: string }
@@ -31,9 +31,9 @@ export interface LiveBody {
 
 // Each kind loads only once a tool needs it: esbuild and the MCP client are slow to load.
 const LIVE_BODIES = {
-  code: async (workspace: Workspace): Promise<LiveBody> => new (await import('./code')).CodeBody(workspace),
-  http: async (workspace: Workspace): Promise<LiveBody> => new (await import('./http')).HttpBody(workspace),
-  mcp: async (workspace: Workspace): Promise<LiveBody> => new (await import('./mcp')).McpBody(workspace),
+  code: async (context: ProjectContext): Promise<LiveBody> => new (await import('./code')).CodeBody(context),
+  http: async (context: ProjectContext): Promise<LiveBody> => new (await import('./http')).HttpBody(context),
+  mcp: async (context: ProjectContext): Promise<LiveBody> => new (await import('./mcp')).McpBody(context),
 }
 type LiveKind = keyof typeof LIVE_BODIES
 
@@ -50,11 +50,11 @@ export type BodyCaller = Pick<Bodies, 'call'>
 
 /** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop and a runaway pattern reject. */
 export class Bodies {
-  #workspace: Workspace
+  #context: ProjectContext
   #live = new Map<LiveKind, Promise<LiveBody>>()
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
+  constructor(context: ProjectContext) {
+    this.#context = context
   }
 
   /** `args` must be valid, and named as the body knows them. */
@@ -80,8 +80,8 @@ export class Bodies {
   async #run(call: BodyCall): Promise<Outcome> {
     const kind = liveKindOf(call.tool)
     if (!kind) return call.tool.fixtures ? playFixture(call.tool.fixtures, call) : { result: 'ok' }
-    this.#workspace.requireTrust(`run the ${kind} body of \`${call.id}\``)
-    if (!this.#live.has(kind)) this.#live.set(kind, LIVE_BODIES[kind](this.#workspace))
+    this.#context.requireTrust(`run the ${kind} body of \`${call.id}\``)
+    if (!this.#live.has(kind)) this.#live.set(kind, LIVE_BODIES[kind](this.#context))
     return (await this.#live.get(kind)!).call(call)
   }
 
@@ -91,10 +91,8 @@ export class Bodies {
     if (Buffer.byteLength(outcome.error ?? asText(outcome.result ?? null)) > LIMITS.resultBytes) {
       return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
     }
-    const mask = (text: string): string => this.#workspace.secrets.mask(text)
-    return JSON.parse(JSON.stringify(outcome), (_key, value: Json) =>
-      typeof value === 'string' ? mask(value) : isObject(value) ? mapKeys(value, mask) : value,
-    ) as Outcome
+    const mask = (text: string): string => this.#context.secrets.mask(text)
+    return mapStrings(outcome, mask, mask)
   }
 }
 

@@ -1,9 +1,9 @@
 import { messageOf } from '#shared/errors'
 import type { JsonObject } from '#shared/json'
-import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/arm'
+import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
 import type { ToolCall } from '#shared/runs/transcript'
 import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
-import { RunawayPattern, withPatternDeadline } from '../workspace/deadline'
+import { RunawayPattern, withPatternDeadline } from '../system/deadline'
 import type { BodyCaller } from './bodies'
 
 export interface RequestedCall {

@@ -1,6 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process'
-import { dropLangChainSwitches } from '../models/langchain-switches'
-import { packagePath } from '../workspace/paths'
+import { dropLangChainSwitches } from '../system/langchain-switches'
+import { packagePath } from '../system/paths'
 import { timeoutMessage, type Outcome } from './bodies'
 import type { WorkerReply, WorkerRequest } from './code-worker'
 

@@ -2,6 +2,7 @@
 import { format, inspect } from 'node:util'
 import { Worker } from 'node:worker_threads'
 import { own, type Json, type JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { Outcome } from './bodies'
 
@@ -79,10 +80,10 @@ function describe(thrown: unknown): string {
 
 async function outcomeOf(request: WorkerRequest): Promise<Outcome> {
   try {
-    const text = JSON.stringify(await perform(request)) ?? 'null'
+    const text = toJson(await perform(request)) ?? 'null'
     if (text.length > LIMITS.resultBytes)
       return { error: `The result is larger than the limit of ${megabytes(LIMITS.resultBytes)}.` }
-    return { result: JSON.parse(text) as Json }
+    return { result: fromJson(text) as Json }
   } catch (error) {
     return { error: describe(error) }
   }

@@ -1,6 +1,7 @@
 import { variablesReadBy } from '#shared/format/secret-names'
 import { parseCodeReference } from '#shared/format/tool'
-import type { Workspace } from '../workspace/workspace'
+import { toJson } from '#shared/json-text'
+import type { ProjectContext } from '../project/context'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
 import { CodeProcess } from './code-process'
 import { compileModule } from './compile'
@@ -19,13 +20,13 @@ interface Loaded {
  * take turns: one that spins or exits can then be killed without taking another with it.
  */
 export class CodeBody implements LiveBody {
-  #workspace: Workspace
+  #context: ProjectContext
   #loaded = new Map<string, Loaded>()
   #isClosed = false
   #queues = new Map<string, Promise<unknown>>()
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
+  constructor(context: ProjectContext) {
+    this.#context = context
   }
 
   call(call: BodyCall): Promise<Outcome> {
@@ -52,14 +53,14 @@ export class CodeBody implements LiveBody {
     const loaded = this.#loaded.get(file)
     if (loaded?.process.isAlive && !loaded.isStale()) return loaded.process
     loaded?.process.kill()
-    const { dir, secrets, project } = this.#workspace
+    const { dir, secrets, project } = this.#context
     const module = await compileModule(dir, file)
     signal.throwIfAborted()
     if (this.#isClosed) throw new Error('The tool was stopped.')
     // The code can read the models' keys as well, whatever they are called. Looking them up has them masked.
     for (const { apiKeyEnv } of Object.values(project.settings.models ?? {})) if (apiKeyEnv) secrets.get(apiKeyEnv)
     const wanted = variablesReadBy(module.code)
-    const values = (): string => JSON.stringify(wanted.map((name) => secrets.find(name)?.value))
+    const values = (): string => toJson(wanted.map((name) => secrets.find(name)?.value))
     const valuesAtStart = values()
     const process = new CodeProcess(dir, secrets.variables(wanted))
     this.#loaded.set(file, { process, isStale: () => module.isStale() || values() !== valuesAtStart })

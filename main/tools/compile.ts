@@ -4,6 +4,7 @@ import { isBuiltin } from 'node:module'
 import { dirname, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { messageOf, UserError } from '#shared/errors'
+import { toJson } from '#shared/json-text'
 
 interface CompiledModule {
   code: string
@@ -32,7 +33,7 @@ const packagesStayInPlace: Plugin = {
  */
 export async function compileModule(projectDir: string, file: string, wrapper?: string): Promise<CompiledModule> {
   const entry = resolve(projectDir, file)
-  const url = JSON.stringify(pathToFileURL(entry).href)
+  const url = toJson(pathToFileURL(entry).href)
   try {
     const { outputFiles, metafile } = await build({
       ...(wrapper ? { stdin: { contents: wrapper, resolveDir: dirname(entry) } } : { entryPoints: [entry] }),
@@ -51,10 +52,10 @@ export async function compileModule(projectDir: string, file: string, wrapper?: 
       },
       define: {
         'import.meta.url': url,
-        'import.meta.dirname': JSON.stringify(dirname(entry)),
-        'import.meta.filename': JSON.stringify(entry),
-        __filename: JSON.stringify(entry),
-        __dirname: JSON.stringify(dirname(entry)),
+        'import.meta.dirname': toJson(dirname(entry)),
+        'import.meta.filename': toJson(entry),
+        __filename: toJson(entry),
+        __dirname: toJson(dirname(entry)),
       },
     })
     const stamp = (): string =>

@@ -1,10 +1,11 @@
 import { messageOf } from '#shared/errors'
 import { failureMessage, outcomeOfReply } from '#shared/http/reply'
 import { buildRequest, prepareArguments, type BuiltRequest } from '#shared/http/request'
+import { toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
 import { clip } from '#shared/text'
-import { send, TooLargeError, type HttpResponse } from '../workspace/network'
-import type { Workspace } from '../workspace/workspace'
+import { send, TooLargeError, type HttpResponse } from '../system/network'
+import type { ProjectContext } from '../project/context'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
 
 const MOST_REDIRECTS = 5
@@ -13,18 +14,18 @@ const LOGGED_CHARACTERS = 2000
 
 /** Runs `http` bodies. */
 export class HttpBody implements LiveBody {
-  #workspace: Workspace
+  #context: ProjectContext
   /** By request, the oldest first. */
   #cache = new Map<string, { response: HttpResponse; fetchedAt: number }>()
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
+  constructor(context: ProjectContext) {
+    this.#context = context
   }
 
   async call({ tool, args: given, timeoutMs, signal }: BodyCall): Promise<Outcome> {
     const http = tool.http!
     const args = prepareArguments(http, given)
-    const request = buildRequest(http, args, (name) => this.#workspace.secrets.require(name))
+    const request = buildRequest(http, args, (name) => this.#context.secrets.require(name))
     const logs = (what: string): string => `${request.method} ${request.url}\n${what}\n`
     const timeout = AbortSignal.timeout(timeoutMs)
     try {
@@ -46,17 +47,17 @@ export class HttpBody implements LiveBody {
   }
 
   #cached(request: BuiltRequest, seconds = 0): HttpResponse | undefined {
-    const entry = this.#cache.get(JSON.stringify(request))
+    const entry = this.#cache.get(toJson(request))
     return entry && Date.now() - entry.fetchedAt < seconds * 1000 ? entry.response : undefined
   }
 
   async #fetch(request: BuiltRequest, cacheSeconds: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
     const received = await fetchWithinOrigin(request, signal)
     // Before it is cut to a length, which could leave half a secret.
-    const response = { ...received, text: this.#workspace.secrets.mask(received.text) }
+    const response = { ...received, text: this.#context.secrets.mask(received.text) }
     if (cacheSeconds && response.status < 300) {
       if (this.#cache.size >= MOST_CACHED) this.#cache.delete(this.#cache.keys().next().value!)
-      this.#cache.set(JSON.stringify(request), { response, fetchedAt: Date.now() })
+      this.#cache.set(toJson(request), { response, fetchedAt: Date.now() })
     }
     return response
   }

@@ -10,7 +10,7 @@ export interface CallRunner {
   run(callId: string): Promise<ToolCall>
 }
 
-/** The LangChain tool for a definition. It holds no state, so every trial of an arm shares it. */
+/** The LangChain tool for a definition. It holds no state, so every trial of a wording shares it. */
 export const liveTool = memoize((definition: Definition): StructuredToolInterface => {
   const handler = async (_args: unknown, config: ToolRunnableConfig): Promise<ToolMessage> =>
     resultMessage(await (config.configurable!.calls as CallRunner).run(config.toolCall!.id!))

@@ -12,23 +12,23 @@ import type { Definition } from '#shared/format/tool'
 import { isObject, mapValues, type JsonObject } from '#shared/json'
 import { LIMITS, megabytes } from '#shared/limits'
 import { version } from '../../package.json'
-import { dispatcherFor } from '../workspace/network'
-import { PROXY_VARIABLES } from '../workspace/proxy'
-import type { Workspace } from '../workspace/workspace'
+import { dispatcherFor } from '../system/network'
+import { PROXY_VARIABLES } from '../system/proxy'
+import type { ProjectContext } from '../project/context'
 
 const CONNECT_TIMEOUT_MS = 60_000
 /** A result may come twice in one message, as text and as structured content. */
 const MOST_MESSAGE_BYTES = 2 * LIMITS.resultBytes
 
 /** Starts or reaches a server. The caller closes the client. */
-export async function connectMcp(workspace: Workspace, server: McpServer, signal?: AbortSignal): Promise<Client> {
-  workspace.requireTrust('connect to its MCP servers')
+export async function connectMcp(context: ProjectContext, server: McpServer, signal?: AbortSignal): Promise<Client> {
+  context.requireTrust('connect to its MCP servers')
   let lastWords = ''
-  const transport = server.url === undefined ? overStdio(workspace, server) : overHttp(workspace, server)
+  const transport = server.url === undefined ? overStdio(context, server) : overHttp(context, server)
   if (transport instanceof StdioClientTransport)
     transport.stderr?.on(
       'data',
-      (chunk: Buffer) => (lastWords = workspace.secrets.mask(lastWords + chunk.toString()).slice(-400)),
+      (chunk: Buffer) => (lastWords = context.secrets.mask(lastWords + chunk.toString()).slice(-400)),
     )
   const client = new Client({ name: 'callsheet', version })
   try {
@@ -37,7 +37,7 @@ export async function connectMcp(workspace: Workspace, server: McpServer, signal
   } catch (error) {
     await client.close()
     throw new UserError(
-      workspace.secrets.mask(
+      context.secrets.mask(
         `Cannot connect to the MCP server ${server.url ?? server.command}: ${reasonOf(error)}. ${lastWords}`.trim(),
       ),
     )
@@ -45,7 +45,7 @@ export async function connectMcp(workspace: Workspace, server: McpServer, signal
 }
 
 /** A server gets the variables that it names, and no other secret. */
-function overStdio({ dir, secrets }: Workspace, { command, args, env = {} }: McpServer): Transport {
+function overStdio({ dir, secrets }: ProjectContext, { command, args, env = {} }: McpServer): Transport {
   const proxySettings = Object.entries(process.env).filter(([name]) => PROXY_VARIABLES.test(name))
   return new StdioClientTransport({
     command: command!,
@@ -60,7 +60,7 @@ function overStdio({ dir, secrets }: Workspace, { command, args, env = {} }: Mcp
   })
 }
 
-function overHttp({ secrets }: Workspace, { url, headers = {} }: McpServer): Transport {
+function overHttp({ secrets }: ProjectContext, { url, headers = {} }: McpServer): Transport {
   const address = new URL(secrets.fill(url!))
   const bounded = async (target: string | URL, init?: { method?: string }): Promise<unknown> => {
     // A redirect could carry the headers to another host.
@@ -92,8 +92,8 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Connects only to read the server's tools. */
-export async function definitionsOfServer(workspace: Workspace, server: McpServer): Promise<Definition[]> {
-  const client = await connectMcp(workspace, server)
+export async function definitionsOfServer(context: ProjectContext, server: McpServer): Promise<Definition[]> {
+  const client = await connectMcp(context, server)
   try {
     return (await listMcpTools(client)).map(({ name, description = '', inputSchema }) => ({
       name,
@@ -101,7 +101,7 @@ export async function definitionsOfServer(workspace: Workspace, server: McpServe
       parameters: inputSchema as JsonObject,
     }))
   } catch (error) {
-    throw new UserError(workspace.secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
+    throw new UserError(context.secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
   } finally {
     await client.close()
   }

@@ -4,7 +4,8 @@ import { once } from 'node:events'
 import { secretsNamedIn } from '#shared/format/secret-names'
 import type { McpServer } from '#shared/format/settings'
 import { jsonEqual, own, parseJson, type Json } from '#shared/json'
-import type { Workspace } from '../workspace/workspace'
+import { toJson } from '#shared/json-text'
+import type { ProjectContext } from '../project/context'
 import { timeoutMessage, type BodyCall, type LiveBody, type Outcome } from './bodies'
 import { connectMcp, reasonOf } from './mcp-client'
 
@@ -17,16 +18,16 @@ interface Connection {
 
 /** Runs `mcp` bodies, over one connection for each server. */
 export class McpBody implements LiveBody {
-  #workspace: Workspace
+  #context: ProjectContext
   #connections = new Map<string, Connection>()
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace
+  constructor(context: ProjectContext) {
+    this.#context = context
   }
 
   async call({ id, tool, args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
     const { server: serverName, tool: name = id } = tool.mcp!
-    const server = own(this.#workspace.project.settings.mcpServers, serverName)
+    const server = own(this.#context.project.settings.mcpServers, serverName)
     if (!server) return { error: `The project has no MCP server \`${serverName}\`.` }
     const connection = this.#connect(serverName, server)
     // The SDK never removes its listener from a signal, so the call has one of its own.
@@ -55,13 +56,13 @@ export class McpBody implements LiveBody {
   }
 
   #connect(name: string, server: McpServer): Connection {
-    const secrets = secretsNamedIn(server).map((variable) => this.#workspace.secrets.get(variable))
-    const madeWith = JSON.stringify([server, secrets])
+    const secrets = secretsNamedIn(server).map((variable) => this.#context.secrets.get(variable))
+    const madeWith = toJson([server, secrets])
     const known = this.#connections.get(name)
     if (known?.madeWith === madeWith) return known
     if (known) void this.#disconnect(name, known)
     const abort = new AbortController()
-    const connection = { client: connectMcp(this.#workspace, server, abort.signal), madeWith, abort }
+    const connection = { client: connectMcp(this.#context, server, abort.signal), madeWith, abort }
     const forget = (): void => this.#forget(name, connection)
     connection.client.then((client) => (client.onclose = forget), forget)
     this.#connections.set(name, connection)

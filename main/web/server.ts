@@ -6,11 +6,12 @@ import sirv from 'sirv'
 import { CONTENT_SECURITY_POLICY } from '#shared/api/channels'
 import { messageOf, UserError } from '#shared/errors'
 import { parseJson } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
 import { dispatch } from '../api/dispatch'
 import { Session } from '../api/session'
-import { readUpTo } from '../workspace/network'
-import { packagePath } from '../workspace/paths'
+import { readUpTo } from '../system/network'
+import { packagePath } from '../system/paths'
 
 interface WebApp {
   /** Holds the token, which the page sends with every call. */
@@ -23,7 +24,7 @@ export async function serveApp(dir: string | undefined, port = 0): Promise<WebAp
   const token = randomBytes(24).toString('base64url')
   const listeners = new Set<ServerResponse>()
   const session = new Session((event) => {
-    for (const listener of listeners) listener.write(`data: ${JSON.stringify(event)}\n\n`)
+    for (const listener of listeners) listener.write(`data: ${toJson(event)}\n\n`)
   })
   await session.launch(dir)
   const serveAsset = sirv(packagePath('out/renderer'), { etag: true })
@@ -52,7 +53,7 @@ export async function serveApp(dir: string | undefined, port = 0): Promise<WebAp
     // An edit carries a file's text twice.
     const input = parseJson(await readUpTo(request, 4 * LIMITS.fileBytes))
     const answer = await dispatch(session, pathname.slice('/api/'.length), input)
-    return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer))
+    return response.writeHead(200, { 'content-type': 'application/json' }).end(toJson(answer))
   }
 
   const server = createServer((request, response) => {

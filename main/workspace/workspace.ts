@@ -1,11 +1,12 @@
-import { TRUST_REQUEST, UserError } from '#shared/errors'
+import { UserError } from '#shared/errors'
 import type { Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { History } from '../history/history'
+import type { ProjectContext } from '../project/context'
 import { ProjectFolder } from '../project/folder'
 import { ProjectWriter } from '../project/writer'
 import { Bodies } from '../tools/bodies'
-import { Secrets } from './secrets'
+import { Secrets } from '../system/secrets'
 
 interface WorkspaceOptions {
   /** On the command line, running a project is the consent. */
@@ -14,7 +15,7 @@ interface WorkspaceOptions {
 }
 
 /** An open project and all that runs for it. The window, the browser and the command line each work through one. */
-export class Workspace {
+export class Workspace implements ProjectContext {
   readonly folder: ProjectFolder
   readonly writer: ProjectWriter
   readonly secrets: Secrets
@@ -39,15 +40,18 @@ export class Workspace {
     return this.folder.project
   }
 
-  /** `action` completes the sentence "Trust this folder to …". */
   requireTrust(action: string): void {
-    if (!this.isTrusted) throw new UserError(`${TRUST_REQUEST} ${action}.`)
+    if (!this.isTrusted) throw new UserError(`Trust this folder to ${action}.`, { code: 'needs-trust' })
   }
 
   /** For callers with nobody to ask about a clash. */
   save(edits: Edit[]): void {
-    const [clash] = this.writer.save(edits)
-    if (clash) throw new UserError(`${clash} changed meanwhile. Nothing was saved.`)
+    const files = this.writer.save(edits)
+    if (files.length > 0)
+      throw new UserError(`${files[0]} changed meanwhile. Nothing was saved.`, {
+        code: 'changed-meanwhile',
+        data: { files },
+      })
   }
 
   async close(): Promise<void> {

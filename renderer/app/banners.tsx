@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
-import type { Problem, Project } from '#shared/format/project'
+import type { Problem } from '#shared/errors'
+import type { Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { count, listNames } from '#shared/text'
 import { openPage, useNavigation } from '../state/navigation'

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import { isObject, type JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { setDraft, useDraft } from '../state/drafts'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
@@ -15,7 +16,7 @@ interface JsonEditorProps extends Omit<CodeEditorProps, 'value' | 'onChange' | '
 
 function parseObject(text: string): JsonObject | string {
   try {
-    const value: unknown = JSON.parse(text)
+    const value: unknown = fromJson(text)
     return isObject(value) ? value : 'It must be a JSON object'
   } catch (error) {
     return messageOf(error)
@@ -31,13 +32,13 @@ export function useJsonText({ path, value, onChange }: Pick<JsonEditorProps, 'pa
   const draft = useDraft(path)
   // The user's own layout stays for as long as it spells the value.
   const [typed, setTyped] = useState({ text: '', spells: '' })
-  const text = draft ?? (typed.spells === JSON.stringify(value) ? typed.text : JSON.stringify(value, null, 2))
+  const text = draft ?? (typed.spells === toJson(value) ? typed.text : toJson(value, 2))
   const setText = (next: string): void => {
     const parsed = parseObject(next)
     setDraft(path, typeof parsed === 'string' ? next : undefined)
     if (typeof parsed === 'string') return
-    setTyped({ text: next, spells: JSON.stringify(parsed) })
-    if (JSON.stringify(parsed) !== JSON.stringify(value)) onChange(parsed)
+    setTyped({ text: next, spells: toJson(parsed) })
+    if (toJson(parsed) !== toJson(value)) onChange(parsed)
   }
   const discard = (
     <Button isSmall onClick={() => setDraft(path, undefined)}>

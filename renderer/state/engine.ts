@@ -1,6 +1,7 @@
 import type { Api, AppEvent, Bridge, Method } from '#shared/api/contract'
 import type { Answer, InputOf, OutputOf } from '#shared/api/procedure'
 import { UserError } from '#shared/errors'
+import { fromJson, toJson } from '#shared/json-text'
 
 declare global {
   interface Window {
@@ -29,7 +30,7 @@ function webBridge(): Bridge {
 const bridge = window.callsheet ?? webBridge()
 const listeners = new Set<(event: AppEvent) => void>()
 bridge.listen((text) => {
-  const event = JSON.parse(text) as AppEvent
+  const event = fromJson(text) as AppEvent
   for (const listener of listeners) listener(event)
 })
 
@@ -38,8 +39,8 @@ export type Output<M extends Method> = OutputOf<Api[M]>
 
 /** Asks the engine. Where the answer depends on the latest keystrokes, use `callSaved`. */
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  const answer = JSON.parse(await bridge.call(method, JSON.stringify(input))) as Answer
-  if ('error' in answer) throw new UserError(answer.error)
+  const answer = fromJson(await bridge.call(method, toJson(input))) as Answer
+  if ('error' in answer) throw new UserError(answer.error.message, answer.error)
   return answer.value as Output<M>
 }
 

@@ -1,5 +1,4 @@
 import type { OpenProject } from '#shared/api/project'
-import { TRUST_REQUEST } from '#shared/errors'
 import { ask } from '../ui/ask'
 import { dismiss, useToasts } from '../ui/toast'
 import { choosePath, useApp } from './app'
@@ -56,6 +55,6 @@ export async function setTrust(isTrusted: boolean): Promise<void> {
   if (isTrusted)
     useToasts
       .getState()
-      .filter(({ message }) => message.startsWith(TRUST_REQUEST))
+      .filter(({ code }) => code === 'needs-trust')
       .forEach(dismiss)
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { Project } from '#shared/format/project'
+import { fromJson, toJson } from '#shared/json-text'
 
 interface ProjectStore {
   /** Null on the welcome screen. */
@@ -37,13 +38,13 @@ function storageKey(name: string): string {
 }
 
 export function recall<T>(name: string): T | undefined {
-  return (JSON.parse(localStorage.getItem(storageKey(name)) ?? 'null') as T | null) ?? undefined
+  return (fromJson(localStorage.getItem(storageKey(name)) ?? 'null') as T | null) ?? undefined
 }
 
 export function remember(name: string, value: unknown): void {
   try {
     if (value === undefined) localStorage.removeItem(storageKey(name))
-    else localStorage.setItem(storageKey(name), JSON.stringify(value))
+    else localStorage.setItem(storageKey(name), toJson(value))
   } catch {
     // A value past the storage's quota must not block the edit that it would have backed up.
     localStorage.removeItem(storageKey(name))

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import type { Method } from '#shared/api/contract'
 import { messageOf } from '#shared/errors'
+import { fromJson, toJson } from '#shared/json-text'
 import { call, type Input, type Output } from './engine'
 import { save } from './saving'
 
@@ -14,13 +15,13 @@ interface Query<T> {
  * While a new `version` loads, the last answer stays.
  */
 export function useQuery<M extends Method>(method: M, input: Input<M> | null, version?: unknown): Query<Output<M>> {
-  const key = JSON.stringify(input)
+  const key = toJson(input)
   const [answer, setAnswer] = useState<Query<Output<M>> & { key?: string }>({})
   useEffect(() => {
     if (key === 'null') return
     let isCurrent = true
     save()
-      .then(() => call(method, JSON.parse(key) as Input<M>))
+      .then(() => call(method, fromJson(key) as Input<M>))
       .then(
         (data) => isCurrent && setAnswer({ key, data }),
         (error: unknown) => isCurrent && setAnswer({ key, error: messageOf(error) }),

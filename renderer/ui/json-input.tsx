@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { isObject, parseJson, type Json } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { keywordOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { ParsedInput, Select, type InputProps, type Parsed } from './fields'
 
@@ -23,7 +24,7 @@ export function formatValue(value: Json | undefined, type?: string): string {
   if (value === undefined) return ''
   const isBare = typeof value === 'string' && value !== '' && (type === 'string' || parseJson(value) === undefined)
   // The spaces give a narrow box places to wrap.
-  return isBare ? value : JSON.stringify(value, null, 1).replace(/\n */g, ' ')
+  return isBare ? value : toJson(value, 1).replace(/\n */g, ' ')
 }
 
 export function parseValue(text: string, type?: string): Parsed<Json | undefined> {
@@ -53,12 +54,12 @@ export function ValueInput({
   const { value, onChange, isRequired, placeholder = '', ...rest } = props
   const choices = keywordOf(schema, 'enum') ?? (typeOf(schema) === 'boolean' ? [true, false] : undefined)
   if (!Array.isArray(choices)) return <JsonInput type={typeOf(schema)} {...props} />
-  const options = choices.map((choice) => ({ value: JSON.stringify(choice), label: formatValue(choice) }))
+  const options = choices.map((choice) => ({ value: toJson(choice), label: formatValue(choice) }))
   return (
     <Select
       {...rest}
       className="mono grow"
-      value={JSON.stringify(value) ?? ''}
+      value={toJson(value) ?? ''}
       options={isRequired ? options : [{ value: '', label: placeholder }, ...options]}
       onChange={(text) => onChange(parseJson(text))}
     />

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { messageOf } from '#shared/errors'
+import { serializeError, type ErrorCode } from '#shared/errors'
 import type { Tone } from './text'
 
 const SHOWN_MS = 5000
@@ -8,6 +8,7 @@ const MOST_SHOWN = 3
 interface Toast {
   message: string
   tone?: Tone
+  code?: ErrorCode
   action?: { label: string; run: () => unknown }
 }
 
@@ -32,7 +33,8 @@ export async function attempt(action: () => unknown): Promise<void> {
   try {
     await action()
   } catch (error) {
-    toast(messageOf(error), { tone: 'danger' })
+    const { message, code } = serializeError(error)
+    toast(message, { tone: 'danger', code })
   }
 }
 

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { SerializedError } from '../errors'
 
 /** One call that the window can make. `output` exists only as a type. */
 export interface Procedure<Input extends z.ZodType = z.ZodType, Output = unknown> {
@@ -15,4 +16,4 @@ export type InputOf<P extends Procedure> = z.infer<P['input']>
 export type OutputOf<P extends Procedure> = P extends Procedure<z.ZodType, infer Output> ? Output : never
 
 /** Errors cross the bridge as values: Electron would otherwise wrap their messages in its own. */
-export type Answer = { value: unknown } | { error: string }
+export type Answer = { value: unknown } | { error: SerializedError }

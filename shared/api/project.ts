@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import type { Problem } from '../errors'
 import { editSchema } from '../format/edits'
-import type { Problem, Project } from '../format/project'
+import type { Project } from '../format/project'
 import { returns } from './procedure'
 
 export interface OpenProject {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { jsonObject } from '../format/values'
-import type { Cause } from '../judge/causes'
+import type { Cause } from '../runs/causes'
 import type { Verdict } from '../judge/verdict'
 import { runRequestSchema } from '../runs/options'
 import type { RunRecord } from '../runs/record'

@@ -82,12 +82,12 @@ export function planAblation(project: Project, request: AblateRequest): Ablation
   const { cases, options } = scope
   const units = unitsOf(cases).length
   const fewest = fewestUnits({ comparisons: sentences.length, stopEarly: false })
-  const arms = sentences.length + 1
+  const wordings = sentences.length + 1
   return {
     ...scope,
     sentences,
-    trials: arms * cases.length * options.repeats,
-    estimate: estimateOf(project, scope, cases, arms),
+    trials: wordings * cases.length * options.repeats,
+    estimate: estimateOf(project, scope, cases, wordings),
     warning:
       units < fewest
         ? `${describeShortfall(cases.length, units, fewest)} The result will show which cases each sentence flips.`

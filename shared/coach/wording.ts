@@ -4,6 +4,7 @@ import { takenIds, type Project } from '../format/project'
 import { NO_PARAMETERS, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
 import { jsonEqual, parsePointer, toPointer, withValueAt, type Path } from '../json'
+import { toJson } from '../json-text'
 import { uniqueName } from '../names'
 import { walkSchema } from '../schema/navigate'
 import { reword, withOverlay } from '../variants/overlay'
@@ -67,7 +68,7 @@ export function variantWith(toolId: string, tool: Tool, wording: Wording): Varia
 }
 
 export function hasSameWording(left: Tool, right: Tool): boolean {
-  return JSON.stringify(passagesOf(left)) === JSON.stringify(passagesOf(right))
+  return toJson(passagesOf(left)) === toJson(passagesOf(right))
 }
 
 export type VariantEdit = Extract<Edit, { kind: 'variant' }>

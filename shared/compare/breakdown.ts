@@ -1,4 +1,5 @@
-import { CAUSE_ORDER } from '../judge/causes'
+import { toJson } from '../json-text'
+import { CAUSE_ORDER } from '../runs/causes'
 import { entryOf } from '../maps'
 import { mean, sum } from '../numbers'
 import { byName, changeOf, type CaseScores, type Comparison, type Cost, type Score, type Sides } from './comparison'
@@ -10,26 +11,26 @@ type Breakdown = Pick<
   'improved' | 'regressed' | 'scores' | 'trials' | 'causes' | 'strays' | 'cost' | 'extraTokens'
 >
 
-/** What changed between the arms, beyond the pass rate. Every pair was judged in both. */
+/** What changed between the wordings, beyond the pass rate. Every pair was judged in both. */
 export function breakDown(pairs: Pair[]): Breakdown {
-  const inEachArm = <T>(measure: (cells: Cell[]) => T): Sides<T> => ({
+  const inEachWording = <T>(measure: (cells: Cell[]) => T): Sides<T> => ({
     base: measure(pairs.map((pair) => pair.base)),
     variant: measure(pairs.map((pair) => pair.variant)),
   })
   const scores = pairs.map((pair) => ({ case: pair.case, base: scoreOf(pair.base), variant: scoreOf(pair.variant) }))
-  const causes = inEachArm((cells) => cells.flatMap((cell) => cell.causes))
+  const causes = inEachWording((cells) => cells.flatMap((cell) => cell.causes))
   return {
     improved: changedCases(scores, 1),
     regressed: changedCases(scores, -1),
     scores,
-    trials: inEachArm((cells) => sum(cells.map((cell) => scoreOf(cell).judged))),
+    trials: inEachWording((cells) => sum(cells.map((cell) => scoreOf(cell).judged))),
     causes: CAUSE_ORDER.map((cause) => ({
       cause,
       base: causes.base.filter((other) => other === cause).length,
       variant: causes.variant.filter((other) => other === cause).length,
     })).filter(({ base, variant }) => base + variant > 0),
     strays: countStrays(pairs),
-    cost: inEachArm(costOf),
+    cost: inEachWording(costOf),
     extraTokens: extraTokensOf(pairs),
   }
 }
@@ -64,7 +65,7 @@ function countStrays(pairs: Pair[]): Comparison['strays'] {
   for (const pair of pairs) {
     for (const side of ['base', 'variant'] as const) {
       for (const stray of pair[side].strays) {
-        const key = JSON.stringify(stray)
+        const key = toJson(stray)
         const row = entryOf(rows, key, () => ({ ...stray, base: 0, variant: 0, cases: [] }))
         row[side]++
         if (side === 'variant' && row.cases.at(-1) !== pair.case) row.cases.push(pair.case)

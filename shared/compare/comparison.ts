@@ -1,4 +1,4 @@
-import type { Cause } from '../judge/causes'
+import type { Cause } from '../runs/causes'
 import type { Inference } from '../statistics/inference'
 import type { Stray } from './ledger'
 
@@ -30,14 +30,14 @@ export interface Cost {
 
 /** Rates and their differences are fractions of 1, and means over units. */
 export interface Comparison extends Contrast, Inference {
-  /** How many cases were judged in both arms. */
+  /** How many cases were judged in both wordings. */
   cases: number
   baseRate: number
   rate: number
   /** Case IDs, the largest change first. */
   improved: string[]
   regressed: string[]
-  /** The cases in which an arm met only endpoint errors. They count in neither. */
+  /** The cases in which a wording met only endpoint errors. They count in neither. */
   leftOut: string[]
   /** Which test gave `p` and `interval`. */
   test: 'fixed' | 'sequential'

@@ -1,7 +1,7 @@
 import { byName, changeOf, type Comparison, type Contrast, type Score } from './comparison'
 
 export interface GridCell {
-  /** Undefined where the case was not judged in both arms. */
+  /** Undefined where the case was not judged in both wordings. */
   score: Score | undefined
   /** Against the base, whose own is 0. */
   change: number

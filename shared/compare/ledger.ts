@@ -1,5 +1,6 @@
 import { expectedTools, mustNotCall, type Case } from '../format/case'
-import type { Cause } from '../judge/causes'
+import { toJson } from '../json-text'
+import type { Cause } from '../runs/causes'
 import { entryOf } from '../maps'
 import { callsOf, usageOf } from '../runs/transcript'
 import { countTrial, summarize, type Summary, type Trial } from '../runs/trial'
@@ -27,7 +28,7 @@ export class Ledger {
   #cells = new Map<string, Cell>()
 
   cell(model: string, variant: string, caseId: string): Cell {
-    const key = JSON.stringify([model, variant, caseId])
+    const key = toJson([model, variant, caseId])
     return entryOf(this.#cells, key, () => ({
       ...summarize(),
       causes: [],

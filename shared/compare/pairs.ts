@@ -4,7 +4,7 @@ import type { Contrast, Sides } from './comparison'
 import type { Cell, Ledger } from './ledger'
 import type { Unit } from './units'
 
-/** One case in both arms. */
+/** One case in both wordings. */
 export type Pair = Sides<Cell> & { case: string }
 
 export function pairsOf(ledger: Ledger, { base, variant, model }: Contrast, unit: Unit): Pair[] {
@@ -19,7 +19,7 @@ export function isJudged({ base, variant }: Pair): boolean {
   return passRate(base) !== undefined && passRate(variant) !== undefined
 }
 
-/** A unit's pass rate in each arm, over its cases that were judged in both. Undefined where it has none. */
+/** A unit's pass rate in each wording, over its cases that were judged in both. Undefined where it has none. */
 export function ratesOf(pairs: Pair[]): Sides<number> | undefined {
   const judged = pairs.filter(isJudged)
   const rate = (side: keyof Sides<Cell>): number => mean(judged.map((pair) => passRate(pair[side])!))

@@ -48,12 +48,12 @@ export function planComparison(
   if (cases.length === 0) return { obstacle: NOTHING_TO_COMPARE }
 
   const { models, repeats } = resolveOptions(project, request)
-  const arms = [BASE_VARIANT, ...variants]
-  const factors = [count(cases.length, 'case'), count(arms.length, 'wording')]
+  const wordings = [BASE_VARIANT, ...variants]
+  const factors = [count(cases.length, 'case'), count(wordings.length, 'wording')]
   if (models.length > 1) factors.push(count(models.length, 'model'))
   if (repeats > 1) factors.push(count(repeats, 'repeat'))
-  const trials = count(cases.length * arms.length * models.length * repeats, 'trial')
-  const estimate = estimateRun(project, { ...request, variants: arms, cases: cases.map(({ id }) => id) })
+  const trials = count(cases.length * wordings.length * models.length * repeats, 'trial')
+  const estimate = estimateRun(project, { ...request, variants: wordings, cases: cases.map(({ id }) => id) })
   const cost = estimate.requests === 0 ? 'No request goes to a real model.' : describeEstimate(estimate)
   return {
     summary: `${factors.join(' × ')} = ${trials}. ${cost}${stopEarly && estimate.requests > 0 ? ' Stopping early may spare many.' : ''}`,

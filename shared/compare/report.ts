@@ -1,5 +1,5 @@
 import { modelLabel } from '../format/settings'
-import { CAUSES } from '../judge/causes'
+import { CAUSES } from '../runs/causes'
 import { escapeMarkdown, markdownSentence, markdownTable } from '../markdown'
 import { percent } from '../text'
 import { scoresOf, type Comparison } from './comparison'

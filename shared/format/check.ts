@@ -1,12 +1,9 @@
 import { z } from 'zod'
+import type { Mistake } from '../errors'
 import { formatPath, isDeeperThan, parseJson, valueAt, type Json, type Path } from '../json'
+import { fromJson, toJson } from '../json-text'
 import { LIMITS } from '../limits'
 import { listNames, quote, suggest } from '../text'
-
-export interface Mistake {
-  path: Path
-  message: string
-}
 
 const PROTO_STAND_IN = '__proto__\u2060'
 
@@ -26,9 +23,9 @@ export function findMistakes(schema: z.ZodType, value: unknown, subject: string)
     return [{ path: [], message: `${subject} is nested deeper than the limit of ${LIMITS.nesting} levels.` }]
   }
   // zod passes over a key named `__proto__` in a record, so the value is checked under another name.
-  const text = JSON.stringify(value) ?? ''
+  const text = toJson(value) ?? ''
   if (text.includes('"__proto__":')) {
-    const renamed: unknown = JSON.parse(text.replaceAll('"__proto__":', `"${PROTO_STAND_IN}":`))
+    const renamed: unknown = fromJson(text.replaceAll('"__proto__":', `"${PROTO_STAND_IN}":`))
     return findMistakes(schema, renamed, subject).map(({ path, message }) => ({
       path: path.map((key) => (key === PROTO_STAND_IN ? '__proto__' : key)),
       message: message.replaceAll(PROTO_STAND_IN, '__proto__'),

@@ -1,4 +1,5 @@
 import { own, unlessEmpty, withValueAt } from '../json'
+import { toJson } from '../json-text'
 import { alternativesOf, type Case, type ExpectedCall } from './case'
 import type { Fixture } from './tool'
 
@@ -20,7 +21,7 @@ export function withCaseFixtures(testCase: Case, tool: string, fixtures: Fixture
   const follow = (call: ExpectedCall): ExpectedCall => {
     if (call.tool !== tool || call.result !== undefined) return call
     if (isDown) return { ...call, error: call.error ?? ANY_ERROR }
-    return JSON.stringify(call.error) === JSON.stringify(ANY_ERROR) ? withValueAt(call, ['error'], undefined) : call
+    return toJson(call.error) === toJson(ANY_ERROR) ? withValueAt(call, ['error'], undefined) : call
   }
   const alternatives = alternativesOf(testCase).map((one) => withValueAt(one, ['calls'], one.calls?.map(follow)))
   return { ...next, expect: Array.isArray(testCase.expect) ? alternatives : alternatives[0] }

@@ -1,4 +1,4 @@
-import { UserError } from '../errors'
+import { UserError, type Problem } from '../errors'
 import { own } from '../json'
 import { entryOf, memoize } from '../maps'
 import { suggest } from '../text'
@@ -6,13 +6,6 @@ import { expectedTools, type Case } from './case'
 import type { Settings } from './settings'
 import type { Tool } from './tool'
 import type { Variant } from './variant'
-
-/** A mistake in a project's files. */
-export interface Problem {
-  file: string
-  line: number
-  message: string
-}
 
 /** Everything in a project's folder that could be read. Values are as written: no default is filled in. */
 export interface Project {

@@ -1,7 +1,7 @@
 import { mapKeys, own, type Path } from '../json'
 import { listNames, suggest } from '../text'
 import { alternativesOf, expectedTools, type Case, type Expectation, type ExpectedCall } from './case'
-import type { Mistake } from './check'
+import type { Mistake } from '../errors'
 import type { Project } from './project'
 import type { Variant } from './variant'
 

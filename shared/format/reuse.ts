@@ -1,9 +1,10 @@
 import { mapValues, own } from '../json'
+import { toJson } from '../json-text'
 import type { Project } from './project'
 
 // Compared as text, since the order of a schema's properties reaches the model.
 function reuse<T>(previous: T | undefined, next: T): T {
-  return previous === next || JSON.stringify(previous) === JSON.stringify(next) ? (previous as T) : next
+  return previous === next || toJson(previous) === toJson(next) ? (previous as T) : next
 }
 
 /** `next`, holding the very objects of `previous` wherever they are equal, so that views and caches of them stay. */

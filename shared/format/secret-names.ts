@@ -1,4 +1,5 @@
 import { own } from '../json'
+import { toJson } from '../json-text'
 import type { Project } from './project'
 import { variableName } from './settings'
 import { parseCodeReference } from './tool'
@@ -12,7 +13,7 @@ function namesIn(text: string, pattern: RegExp): string[] {
 
 /** The names in each `{{env.NAME}}`, at any depth. */
 export function secretsNamedIn(value: unknown): string[] {
-  return namesIn(JSON.stringify(value ?? null), ENV_PLACEHOLDER)
+  return namesIn(toJson(value ?? null), ENV_PLACEHOLDER)
 }
 
 export function variablesReadBy(code: string): string[] {

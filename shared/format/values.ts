@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isObject, type Json, type JsonObject } from '../json'
-import { matcherProblems } from '../judge/matcher-syntax'
+import { matcherProblems } from '../matchers/matcher-syntax'
 
 // These pass users' data through untouched: zod's own record type would drop a key named `__proto__`.
 export const json = z.custom<Json>((value) => value !== undefined, 'is required')

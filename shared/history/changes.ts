@@ -3,7 +3,8 @@ import { casesById, type Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { definitionOf, parseCodeReference, type Tool } from '../format/tool'
 import { asText, isObject, jsonEqual, own, type Json } from '../json'
-import { buildArm, type OfferedTool } from '../runs/arm'
+import { toJson } from '../json-text'
+import { applyVariant, type OfferedTool } from '../runs/applied-variant'
 import type { RunRecord, Snapshot } from '../runs/record'
 import type { Column } from './column'
 import type { CaseOutcome } from './statistics'
@@ -66,7 +67,7 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
   prompt: Fields
   model: Fields
 } {
-  const { system, routing, tools } = buildArm(project, variant, own(project.variants, variant))
+  const { system, routing, tools } = applyVariant(project, variant, own(project.variants, variant))
   const toolFields = ({ definition, tool: { lint: _lint, ...tool } }: OfferedTool): Fields => ({
     ...tool,
     ...definition,
@@ -90,11 +91,11 @@ function differences(
 ): FieldChange[] {
   const show = (value: unknown): string | null => {
     if (value === undefined) return null
-    return isObject(value) || Array.isArray(value) ? JSON.stringify(value, null, 2) : asText(value as Json)
+    return isObject(value) || Array.isArray(value) ? toJson(value, 2) : asText(value as Json)
   }
   // A model reads properties in their order, so that counts here.
   return Object.keys({ ...before, ...after })
-    .filter((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]))
+    .filter((field) => toJson(before[field]) !== toJson(after[field]))
     .map((field) => ({ subject, id, field, before: show(before[field]), after: show(after[field]) }))
 }
 
@@ -145,7 +146,7 @@ export interface PastWording {
 }
 
 export function pastWordingOf(project: Project, variant: string): PastWording {
-  const { system, tools } = buildArm(project, variant, own(project.variants, variant))
+  const { system, tools } = applyVariant(project, variant, own(project.variants, variant))
   const restorable = tools.filter(({ renameArgs }) => !renameArgs)
   return { system, tools: Object.fromEntries(restorable.map(({ id, tool }) => [id, tool])) }
 }

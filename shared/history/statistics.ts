@@ -1,6 +1,7 @@
 import { allCases, type Project } from '../format/project'
 import { own } from '../json'
-import type { Cause } from '../judge/causes'
+import { toJson } from '../json-text'
+import type { Cause } from '../runs/causes'
 import { entryOf } from '../maps'
 import { sum } from '../numbers'
 import { callsOf, usageOf, type ToolCall, type Usage } from '../runs/transcript'
@@ -82,8 +83,7 @@ export class ColumnCounter {
     countTrial(this.#trials, status)
     if (cause) this.#causes.set(cause, (this.#causes.get(cause) ?? 0) + 1)
     if (cause && repeat < ofCase.causeRepeat) Object.assign(ofCase, { cause, causeRepeat: repeat })
-    for (const choice of choices)
-      entryOf(this.#confusion, JSON.stringify(choice), () => ({ ...choice, trials: 0 })).trials++
+    for (const choice of choices) entryOf(this.#confusion, toJson(choice), () => ({ ...choice, trials: 0 })).trials++
 
     const calls = callsOf(transcript)
     for (const call of calls) this.#addCall(call)

@@ -1,5 +1,6 @@
 import type { HttpBody } from '../format/tool'
 import { asText, isObject, mapValues, own, valueAt, type Json, type JsonObject } from '../json'
+import { toJson } from '../json-text'
 
 export interface BuiltRequest {
   method: string
@@ -19,7 +20,7 @@ export function lookUp(root: Json | undefined, path: string): Json | undefined {
 
 /** The path in each `{{args.PATH}}`, at any depth. */
 export function placeholdersIn(template: Json): string[] {
-  const found = Array.from(JSON.stringify(template).matchAll(PLACEHOLDER))
+  const found = Array.from(toJson(template).matchAll(PLACEHOLDER))
   return [...new Set(found.filter(([, source]) => source === 'args').map((match) => match[2]!))]
 }
 
@@ -61,7 +62,7 @@ export function buildRequest(http: HttpBody, args: JsonObject, secret: (name: st
   if (content !== undefined) headers['content-type'] ??= 'application/json'
   const isForm = isObject(content) && headers['content-type']!.startsWith('application/x-www-form-urlencoded')
   const isText = typeof content === 'string' && headers['content-type']!.startsWith('text/plain')
-  const body = isForm ? encodePairs(Object.entries(content)) : isText ? content : JSON.stringify(content)
+  const body = isForm ? encodePairs(Object.entries(content)) : isText ? content : toJson(content)
 
   const [url = ''] = fillUrl(http.url, resolve).split('#')
   if (!/^https?:\/\/[^/]/i.test(url)) throw new Error(`The tool's URL, ${http.url}, is not an http or https address.`)
@@ -103,7 +104,7 @@ function fillUrl(template: string, resolve: (source: string, name: string) => Js
     if (source === 'args' && !isPastHost)
       throw new Error(`The argument \`${name}\` stands in the URL's host, where only fixed text and secrets may.`)
     if (source === 'args' && !url.includes('?') && /^\.{0,2}$/.test(value))
-      throw new Error(`The argument \`${name}\` cannot be ${JSON.stringify(value)}.`)
+      throw new Error(`The argument \`${name}\` cannot be ${toJson(value)}.`)
     // A variable before the path is a base URL, and goes in as it is.
     url += isPastHost ? encodeURIComponent(value) : value
   }

@@ -2,8 +2,8 @@ import { alternativesOf, type Case, type Expectation, type ExpectedCall } from '
 import { withValueAt, type Json } from '../json'
 import { callsOf, type Transcript } from '../runs/transcript'
 import { isValid } from './call-diff'
-import { isSame } from './match'
-import { exactly, isMatcher } from './matcher-syntax'
+import { isSame } from '../matchers/match'
+import { exactly, isMatcher } from '../matchers/matcher-syntax'
 import type { CallDiff, Verdict } from './verdict'
 
 /** Why no expectation could make this trial pass, or undefined where one can. */

@@ -1,8 +1,8 @@
 import type { ExpectedCall } from '../format/case'
 import type { Json, JsonObject } from '../json'
 import type { ToolCall } from '../runs/transcript'
-import { diffValue, isSame, matches, type KeyDiff, type KeyState } from './match'
-import { isMatcher } from './matcher-syntax'
+import { diffValue, isSame, matches, type KeyDiff, type KeyState } from '../matchers/match'
+import { isMatcher } from '../matchers/matcher-syntax'
 import type { CallDiff } from './verdict'
 
 export function diffCall(expected: ExpectedCall, actual: ToolCall, schema: JsonObject | undefined): CallDiff {

@@ -1,10 +1,10 @@
 import { formatPath } from '../json'
-import type { OfferedTool } from '../runs/arm'
+import type { OfferedTool } from '../runs/applied-variant'
 import type { ToolCall, Transcript } from '../runs/transcript'
 import { clip, count, listNames, quote } from '../text'
 import { isValid } from './call-diff'
-import { isSame, type KeyDiff } from './match'
-import { describeExpected } from './matcher-syntax'
+import { isSame, type KeyDiff } from '../matchers/match'
+import { describeExpected } from '../matchers/matcher-syntax'
 import type { CallDiff, Finding } from './verdict'
 
 /** Faults in which tools were called, and how often. */

@@ -1,6 +1,7 @@
 import { formatPath } from '../json'
-import type { KeyDiff } from './match'
-import { describeExpected } from './matcher-syntax'
+import { toJson } from '../json-text'
+import type { KeyDiff } from '../matchers/match'
+import { describeExpected } from '../matchers/matcher-syntax'
 import type { CallDiff, Verdict } from './verdict'
 
 export const STATE_MARKS: Record<CallDiff['state'], string> = {
@@ -70,7 +71,7 @@ function keyLine(
     isTolerated,
     label,
     expected: expected === undefined ? (isRequiredBySchema ? 'required' : undefined) : describeExpected(expected),
-    actual: actual === undefined ? undefined : JSON.stringify(actual),
+    actual: actual === undefined ? undefined : toJson(actual),
     note: isDefault ? 'default' : undefined,
   }
 }

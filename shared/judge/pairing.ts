@@ -1,10 +1,11 @@
 import type { ExpectedCall } from '../format/case'
 import type { JsonObject } from '../json'
+import { toJson } from '../json-text'
 import { sum } from '../numbers'
 import type { ToolCall } from '../runs/transcript'
-import { bestAssignment } from './assignment'
+import { bestAssignment } from '../matchers/assignment'
 import { diffCall, extraCall, isValid, missingCall } from './call-diff'
-import { isSame } from './match'
+import { isSame } from '../matchers/match'
 import type { CallDiff } from './verdict'
 
 // What each fault costs a pairing. The gaps make a worse kind outweigh any likely number of milder ones.
@@ -53,7 +54,7 @@ export function pairCalls(
 
 function sortedBy<T>(items: T[], content: (item: T) => unknown): T[] {
   if (items.length < 2) return items
-  const keyed = items.map((item) => ({ item, key: JSON.stringify(content(item)) }))
+  const keyed = items.map((item) => ({ item, key: toJson(content(item)) }))
   return keyed
     .sort((left, right) => Number(left.key > right.key) - Number(left.key < right.key))
     .map(({ item }) => item)

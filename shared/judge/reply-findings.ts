@@ -1,4 +1,4 @@
-import type { OfferedTool } from '../runs/arm'
+import type { OfferedTool } from '../runs/applied-variant'
 import type { Transcript } from '../runs/transcript'
 import type { Finding } from './verdict'
 

@@ -2,8 +2,8 @@ import type { ExpectedCall } from '../format/case'
 import type { Path } from '../json'
 import type { ToolCall } from '../runs/transcript'
 import type { Status } from '../runs/trial'
-import type { Cause } from './causes'
-import type { KeyDiff, KeyState } from './match'
+import type { Cause } from '../runs/causes'
+import type { KeyDiff, KeyState } from '../matchers/match'
 
 /** The text to change. `path` leads into the arguments. */
 export type FixTarget =

@@ -1,5 +1,6 @@
 import { definitionOf, type Definition, type Tool } from '../format/tool'
 import { mapValues } from '../json'
+import { toJson } from '../json-text'
 import { sum } from '../numbers'
 
 /** Offline estimates. Each provider has a vocabulary and a layout for tools of its own, so none is exact. */
@@ -25,7 +26,7 @@ async function load(): Promise<TokenEstimator> {
   // With no special tokens allowed or refused, "<|endoftext|>" in a description is plain text.
   const ofText = (text: string): number =>
     sum(text.split(LONG_RUN).map((piece) => encoding.encode(piece, [], []).length))
-  return { ofText, ofDefinition: (definition) => ofText(JSON.stringify(definition)) }
+  return { ofText, ofDefinition: (definition) => ofText(toJson(definition)) }
 }
 
 /** The estimate for each tool, by ID. */

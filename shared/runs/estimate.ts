@@ -2,9 +2,10 @@ import { alternativesOf, messagesOf, type Case } from '../format/case'
 import type { Project } from '../format/project'
 import { defaultsOf } from '../format/settings'
 import { own } from '../json'
+import { toJson } from '../json-text'
 import { sum } from '../numbers'
 import { count, formatCost, formatNumber } from '../text'
-import { buildArm, toolsFor, type OfferedTool } from './arm'
+import { applyVariant, toolsFor, type OfferedTool } from './applied-variant'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 
 const REPLY_TOKENS = 80
@@ -23,7 +24,7 @@ export interface Estimate {
 
 /** A Chinese character is about one token, and so are four others. */
 function roughTokens(value: unknown): number {
-  return JSON.stringify(value).replace(/\p{Script=Han}/gu, '....').length / 4
+  return toJson(value).replace(/\p{Script=Han}/gu, '....').length / 4
 }
 
 /** One turn for each step of calls, and one for the answer. A case that leaves its calls open is taken to have one step. */
@@ -39,20 +40,20 @@ export function estimateRun(project: Project, request: RunRequest, times = 1): E
   const cases = selectCases(project, request).filter((testCase) => !testCase.call)
   const total = { requests: 0, mostRequests: 0, tokens: 0 }
   for (const name of variants) {
-    const arm = buildArm(project, name, own(project.variants, name))
-    const sizes = new Map(arm.tools.map(({ id, definition }) => [id, roughTokens(definition)]))
+    const applied = applyVariant(project, name, own(project.variants, name))
+    const sizes = new Map(applied.tools.map(({ id, definition }) => [id, roughTokens(definition)]))
     const sizeOf = (tools: OfferedTool[]): number => sum(tools.map(({ id }) => sizes.get(id)!))
-    const sizeOfAll = sizeOf(arm.tools)
+    const sizeOfAll = sizeOf(applied.tools)
     for (const testCase of cases) {
       const most = isFirstTurn(project, request, testCase)
         ? 1
         : (testCase.maxSteps ?? defaultsOf(project.settings).maxSteps)
-      const routing = arm.routing ? 1 : 0
+      const routing = applied.routing ? 1 : 0
       const turns = Math.min(most, expectedTurns(testCase))
-      const prompt = roughTokens([testCase.system ?? arm.system, messagesOf(testCase)])
+      const prompt = roughTokens([testCase.system ?? applied.system, messagesOf(testCase)])
       total.requests += turns + routing
       total.mostRequests += most + routing
-      total.tokens += turns * (prompt + (testCase.tools ? sizeOf(toolsFor(arm, testCase)) : sizeOfAll))
+      total.tokens += turns * (prompt + (testCase.tools ? sizeOf(toolsFor(applied, testCase)) : sizeOfAll))
     }
   }
   const rounds = repeats * times

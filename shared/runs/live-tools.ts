@@ -1,7 +1,8 @@
 import type { Project } from '../format/project'
 import type { Tool } from '../format/tool'
 import { own } from '../json'
-import { buildArm, toolsFor } from './arm'
+import { toJson } from '../json-text'
+import { applyVariant, toolsFor } from './applied-variant'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 import { digestOf } from './random'
 
@@ -21,7 +22,7 @@ export function allLiveTools({ tools, settings }: Project): LiveTool[] {
     .filter(([, tool]) => mayChangeThings(tool))
     .map(([id, { mcp, http }]) => {
       const target = mcp ? [own(settings.mcpServers, mcp.server), mcp.tool] : [http?.method, http?.url, http?.headers]
-      return { id, reach: digestOf(JSON.stringify(target)) }
+      return { id, reach: digestOf(toJson(target)) }
     })
 }
 
@@ -32,11 +33,11 @@ export function liveToolsOf(project: Project, request: RunRequest): LiveTool[] {
   const cases = selectCases(project, request).filter((one) => !one.call && !isFirstTurn(project, request, one))
   const live = new Set<string>()
   for (const name of resolveOptions(project, request).variants) {
-    const arm = buildArm(project, name, own(project.variants, name))
-    const tools = arm.tools.filter(({ tool }) => mayChangeThings(tool))
+    const applied = applyVariant(project, name, own(project.variants, name))
+    const tools = applied.tools.filter(({ tool }) => mayChangeThings(tool))
     for (const testCase of cases) {
       if (tools.every(({ id }) => live.has(id))) break
-      for (const { id, tool } of toolsFor(arm, testCase)) if (mayChangeThings(tool)) live.add(id)
+      for (const { id, tool } of toolsFor(applied, testCase)) if (mayChangeThings(tool)) live.add(id)
     }
   }
   return all.filter(({ id }) => live.has(id))

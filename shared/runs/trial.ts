@@ -1,4 +1,5 @@
-import type { Cause } from '../judge/causes'
+import { toJson } from '../json-text'
+import type { Cause } from './causes'
 import type { Transcript } from './transcript'
 
 export type Status = 'pass' | 'fail' | 'error' | 'skipped'
@@ -35,7 +36,7 @@ export interface Summary {
 const COUNTERS = { pass: 'passed', fail: 'failed', error: 'errored', skipped: 'skipped' } as const
 
 export function trialKey(trial: TrialKey): string {
-  return JSON.stringify([trial.case, trial.variant, trial.model, trial.repeat])
+  return toJson([trial.case, trial.variant, trial.model, trial.repeat])
 }
 
 export function countTrial(summary: Summary, status: Status): void {

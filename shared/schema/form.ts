@@ -1,15 +1,4 @@
-import {
-  isObject,
-  jsonEqual,
-  mapKeys,
-  mapValues,
-  own,
-  unlessEmpty,
-  withValueAt,
-  type Json,
-  type JsonObject,
-} from '../json'
-import { exactly, isMatcher } from '../judge/matcher-syntax'
+import { isObject, mapKeys, own, unlessEmpty, withValueAt, type Json, type JsonObject } from '../json'
 import { keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from './navigate'
 
 const VALUES = ['default', 'enum', 'examples']
@@ -86,13 +75,4 @@ export function starterValue(cursor: SchemaCursor, depth = 3): Json {
 export function starterArguments(parameters: SchemaCursor): JsonObject {
   const value = starterValue(parameters)
   return isObject(value) ? value : {}
-}
-
-/** The same as an expectation, in which a blank accepts any value: nobody means a model to send `""` or 0. */
-export function starterExpectation(parameters: SchemaCursor): Json {
-  const opened = (value: Json): Json => {
-    if (isObject(value) && !isMatcher(value)) return mapValues(value, opened)
-    return ['', 0, []].some((blank) => jsonEqual(value, blank)) ? { $any: true } : exactly(value)
-  }
-  return opened(starterArguments(parameters))
 }

@@ -1,5 +1,4 @@
-import { messageOf } from '../errors'
-import type { Mistake } from '../format/check'
+import { messageOf, type Mistake } from '../errors'
 import { asText, isObject, type Json, type JsonObject } from '../json'
 import { quote, suggest } from '../text'
 import { cursorAt, followRef, layersOf, walkSchema } from './navigate'

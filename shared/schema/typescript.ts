@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../json'
+import { toJson } from '../json-text'
 import { followRef } from './navigate'
 
 /**
@@ -13,7 +14,7 @@ export function argumentsType(root: JsonObject): string {
       return refs.includes(node.$ref) ? 'unknown' : render(followRef(root, node.$ref), indent, [...refs, node.$ref])
     }
     const literals = node.const === undefined ? node.enum : [node.const]
-    if (Array.isArray(literals)) return union(literals.map((value) => JSON.stringify(value)))
+    if (Array.isArray(literals)) return union(literals.map((value) => toJson(value)))
     const branches = node.anyOf ?? node.oneOf
     if (Array.isArray(branches) && !node.properties) return union(branches.map(inner))
     if (Array.isArray(node.allOf) && !node.properties)
@@ -44,7 +45,7 @@ function objectType(node: JsonObject, indent: string, render: (child: Json | und
   const required = Array.isArray(node.required) ? node.required : []
   const lines = properties.flatMap(([key, child]) => {
     const { description, default: fallback } = isObject(child) ? child : ({} as JsonObject)
-    const name = /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key)
+    const name = /^[A-Za-z_$][\w$]*$/.test(key) ? key : toJson(key)
     const member = `${name}${required.includes(key) || fallback !== undefined ? '' : '?'}: ${render(child)}`
     if (typeof description !== 'string' || description === '') return [member]
     return [`/** ${description.replaceAll('*/', '*\\/').replace(/\s+/g, ' ')} */`, member]

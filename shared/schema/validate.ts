@@ -1,5 +1,6 @@
 import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema'
 import { formatPath, isObject, parseJson, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
+import { fromJson, toJson } from '../json-text'
 import { memoize } from '../maps'
 import { quote } from '../text'
 import { followRef } from './navigate'
@@ -11,9 +12,7 @@ export interface ArgumentIssue {
 }
 
 // The validator marks the schema that it is given, so it gets a copy.
-const validatorOf = memoize(
-  (schema: JsonObject) => new Validator(JSON.parse(JSON.stringify(schema)) as Schema, '2019-09', false),
-)
+const validatorOf = memoize((schema: JsonObject) => new Validator(fromJson(toJson(schema)) as Schema, '2019-09', false))
 
 /** Validates as LangChain does, with the same library and draft. Throws where the schema itself is broken. */
 export function validateArguments(schema: JsonObject, args: Json): ArgumentIssue[] {

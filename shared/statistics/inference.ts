@@ -3,7 +3,7 @@ export const ALPHA = 0.05
 export type Interval = [low: number, high: number]
 export type ComparisonVerdict = 'better' | 'worse' | 'unclear'
 
-/** What a test makes of one arm's differences from the baseline. */
+/** What a test makes of one wording's differences from the baseline. */
 export interface Inference {
   /** How many units it rests on. */
   units: number

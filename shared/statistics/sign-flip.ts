@@ -9,7 +9,7 @@ const MOST_ENUMERATED = 20
 const SAMPLES = 20_000
 
 /**
- * The two-sided p of a sign-flip test: were the two arms alike, each difference could as well have had the other sign.
+ * The two-sided p of a sign-flip test: were the two wordings alike, each difference could as well have had the other sign.
  * Exact where that is cheap, sampled otherwise, and from the normal limit for thousands of differences.
  */
 export function signFlipP(differences: readonly number[]): number {

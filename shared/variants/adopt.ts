@@ -4,9 +4,10 @@ import type { Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
 import { jsonEqual, mapValues, own, withValueAt } from '../json'
-import { overlayTool } from '../runs/arm'
+import { toJson } from '../json-text'
+import { overlayTool } from '../runs/applied-variant'
 import { changesNothing, withOverlay } from './overlay'
-import { canRenameArguments, renameInCase, renameInOverlay, renameInTool, type Renaming } from './renaming'
+import { canRenameArguments, renameInCase, renameInOverlay, renameInTool, type Renaming } from '../refactor/renaming'
 
 interface Adoption {
   /** To be made together, and undone together. */
@@ -52,7 +53,7 @@ export function adopt(project: Project, name: string, variant: Variant): Adoptio
     return changesNothing(rest) ? null : rest
   })
   for (const [id, after] of Object.entries(variants)) edits.push(variantEdit(project, id, after))
-  return { edits: edits.filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after)), leftovers }
+  return { edits: edits.filter(({ before, after }) => toJson(before) !== toJson(after)), leftovers }
 }
 
 /** True where the project `now` reads as the project `then` would have, had it adopted the variant. */

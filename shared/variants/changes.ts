@@ -2,7 +2,7 @@ import type { Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
 import { asText, isObject, own, type Json } from '../json'
-import { overlayTool } from '../runs/arm'
+import { overlayTool } from '../runs/applied-variant'
 
 /** One piece of text that a variant changes. Text that is absent is empty. */
 interface TextChange {

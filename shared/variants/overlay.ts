@@ -1,7 +1,8 @@
 import { definitionOf, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
 import { isObject, jsonEqual, mergePatch, own, unlessEmpty, withValueAt, type Json, type JsonObject } from '../json'
-import { overlayTool } from '../runs/arm'
+import { toJson } from '../json-text'
+import { overlayTool } from '../runs/applied-variant'
 
 /** The overlay with these parts of the definition reworded. It holds only what differs from the tool. */
 export function reword(id: string, tool: Tool, overlay: Overlay, change: Partial<Definition>): Overlay {
@@ -36,7 +37,7 @@ export function changesNothing({ system, routing, tools = {} }: Variant): boolea
 /** A merge patch keeps up with later edits of the tool, but can neither reorder keys nor write a null. */
 function parametersOverlay(original: JsonObject, wanted: JsonObject): Overlay {
   const patch = patchBetween(original, wanted)
-  return JSON.stringify(mergePatch(original, patch)) === JSON.stringify(wanted)
+  return toJson(mergePatch(original, patch)) === toJson(wanted)
     ? { parameters: unlessEmpty(patch), replaceParameters: undefined }
     : { parameters: undefined, replaceParameters: wanted }
 }

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { fileSchemas } from '#shared/format/json-schemas'
+import { fileSchemas } from '#shared/api/file-schemas'
 import { ROOT } from '../support/cli'
 import { read } from '../support/project'
 

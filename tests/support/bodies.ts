@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { callAlone } from '#main/tools/call'
-import { offerTool } from '#shared/runs/arm'
+import { offerTool } from '#shared/runs/applied-variant'
 import { openWorkspace } from './engine'
 import { tempProject } from './project'
 

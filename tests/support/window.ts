@@ -15,7 +15,7 @@ export async function openAsWindow(
   const ask = async (method: string, input = {}) => {
     const answer = JSON.parse(JSON.stringify(await dispatch(session, method, input)))
     heard.push(answer)
-    if ('error' in answer) throw new Error(answer.error)
+    if ('error' in answer) throw Object.assign(new Error(), answer.error)
     return answer.value
   }
   await ask('project.open', { dir })

@@ -1,11 +1,12 @@
 import { textOf, type Message } from '#shared/format/case'
 import type { Definition } from '#shared/format/tool'
 import { parseJson } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { isChinese, termsOf } from '#shared/language/terms'
 import { sum } from '#shared/numbers'
 import { cursorAt, walkSchema } from '#shared/schema/navigate'
 import { clip } from '#shared/text'
-import type { StandInTurn } from '../dialogue'
+import type { StandInTurn } from '../request-context'
 import { fillArguments, numbersIn } from './arguments'
 
 export interface ChatRequest {
@@ -60,7 +61,7 @@ const knownWeights = new Map<string, Map<string, number>>()
 const MOST_KNOWN = 10_000
 
 function weightsOf(definition: Definition): Map<string, number> {
-  const key = JSON.stringify(definition)
+  const key = toJson(definition)
   if (!knownWeights.has(key)) {
     if (knownWeights.size >= MOST_KNOWN) knownWeights.clear()
     knownWeights.set(key, weigh(definition))
@@ -71,7 +72,7 @@ function weightsOf(definition: Definition): Map<string, number> {
 function weigh({ name, description, parameters }: Definition): Map<string, number> {
   const sentences = description.split(/(?<=[.!?;])\s+|[。！？；\n]/)
   const parameterText = Array.from(walkSchema(parameters), ({ node, path }) =>
-    JSON.stringify([path.at(-1), node.description, node.enum]).replaceAll('null', ''),
+    toJson([path.at(-1), node.description, node.enum]).replaceAll('null', ''),
   )
   const entries = (texts: string[], weight: number): [string, number][] =>
     termsOf(texts.join(' ')).map((term) => [term, weight])

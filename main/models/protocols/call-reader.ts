@@ -1,4 +1,5 @@
 import { isDeeperThan, isObject, parseJson, type Json, type JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
 import type { RequestedCall } from '../../tools/call'
 import { textIn } from './protocol'
@@ -40,7 +41,7 @@ export class CallReader {
     const args = typeof once === 'string' ? parseJson(once) : once
     if (isDeeperThan(args, LIMITS.nesting))
       return { args: {}, malformed: `(nested deeper than the limit of ${LIMITS.nesting} levels)` }
-    if (!isObject(args)) return { args: {}, malformed: typeof sent === 'string' ? sent : JSON.stringify(sent) }
+    if (!isObject(args)) return { args: {}, malformed: typeof sent === 'string' ? sent : toJson(sent) }
     if (typeof once === 'string') return repaired('were encoded twice', args)
     const came = typeof sent === 'string' ? 'text' : 'object'
     return came === due

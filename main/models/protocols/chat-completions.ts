@@ -1,5 +1,6 @@
 import type { ModelSettings } from '#shared/format/settings'
 import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { bearer, INERT_CLIENT, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 /** Fields that a provider wants back unchanged on the next turn, and that LangChain drops. */
@@ -51,7 +52,7 @@ export const chatCompletions: Protocol = {
     const toolCalls = calls.map(({ id, name, args }, index) => ({
       id,
       type: 'function',
-      function: { name, arguments: JSON.stringify(args) },
+      function: { name, arguments: toJson(args) },
       ...carried(sent[index]),
     }))
     const mended = {

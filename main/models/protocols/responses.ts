@@ -1,4 +1,5 @@
 import { valueAt, type JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { RequestedCall } from '../../tools/call'
 import { chatCompletions, openAiFields, openAiToolFields } from './chat-completions'
 import { bearer, objectsIn, textIn, usageIn, type Protocol } from './protocol'
@@ -21,7 +22,7 @@ export const responses: Protocol = {
       if (item.type === 'function_call') {
         const call = reader.read(item.call_id, item.name, item.arguments, 'text')
         calls.push(call)
-        return [{ ...item, call_id: call.id, name: call.name, arguments: JSON.stringify(call.args) }]
+        return [{ ...item, call_id: call.id, name: call.name, arguments: toJson(call.args) }]
       }
       if (item.type !== 'message')
         return item.type === 'reasoning' ? [{ ...item, summary: objectsIn(item.summary) }] : []

@@ -2,6 +2,7 @@ import { LoaderCircle, Pin, Play } from 'lucide-react'
 import { useState, type FormEvent, type ReactElement } from 'react'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import type { JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { starterArguments } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
 import { formatDuration } from '#shared/text'
@@ -52,7 +53,7 @@ export function TryIt({ id, tool }: ToolProps): ReactElement {
       </div>
       {call && (
         <pre className="code-block try-output" role="status" tabIndex={0}>
-          {call.error ?? (typeof call.result === 'string' ? call.result : JSON.stringify(call.result, null, 2))}
+          {call.error ?? (typeof call.result === 'string' ? call.result : toJson(call.result, 2))}
         </pre>
       )}
       {logs && (

@@ -5,7 +5,7 @@ import { sum } from '#shared/numbers'
 import { useProject } from '../../state/project'
 import { useCaseResult, useModels } from '../../state/results'
 import { IconButton } from '../../ui/button'
-import { SidebarRow, SidebarSection } from '../../ui/sidebar'
+import { SidebarRow, SidebarSection } from '../../app/sidebar-section'
 import { StatusIcon } from '../../ui/status'
 import { caseMenu, newCase } from './actions'
 

@@ -2,6 +2,7 @@ import { Plus, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { messageSchema, textOf, type Message } from '#shared/format/case'
 import { asText, own, withValueAt, type Path } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { uniqueName } from '#shared/names'
 import { starterArguments } from '#shared/schema/form'
 import { currentProject, useToolIds } from '../../state/project'
@@ -30,7 +31,7 @@ export function Conversation({
     )
     const called = {
       name: own(currentProject().tools, toolId)?.name ?? toolId,
-      arguments: JSON.stringify(starterArguments(schemaOfTool(toolId))),
+      arguments: toJson(starterArguments(schemaOfTool(toolId))),
     }
     onChange([
       ...messages,

@@ -9,7 +9,7 @@ import { useProject } from '../../state/project'
 import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Badge } from '../../ui/text'
-import { adoptVariant } from '../variants/actions'
+import { adoptVariant } from '../../state/variants'
 
 /** Adopts the wording as it stood in `compared`, the project at the time of the comparison. */
 export function AdoptButton({ comparison, compared }: { comparison: Comparison; compared: Project }): ReactElement {

@@ -1,7 +1,7 @@
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { scoresOf, type Comparison, type Sides } from '#shared/compare/comparison'
 import { describeStray, formatFlip, steadiness } from '#shared/compare/phrases'
-import { CAUSES } from '#shared/judge/causes'
+import { CAUSES } from '#shared/runs/causes'
 import { Button } from '../../ui/button'
 import { Prose } from '../../ui/text'
 import { showPair } from './pair-dialog'

@@ -14,7 +14,7 @@ import { Dialog } from '../../ui/dialog'
 import { Notice } from '../../ui/notice'
 import { StatusIcon } from '../../ui/status'
 import { RepeatPicker, TrialView } from '../results/trial-view'
-import { openVariant } from '../variants/actions'
+import { openVariant } from '../../state/variants'
 
 /** Shows one case under both wordings, side by side. */
 export function showPair(runId: number, caseId: string, contrast: Contrast): Promise<void> {

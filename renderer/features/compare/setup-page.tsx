@@ -17,7 +17,7 @@ import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { SummaryBar } from '../../ui/status'
 import { FirstTurnBox } from '../results/first-turn-box'
-import { newVariant } from '../variants/actions'
+import { newVariant } from '../../state/variants'
 import { changeSetup, startAsSetUp, useSetup } from './actions'
 
 export function SetupPage(): ReactElement {

@@ -4,7 +4,7 @@ import { own } from '#shared/json'
 import { changesOf } from '#shared/variants/changes'
 import { Section } from '../../ui/page'
 import { Prose } from '../../ui/text'
-import { WordDiff } from './word-diff'
+import { WordDiff } from '../../ui/word-diff'
 
 /** What the variant `name` of this project changes. */
 export function WordingChanges({ project, name }: { project: Project; name: string }): ReactElement {

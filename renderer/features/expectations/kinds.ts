@@ -1,5 +1,5 @@
 import { isObject, own, type Json, type JsonObject } from '#shared/json'
-import { isMatcher } from '#shared/judge/matcher-syntax'
+import { isMatcher } from '#shared/matchers/matcher-syntax'
 import { starterValue } from '#shared/schema/form'
 import { typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { escapeRegExp } from '#shared/text'
@@ -47,15 +47,17 @@ export function kindOf(expected: Json): Kind {
 }
 
 /** The first plain value inside an expectation, which carries over when its kind changes. */
-function heart(expected: Json | undefined): Json | undefined {
+function plainValueOf(expected: Json | undefined): Json | undefined {
   if (!isObject(expected) || !isMatcher(expected)) return expected
   const [key, operand] = Object.entries(expected)[0]!
   if (key === '$any' || key === '$absent') return undefined
-  return key === '$literal' ? undefined : heart(key === '$oneOf' || key === '$allOf' ? [operand].flat()[0] : operand)
+  return key === '$literal'
+    ? undefined
+    : plainValueOf(key === '$oneOf' || key === '$allOf' ? [operand].flat()[0] : operand)
 }
 
 export function convert(previous: Json | undefined, kind: Kind, schema: SchemaCursor): Json {
-  const value = heart(previous) ?? starterValue(schema)
+  const value = plainValueOf(previous) ?? starterValue(schema)
   const scalar = typeof value === 'object' ? '' : value
   const number = typeof value === 'number' ? value : 0
   switch (kind) {

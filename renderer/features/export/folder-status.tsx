@@ -1,6 +1,7 @@
 import { FolderOpen, RefreshCw } from 'lucide-react'
 import { useMemo, useState, type ReactElement } from 'react'
 import { FILE_STATES, type ExportOptions } from '#shared/api/export'
+import { toJson } from '#shared/json-text'
 import { count } from '#shared/text'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
@@ -25,7 +26,7 @@ export function FolderStatus({
 }): ReactElement {
   const project = useProject((project) => project)
   const [asked, setAsked] = useState({ of: '', project })
-  const subject = JSON.stringify([out, options])
+  const subject = toJson([out, options])
   const isDue =
     Object.keys(project.tools).length <= MOST_TOOLS_WATCHED || (asked.of === subject && asked.project === project)
   const version = useMemo(() => [project, saves, asked], [project, saves, asked])

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import type { ServeOptions } from '#shared/api/export'
 import { toFileId } from '#shared/format/ids'
 import { BASE_VARIANT } from '#shared/format/variant'
+import { toJson } from '#shared/json-text'
 import { listNames } from '#shared/text'
 import { TrustNotice } from '../../app/trust-notice'
 import { useProject, useProjectStore } from '../../state/project'
@@ -22,7 +23,7 @@ function ServeDialog({ variant, tools, close }: ServeOptions & { close: () => vo
   const name = toFileId(useProject((project) => project.settings.name) ?? 'callsheet')
   const isTrusted = useProjectStore((state) => state.isTrusted)
   const { data: launch, error } = useQuery('export.serverLaunch', isTrusted ? { variant, tools } : null)
-  const settings = launch && JSON.stringify({ mcpServers: { [name]: launch } }, null, 2)
+  const settings = launch && toJson({ mcpServers: { [name]: launch } }, 2)
   const isVariant = variant !== undefined && variant !== BASE_VARIANT
   const wording = isVariant ? `, worded as in \`${variant}\`` : ''
   const footer = (

@@ -2,6 +2,7 @@ import { useRef, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { own } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
 import { setDraft, useDraft } from '../../state/drafts'
@@ -21,7 +22,7 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
   const [problem, setProblem] = useState(draft === undefined ? undefined : 'This is not a schema yet.')
   // The user's own text stays for as long as it spells the schema.
   const [typed, setTyped] = useState({ text: '', spells: '', notes: [] as string[] })
-  const isTyped = typed.spells === JSON.stringify(parameters)
+  const isTyped = typed.spells === toJson(parameters)
   const { data, error } = useQuery('export.writeZod', isTyped ? null : { parameters })
   const latest = useRef<string>(undefined)
 
@@ -31,8 +32,8 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
     try {
       const { parameters: next, notes } = await call('export.readZod', { source, current: parameters })
       if (latest.current !== source || !own(currentProject().tools, id)) return
-      setTyped({ text: source, spells: JSON.stringify(next), notes })
-      if (JSON.stringify(next) !== JSON.stringify(parameters)) editTool(id, ['parameters'], next)
+      setTyped({ text: source, spells: toJson(next), notes })
+      if (toJson(next) !== toJson(parameters)) editTool(id, ['parameters'], next)
       dropDraft()
     } catch (failure) {
       if (latest.current === source) setProblem(messageOf(failure))

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { CAUSES, LAYER_TITLES } from '#shared/judge/causes'
+import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { sum } from '#shared/numbers'
 import { count, formatNumber } from '#shared/text'
 import type { Tone } from '../../ui/text'

@@ -1,7 +1,7 @@
 import { useMemo, type ReactElement } from 'react'
 import { columnLabel } from '#shared/history/column'
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
-import { CAUSES } from '#shared/judge/causes'
+import { CAUSES } from '#shared/runs/causes'
 import { StatusIcon, SummaryBar } from '../../ui/status'
 import { Badge } from '../../ui/text'
 import { useShowMore } from './show-more'

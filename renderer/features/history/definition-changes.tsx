@@ -15,7 +15,7 @@ import { edit } from '../../state/editing'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Badge } from '../../ui/text'
-import { WordDiff } from '../compare/word-diff'
+import { WordDiff } from '../../ui/word-diff'
 import { useShowMore } from './show-more'
 
 const FIRST_SUBJECTS = 20

@@ -3,6 +3,7 @@ import { useState, type ReactElement, type ReactNode } from 'react'
 import type { RunOverview } from '#shared/api/history'
 import { columnLabel } from '#shared/history/column'
 import { describeGap, traitsOf } from '#shared/history/phrases'
+import { toJson } from '#shared/json-text'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Empty, MockNotice, Notice } from '../../ui/notice'
@@ -24,11 +25,7 @@ export function RunPage({ id }: { id: string }): ReactElement {
   const listed = useRuns(({ runs }) => runs.find((run) => run.id === Number(id)))
   const [refreshes, setRefreshes] = useState(0)
   const isFollowed = listed?.status !== 'running' || listed.summary.trials <= MOST_FOLLOWED
-  const { data, error } = useQuery(
-    'history.overview',
-    { runId: Number(id) },
-    JSON.stringify([refreshes, isFollowed && listed]),
-  )
+  const { data, error } = useQuery('history.overview', { runId: Number(id) }, toJson([refreshes, isFollowed && listed]))
   const record = listed ?? data?.record
   if (error) return <Empty icon={ChartNoAxesColumn} title="This run cannot be shown" hint={error} />
   const gap = record && describeGap(record)

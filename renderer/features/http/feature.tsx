@@ -9,7 +9,7 @@ import { FailureFields } from './failure-fields'
 import type { HttpFormProps } from './form'
 import { RequestFields } from './request-fields'
 import { ResultFields } from './result-fields'
-import { ThriftFields } from './thrift-fields'
+import { CacheAndLimitFields } from './cache-and-limit-fields'
 
 function HttpForm({ id, tool }: ToolProps): ReactElement {
   const form: HttpFormProps = {
@@ -27,7 +27,7 @@ function HttpForm({ id, tool }: ToolProps): ReactElement {
       <div className="http-more">
         <ResultFields {...form} />
         <FailureFields {...form} />
-        <ThriftFields {...form} />
+        <CacheAndLimitFields {...form} />
       </div>
     </>
   )

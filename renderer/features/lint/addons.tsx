@@ -2,6 +2,7 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser'
 import type { ReactElement } from 'react'
 import { BODY_KINDS, type Tool } from '#shared/format/tool'
 import { isObject, jsonEqual, valueAt, type JsonObject, type Path } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { TextRange } from '#shared/language/sentences'
 import type { Finding } from '#shared/lint/finding'
 import { writtenType } from '#shared/schema/form'
@@ -58,8 +59,7 @@ function locateInJson(text: string): (finding: Finding) => TextRange {
       const node = findNodeAtLocation(root, path.slice(1, length))
       if (!node) continue
       if (range && node.type === 'string') {
-        const offsetOf = (index: number): number =>
-          node.offset + JSON.stringify(String(node.value).slice(0, index)).length - 1
+        const offsetOf = (index: number): number => node.offset + toJson(String(node.value).slice(0, index)).length - 1
         return [offsetOf(range[0]), offsetOf(range[1])]
       }
       const shown = node.type === 'object' && node.parent?.type === 'property' ? node.parent.children![0]! : node

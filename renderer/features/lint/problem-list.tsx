@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { CircleCheck, FileCode, MessageSquareText, Settings2, Wrench, type LucideIcon } from 'lucide-react'
 import { useRef, useState, type ReactElement } from 'react'
-import type { Problem } from '#shared/format/project'
+import type { Problem } from '#shared/errors'
 import type { Finding } from '#shared/lint/finding'
 import { SEVERITIES, type Severity } from '#shared/lint/rules'
 import { entryOf } from '#shared/maps'

@@ -7,9 +7,9 @@ import { call } from '../../state/engine'
 import { Field, ParsedInput, Select, type Parsed } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { SecretInput } from '../secrets/secret-input'
-import { NameList } from './name-list'
-import { useRequest } from './request'
-import { RequestButton } from './request-button'
+import { NameList } from '../../ui/name-list'
+import { useRequest } from '../secrets/request'
+import { RequestButton } from '../secrets/request-button'
 
 export interface ModelFormProps {
   id: string

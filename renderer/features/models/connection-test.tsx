@@ -6,8 +6,8 @@ import { Button } from '../../ui/button'
 import { Notice } from '../../ui/notice'
 import { STATUSES } from '../../ui/status'
 import { Prose } from '../../ui/text'
-import { useRequest } from './request'
-import { RequestButton } from './request-button'
+import { useRequest } from '../secrets/request'
+import { RequestButton } from '../secrets/request-button'
 
 const MARKS = { pass: STATUSES.pass, warn: { ...STATUSES.error, title: 'Warning' }, fail: STATUSES.fail }
 

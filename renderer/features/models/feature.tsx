@@ -1,7 +1,7 @@
 import { Cpu, KeyRound, Plug } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { openPage } from '../../state/navigation'
-import { SidebarRow } from '../../ui/sidebar'
+import { SidebarRow } from '../../app/sidebar-section'
 import { ModelsPage } from './models-page'
 
 export const feature: Feature = {

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors'
-import { messagesUpTo, type ChatTurn } from '#shared/runs/chat'
+import { messagesUpTo, type ChatTurn } from '#shared/playground/chat'
 import type { Exchange } from '#shared/runs/transcript'
 import { confirmLiveChat } from '../../state/confirm-live'
 import { onEvent } from '../../state/engine'

@@ -11,7 +11,7 @@ import {
 } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactElement } from 'react'
 import { modelLabel } from '#shared/format/settings'
-import { caseOfChat } from '#shared/runs/chat'
+import { caseOfChat } from '#shared/playground/chat'
 import { runCommand } from '../../app/commands'
 import { useIsBusy } from '../../state/app'
 import { useModels } from '../../state/results'

@@ -1,7 +1,7 @@
 import { Settings2 } from 'lucide-react'
 import type { Feature } from '../../app/feature'
 import { openPage } from '../../state/navigation'
-import { SidebarRow } from '../../ui/sidebar'
+import { SidebarRow } from '../../app/sidebar-section'
 import { FilePage } from './file-page'
 import { ProjectPage } from './project-page'
 

@@ -1,6 +1,6 @@
 import { FileCode } from 'lucide-react'
 import { useEffect, useMemo, type ReactElement } from 'react'
-import type { Problem } from '#shared/format/project'
+import type { Problem } from '#shared/errors'
 import { CodeEditor, type Mounted } from '../../monaco/code-editor'
 import { monaco } from '../../monaco/setup'
 import { setDraft, useDraft } from '../../state/drafts'

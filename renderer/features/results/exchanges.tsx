@@ -1,6 +1,7 @@
 import { Copy } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import { parseJson } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { Exchange } from '#shared/runs/transcript'
 import { clip } from '#shared/text'
 import { IconButton } from '../../ui/button'
@@ -37,7 +38,7 @@ function Body({ title, detail, text }: { title: string; detail: string; text: st
       </div>
       {text && (
         <pre className="code-block raw-body" tabIndex={0}>
-          {clip(JSON.stringify(parseJson(text), null, 2) ?? text, LONGEST_TEXT)}
+          {clip(toJson(parseJson(text), 2) ?? text, LONGEST_TEXT)}
         </pre>
       )}
     </>

@@ -2,6 +2,7 @@ import './trial.css'
 import { CornerDownRight, Pin, Wrench } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import { asText } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { ToolCall, Transcript } from '#shared/runs/transcript'
 import { clip, count, formatDuration, listNames } from '#shared/text'
 import { openPage } from '../../state/navigation'
@@ -63,7 +64,7 @@ function Call({ call, caseId }: { call: ToolCall; caseId?: string }): ReactEleme
           <IconButton isSmall icon={Pin} label="Save as fixture" onClick={() => saveAsFixture(tool, call, caseId)} />
         )}
       </div>
-      <pre>{clip(malformed ?? JSON.stringify(args), LONGEST_TEXT)}</pre>
+      <pre>{clip(malformed ?? toJson(args), LONGEST_TEXT)}</pre>
       {outcome !== undefined && (
         <div className="made-outcome" data-tone={error === undefined ? 'neutral' : 'danger'}>
           <CornerDownRight aria-hidden />

@@ -2,7 +2,7 @@ import { Copy, FileCode, MessageSquarePlus, PencilLine, Trash2 } from 'lucide-re
 import { toolEdit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
 import { casesExpecting, takenIds } from '#shared/format/project'
-import { copyTool, deleteTool, renameTool } from '#shared/format/refactor'
+import { copyTool, deleteTool, renameTool } from '#shared/refactor/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { uniqueName } from '#shared/names'
 import { count } from '#shared/text'

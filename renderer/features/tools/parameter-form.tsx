@@ -1,7 +1,7 @@
 import './parameter-form.css'
 import { SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { renameParameter } from '#shared/format/refactor'
+import { renameParameter } from '#shared/refactor/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { isObject, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
 import { uniqueName } from '#shared/names'

@@ -5,7 +5,7 @@ import { own } from '#shared/json'
 import { runCommand } from '../../app/commands'
 import { useProject, useToolIds } from '../../state/project'
 import { IconButton } from '../../ui/button'
-import { SidebarRow, SidebarSection } from '../../ui/sidebar'
+import { SidebarRow, SidebarSection } from '../../app/sidebar-section'
 import { newTool, toolMenu } from './actions'
 
 export function ToolsSection(): ReactElement {

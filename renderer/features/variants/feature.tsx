@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import type { Feature, ToolProps } from '../../app/feature'
 import { currentPage } from '../../state/navigation'
 import { Button } from '../../ui/button'
-import { askToRenameVariant, newVariant } from './actions'
+import { askToRenameVariant, newVariant } from '../../state/variants'
 import { VariantPage } from './variant-page'
 import { VariantsSection } from './variants-section'
 

@@ -1,6 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import type { Overlay } from '#shared/format/variant'
 import { own, toPointer, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { walkSchema } from '#shared/schema/navigate'
 import { showArgumentAs } from '#shared/variants/overlay'
 import { DiffEditor } from '../../monaco/diff-editor'
@@ -56,7 +57,7 @@ function SchemaDiff({ draftKey, original, value, onChange }: Props): ReactElemen
         language="json"
         minLines={8}
         maxLines={32}
-        original={JSON.stringify(original, null, 2)}
+        original={toJson(original, 2)}
         value={text}
         onChange={setText}
       />

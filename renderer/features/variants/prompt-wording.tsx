@@ -7,7 +7,7 @@ import { useProject } from '../../state/project'
 import { Checkbox } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Section } from '../../ui/page'
-import { editVariant } from './actions'
+import { editVariant } from '../../state/variants'
 import { Sides } from './sides'
 
 export function PromptWording({ name, variant }: { name: string; variant: Variant }): ReactElement {

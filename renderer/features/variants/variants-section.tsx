@@ -3,9 +3,10 @@ import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { useProject } from '../../state/project'
 import { IconButton } from '../../ui/button'
-import { SidebarRow, SidebarSection } from '../../ui/sidebar'
+import { SidebarRow, SidebarSection } from '../../app/sidebar-section'
 import { setUpComparison } from '../compare/actions'
-import { newVariant, variantMenu, variantPage } from './actions'
+import { newVariant, variantPage } from '../../state/variants'
+import { variantMenu } from './menu'
 
 export function VariantsSection(): ReactElement {
   const names = useProject(useShallow((project) => Object.keys(project.variants).sort()))

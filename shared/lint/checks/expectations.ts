@@ -1,6 +1,6 @@
 import { alternativesOf, type Case } from '../../format/case'
 import type { JsonObject } from '../../json'
-import { whyUnmeetable } from '../../judge/meetable'
+import { whyUnsatisfiable } from '../../judge/satisfiable'
 import type { Remark } from '../finding'
 
 /** Calls that no valid arguments can meet. This applies users' patterns, so it needs a deadline. */
@@ -8,7 +8,7 @@ export function checkExpectations(testCase: Case, schemas: Map<string, JsonObjec
   const byAlternative = alternativesOf(testCase).map(({ calls = [] }, alternative) =>
     calls.flatMap((call, index) => {
       const schema = schemas.get(call.tool)
-      const reason = schema && whyUnmeetable(call, schema)
+      const reason = schema && whyUnsatisfiable(call, schema)
       const path = ['expect', ...(Array.isArray(testCase.expect) ? [alternative] : []), 'calls', index, 'args']
       return reason ? [{ call, reason, path }] : []
     }),

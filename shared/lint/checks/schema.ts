@@ -93,14 +93,14 @@ function* impossibleValues({ node, path, label }: Place): Generator<Remark> {
   if (!types.every((type) => typeof type === 'string' && JSON_TYPES.includes(type))) return
   const fits = (value: Json): boolean =>
     types.includes(typeName(value)) || (types.includes('integer') && Number.isInteger(value))
-  const misfit = node.enum.find((value) => !fits(value))
-  if (misfit === undefined) return
+  const mismatch = node.enum.find((value) => !fits(value))
+  if (mismatch === undefined) return
   const belongsToItems = node.type === 'array' && isObject(node.items) && !node.items.enum && !node.enum.some(fits)
   const changes = [{ path: at }, { path: [...path, 'items', 'enum'], value: node.enum }]
   yield {
     rule,
     path: at,
-    message: `The enum of ${label} holds ${quote(misfit)}, which its type, ${types.join(' or ')}, refuses.`,
+    message: `The enum of ${label} holds ${quote(mismatch)}, which its type, ${types.join(' or ')}, refuses.`,
     fix: belongsToItems ? { title: 'Move the enum to its items', changes } : undefined,
   }
 }

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { dispatch } from '#main/api/dispatch'
 import { Session } from '#main/api/session'
 import { caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
-import { renameParameter } from '#shared/format/refactor'
-import { caseOfChat, messagesUpTo } from '#shared/runs/chat'
+import { renameParameter } from '#shared/refactor/refactor'
+import { caseOfChat, messagesUpTo } from '#shared/playground/chat'
 import { describeEstimate, estimateRun } from '#shared/runs/estimate'
 import { tempDir, tempProject, weatherTool } from '../../support/project'
 import { chatReply, startModel, startServer } from '../../support/server'
@@ -29,7 +29,7 @@ async function open(server, model = {}) {
   session.setTrust(true)
   const call = async (method, input = {}) => {
     const answer = await dispatch(session, method, input)
-    if ('error' in answer) throw new Error(answer.error)
+    if ('error' in answer) throw Object.assign(new Error(), answer.error)
     return answer.value
   }
   return { call, session, project: () => session.workspace.project }

@@ -119,7 +119,7 @@ describe('the order of the trials', () => {
   }
   const orderOf = (body) => body.tools.map((tool) => tool.function.name).join()
 
-  test('keeps the arms of a pair together, with one order of tools, and lets them take turns to go first', async () => {
+  test('keeps the wordings of a pair together, with one order of tools, and lets them take turns to go first', async () => {
     const { compare, bodies } = await setUp(files)
     await compare({ concurrency: 1, repeats: 2 })
     const pairs = Array.from({ length: 16 }, (_, index) => bodies().slice(2 * index, 2 * index + 2))
@@ -148,7 +148,7 @@ describe('the order of the trials', () => {
   })
 })
 
-test('a case in which one arm met only endpoint errors is left out of both', async () => {
+test('a case in which one wording met only endpoint errors is left out of both', async () => {
   let hasStumbled = false
   const { compare } = await setUp({ 'cases/all.yaml': casesAbout('Looks', 8) }, ({ body }) => {
     const stumbles = requestIn(body).endsWith('2') && !hasStumbled && (hasStumbled = true)

@@ -8,7 +8,7 @@ import { updateYaml } from '#main/project/yaml-write'
 import { UserError } from '#shared/errors'
 import { newCaseEdit } from '#shared/format/edits'
 import { allCases } from '#shared/format/project'
-import { buildArm } from '#shared/runs/arm'
+import { applyVariant } from '#shared/runs/applied-variant'
 import { fuzzing, mutatedText, mutatedValue } from '../../support/mutate'
 import { tempProject, weatherTool, writeFiles } from '../../support/project'
 
@@ -60,7 +60,7 @@ test.each(Object.entries(FILES))('a damaged %s ends in a project with its proble
         expect(line).toBeGreaterThan(0)
         expect(message).not.toMatch(/Cannot read properties|is not a function|Cannot convert|\[object/)
       }
-      for (const name of Object.keys(project.variants)) buildArm(project, name)
+      for (const name of Object.keys(project.variants)) applyVariant(project, name)
       if (!file.startsWith('cases/')) return
       // Whatever the suite holds, adding a case loses none of the others.
       const added = { id: 'added', input: 'New' }

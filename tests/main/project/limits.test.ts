@@ -2,10 +2,10 @@ import { readdirSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { ProjectFolder } from '#main/project/folder'
-import { verdictOf } from '#main/runs/verdict'
+import { verdictOf } from '#main/history/verdict'
 import { toolEdit } from '#shared/format/edits'
 import { LIMITS } from '#shared/limits'
-import { buildArm } from '#shared/runs/arm'
+import { applyVariant } from '#shared/runs/applied-variant'
 import { openWorkspace, runProject } from '../../support/engine'
 import { tempProject } from '../../support/project'
 import { startModel } from '../../support/server'
@@ -89,11 +89,11 @@ describe('a pattern that backtracks without end', () => {
   })
 
   test('is tried once, however many stored trials an edited case judges again', () => {
-    const arm = buildArm(new ProjectFolder(tempProject()).project, 'base')
+    const applied = applyVariant(new ProjectFolder(tempProject()).project, 'base')
     const transcript = { turns: [{ text, calls: [], durationMs: 0 }], ending: 'answer' as const, answer: text }
     const statuses = times(1000, (index) => {
       const testCase = { id: `c${index}`, input: 'Hi', expect: { answer: { $regex: '^(a|a)+$' } } }
-      return verdictOf(testCase, arm, { transcript, firstTurn: false }).status
+      return verdictOf(testCase, applied, { transcript, firstTurn: false }).status
     })
     expect(new Set(statuses)).toEqual(new Set(['error']))
   })

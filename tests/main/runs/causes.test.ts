@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { CAUSE_ORDER } from '#shared/judge/causes'
+import { CAUSE_ORDER } from '#shared/runs/causes'
 import { runProject } from '../../support/engine'
 import { tempProject, weatherTool } from '../../support/project'
 import { chatReply, startModel } from '../../support/server'

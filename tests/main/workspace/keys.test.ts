@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { Secrets } from '#main/workspace/secrets'
+import { Secrets } from '#main/system/secrets'
 import { EXPORT_FORMATS } from '#shared/api/export-formats'
 import { REPORT_FORMAT_IDS } from '#shared/history/report-formats'
 import { cli } from '../../support/cli'

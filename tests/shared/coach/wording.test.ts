@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { splitCases } from '#shared/coach/split'
 import { newVariantEdit, passagesOf, variantWith } from '#shared/coach/wording'
 import { parsePointer, withValueAt } from '#shared/json'
-import { overlayTool } from '#shared/runs/arm'
+import { overlayTool } from '#shared/runs/applied-variant'
 import { openWorkspace } from '../../support/engine'
 import { tempProject } from '../../support/project'
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { acceptActual } from '#shared/judge/accept'
-import { bestAssignment } from '#shared/judge/assignment'
+import { bestAssignment } from '#shared/matchers/assignment'
 import { judge } from '#shared/judge/judge'
-import { offerTool } from '#shared/runs/arm'
+import { offerTool } from '#shared/runs/applied-variant'
 
 const SEEDED = { seed: 20261225, numRuns: 3000 }
 const tools = ['a', 'b'].map((id) => offerTool(id, {}))

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { hiddenKeywords, starterArguments, starterExpectation, withoutProperty, withType } from '#shared/schema/form'
+import { starterExpectation } from '#shared/matchers/starter-expectation'
+import { hiddenKeywords, starterArguments, withoutProperty, withType } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
 
 test('a new type drops what the form showed for the old one, and keeps what it cannot show', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { withValueAt } from '#shared/json'
-import { overlayTool } from '#shared/runs/arm'
+import { overlayTool } from '#shared/runs/applied-variant'
 import { changesNothing, showArgumentAs, reword, withOverlay } from '#shared/variants/overlay'
 import { weatherTool } from '../../support/project'
 

@@ -1,0 +1,39 @@
+import { hash } from 'node:crypto'
+import type { Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { defaultsOf } from '#shared/format/settings'
+import { parseCodeReference } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { toJson } from '#shared/json-text'
+import { memoize } from '#shared/maps'
+import { toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
+
+export function digest(value: unknown): string {
+  return hash('sha1', toJson(value), 'base64url').slice(0, 16)
+}
+
+const caseDigest = memoize(({ input, messages, call, system, maxSteps, firstTurn, script }: Case) =>
+  digest([input, messages, call, system, maxSteps, firstTurn, script]),
+)
+
+/** Makes the function that sums up all that a trial depends on. The expectation is not part of it. */
+export function fingerprinter(
+  { settings, sources }: Project,
+  applied: AppliedVariant,
+  model: string,
+): (testCase: Case) => string {
+  const toolDigest = memoize(({ id, definition, tool: { lint: _lint, ...tool } }: OfferedTool) =>
+    digest([
+      id,
+      definition,
+      tool,
+      tool.code && own(sources, parseCodeReference(tool.code).file),
+      tool.mcp && own(settings.mcpServers, tool.mcp.server),
+    ]),
+  )
+  const toolsDigest = memoize((tools: OfferedTool[]) => digest(tools.map(toolDigest)))
+  const { price: _price, ...modelSettings } = own(settings.models, model) ?? {}
+  const context = digest([modelSettings, applied.system, applied.routing, settings.now, defaultsOf(settings).maxSteps])
+  return (testCase) =>
+    `${caseDigest(testCase)}${toolsDigest(toolsFor(applied, testCase))}${testCase.call ? '' : context}`
+}

@@ -1,0 +1,30 @@
+import { UserError } from '#shared/errors'
+import type { Case } from '#shared/format/case'
+import { judge, unjudged } from '#shared/judge/judge'
+import type { Verdict } from '#shared/judge/verdict'
+import { toolsFor, type AppliedVariant } from '#shared/runs/applied-variant'
+import type { Trial } from '#shared/runs/trial'
+import { withPatternDeadline } from '../system/deadline'
+
+type Judged = Pick<Trial, 'transcript' | 'firstTurn'>
+
+/** Judges a trial, and throws where a pattern of the case never finishes. */
+export function judgeTrial(testCase: Case, applied: AppliedVariant, { transcript, firstTurn }: Judged): Verdict {
+  try {
+    return withPatternDeadline(testCase.expect, () =>
+      judge(testCase, transcript, toolsFor(applied, testCase), firstTurn),
+    )
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`In the case \`${testCase.id}\`: ${error.message}`) : error
+  }
+}
+
+/** For showing stored trials: one that cannot be judged is an error, not the model's failure. */
+export function verdictOf(testCase: Case, applied: AppliedVariant, trial: Judged): Verdict {
+  try {
+    return judgeTrial(testCase, applied, trial)
+  } catch (error) {
+    if (error instanceof UserError) return unjudged('error', error.message)
+    throw error
+  }
+}

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { UserError } from '#shared/errors'
+import type { Found } from '#shared/import/found'
+import { MODULE_FILE, type ReadOptions, type Source } from '#shared/import/source'
+import { readText } from '../system/files'
+import type { Workspace } from '../workspace/workspace'
+import { readDocument } from './detect'
+
+/** Finds the tools and cases in a source. A relative path starts from the project's folder. */
+export async function readSource(
+  workspace: Workspace,
+  source: Source,
+  options: ReadOptions = {},
+  signal = new AbortController().signal,
+): Promise<Found> {
+  if (source.kind === 'mcp') return (await import('./mcp')).readMcpServer(workspace, source.server, signal)
+  const context = { ...options, tools: workspace.project.tools }
+  if (source.kind === 'text')
+    return readDocument(source.text, { ...context, name: source.name, answers: () => source.answers })
+
+  const path = resolve(workspace.dir, source.path)
+  if (!existsSync(path)) throw new UserError(`There is no file ${path}.`)
+  if (/\.py$/i.test(path)) return (await import('./python')).readPythonModule(workspace, path, options.python, signal)
+  if (MODULE_FILE.test(path)) return (await import('./module')).readModule(workspace, path, signal)
+  if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new UserError('Save the sheet as CSV UTF-8, and import that file.')
+  const name = basename(path)
+  const answers = (): string | undefined => source.answers ?? readText(join(dirname(path), 'possible_answer', name))
+  return readDocument(readText(path) ?? '', { ...context, name, answers })
+}

@@ -1,0 +1,24 @@
+import type { JsonObject } from '#shared/json'
+import type { Exchange } from '#shared/runs/transcript'
+
+/** What the requests of one conversation share. */
+export interface RequestContext {
+  /** Tells this conversation from the others of its run. Recordings are filed under it. */
+  key: string
+  signal: AbortSignal
+  exchanges: Exchange[]
+  /** The mended replies so far, from which a protocol restores what LangChain drops. */
+  replies: JsonObject[]
+  usedIds: Set<string>
+  /** The turns that the `script` model plays, under the names that a model would use. */
+  script?: StandInTurn[]
+}
+
+export interface StandInTurn {
+  text?: string
+  calls?: { name: string; args: unknown }[]
+}
+
+export function newRequestContext(key: string, signal: AbortSignal): RequestContext {
+  return { key, signal, exchanges: [], replies: [], usedIds: new Set() }
+}

@@ -1,0 +1,96 @@
+import { compareMarkdown, type CompareReport } from '#shared/compare/report'
+import { MOCK_NOTICE } from '#shared/format/settings'
+import { columnLabel } from '#shared/history/column'
+import { describeGap, figuresOf, formatLatency, formatPassRate, formatShare, traitsOf } from '#shared/history/phrases'
+import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
+import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
+import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
+import { count, formatNumber } from '#shared/text'
+import type { StoredRun } from '../history/stored-run'
+import { failureLines } from './failure'
+
+/** A pull request's comment holds about 65,000 characters. */
+const MOST_ROWS = 25
+
+export async function markdownReport(run: StoredRun, comparison: CompareReport | null): Promise<string> {
+  const { record, snapshot } = run
+  const columns = await run.statistics()
+  const figures = columns.map((column) => [['Pass rate', formatPassRate(column.trials)] as const, ...figuresOf(column)])
+  const gap = describeGap(record)
+  const facts = [
+    count(record.summary.trials, 'trial'),
+    ...traitsOf(record),
+    `${record.startedAt.slice(0, 16).replace('T', ' ')} UTC`,
+  ]
+  const blocks = [
+    `## ${escapeMarkdown(snapshot.project.settings.name ?? 'Callsheet')}: ${comparison ? 'comparison' : 'run'} ${record.id}`,
+    escapeMarkdown(facts.join(', ')),
+    gap && `> **Incomplete.** ${markdownSentence(gap)}`,
+    record.options.models.includes('mock') && `> ${MOCK_NOTICE}`,
+    comparison && `${compareMarkdown(comparison)}\n### Totals`,
+    markdownTable(
+      ['', ...columns.map(columnLabel)],
+      figures[0]!.map(([title], row) => [title, ...figures.map((ofColumn) => ofColumn[row]![1])]),
+    ),
+    ...(comparison ? [] : columns.flatMap((column) => columnBlocks(run, column))),
+  ]
+  return `${blocks.filter(Boolean).join('\n\n')}\n`
+}
+
+function columnBlocks(run: StoredRun, column: ColumnStatistics): string[] {
+  const table = (head: string[], rows: string[][]): string[] => [
+    markdownTable(head, rows.slice(0, MOST_ROWS)),
+    more(rows),
+  ]
+  const confused = column.confusion.filter(({ expected, chosen }) => expected !== chosen)
+  const wrong = column.cases.filter(({ status }) => status === 'fail' || status === 'error')
+  return [
+    `### ${escapeMarkdown(columnLabel(column))}`,
+    ...table(
+      ['Cause', 'Layer', 'Failed trials'],
+      column.causes.map(({ cause, trials }) => [
+        CAUSES[cause].title,
+        LAYER_TITLES[CAUSES[cause].layer],
+        String(trials),
+      ]),
+    ),
+    ...table(
+      ['Expected tool', 'Chosen instead', 'Trials'],
+      confused
+        .sort((left, right) => right.trials - left.trials)
+        .map(({ expected, chosen, trials }) => [expected ?? '(no call)', chosen ?? '(no call)', String(trials)]),
+    ),
+    ...table(
+      ['Flaky case', 'Repeats passed'],
+      column.cases
+        .filter(isFlaky)
+        .map(({ case: id, summary }) => [id, `${summary.passed} of ${summary.passed + summary.failed}`]),
+    ),
+    ...table(
+      ['Tool', 'Calls', 'Invalid arguments', 'Succeeded', 'p50', 'p99'],
+      column.tools.map(({ tool, calls, invalid, ran, succeeded, latency }) => [
+        tool,
+        String(calls),
+        formatShare(invalid, calls),
+        formatShare(succeeded, ran),
+        formatLatency(latency?.p50),
+        formatLatency(latency?.p99),
+      ]),
+    ),
+    ...wrong.slice(0, MOST_ROWS).flatMap((outcome) => failureBlocks(run, column, outcome)),
+    more(wrong),
+  ]
+}
+
+function failureBlocks(run: StoredRun, column: ColumnStatistics, outcome: CaseOutcome): string[] {
+  const trial = run.exampleOf(column, outcome.case)!
+  return [
+    `#### ${escapeMarkdown(outcome.case)}: ${trial.cause ? CAUSES[trial.cause].title : 'No usable reply'}`,
+    markdownSentence(trial.message),
+    markdownBlock(failureLines(run.verdict(trial))),
+  ]
+}
+
+function more({ length }: unknown[]): string {
+  return length > MOST_ROWS ? `And ${formatNumber(length - MOST_ROWS)} more.` : ''
+}

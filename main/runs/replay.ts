@@ -1,0 +1,87 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { UserError } from '#shared/errors'
+import { describeUnplayable } from '#shared/history/recording'
+import { toJson } from '#shared/json-text'
+import { EndpointError } from '../models/endpoint-error'
+import type { Transport } from '../models/transport'
+import { playTrial, type TrialContext, type TrialSpec } from './trial'
+import type { BodyCaller } from '../tools/bodies'
+import { outsideCallOf, readRecording, summarizeRequest, type Asked, type RecordedTrial } from '../history/recording'
+
+const PARTS: Record<keyof Asked, string> = {
+  tools: 'the tools’ definitions have changed',
+  settings: 'the model’s settings have changed',
+  conversation: 'the system prompt or the request has changed',
+}
+
+/** How far a trial has got through its recording. */
+interface Playback {
+  recorded: RecordedTrial | undefined
+  turn: number
+  /** Why the recording does not fit. */
+  mismatch?: string
+}
+
+/** Plays trials from a recording. Nothing is sent, so no key is needed. */
+export class Replay {
+  readonly transport: Transport
+  #recording: Map<string, RecordedTrial>
+  #playing = new Map<string, Playback>()
+
+  constructor(dir: string, file: string) {
+    const recording = readRecording(dir, file)
+    if (!recording) throw new UserError(`There is no recording ${file}. Make one with: callsheet run --record`)
+    this.#recording = recording
+    this.transport = {
+      url: `the recording ${file}`,
+      send: async (body, { key }) => {
+        // Without this, a long replay would never let Stop be heard.
+        await yieldToEvents()
+        return { status: 200, headers: {}, text: nextReply(this.#playing.get(key)!, body) }
+      },
+    }
+  }
+
+  /** A trial whose recording is stale or missing ends as an error: it says nothing about the wording. */
+  async play(spec: TrialSpec, context: TrialContext): ReturnType<typeof playTrial> {
+    const { key } = context.requestContext
+    const playback: Playback = { recorded: this.#recording.get(key), turn: 0 }
+    const now = context.project.settings.now ?? playback.recorded?.now ?? context.now
+    this.#playing.set(key, playback)
+    try {
+      const played = await playTrial(spec, { ...context, now, bodies: recordedBodies(playback, context.bodies) })
+      if (playback.mismatch) Object.assign(played.transcript, { ending: 'endpoint-error', reason: playback.mismatch })
+      return played
+    } finally {
+      this.#playing.delete(key)
+    }
+  }
+}
+
+function noteMismatch(playback: Playback, change: string): string {
+  return (playback.mismatch ??= describeUnplayable(playback.recorded && change))
+}
+
+function nextReply(playback: Playback, request: string): string {
+  const recorded = playback.recorded?.turns[playback.turn++]
+  if (!recorded) throw new EndpointError(noteMismatch(playback, 'the conversation now goes on for longer'))
+  const asked = summarizeRequest(request)
+  const part = (Object.keys(PARTS) as (keyof Asked)[]).find((name) => asked[name] !== recorded.asked[name])
+  if (!part) return toJson(recorded.reply)
+  const isLater = part === 'conversation' && playback.turn > 1
+  throw new EndpointError(noteMismatch(playback, isLater ? 'a tool’s result has changed' : PARTS[part]))
+}
+
+function recordedBodies(playback: Playback, live: BodyCaller): BodyCaller {
+  const unused = [...(playback.recorded?.results ?? [])]
+  return {
+    async call(offered, args, signal) {
+      const call = outsideCallOf(offered, args)
+      if (!call) return live.call(offered, args, signal)
+      const index = unused.findIndex((recorded) => recorded.call === call)
+      if (index < 0) return { error: noteMismatch(playback, `the body of \`${offered.id}\`, or its call, has changed`) }
+      const { result = null, error } = unused.splice(index, 1)[0]!
+      return error === undefined ? { result } : { error }
+    },
+  }
+}

@@ -1,0 +1,70 @@
+import { UserError } from '#shared/errors'
+import type { Project } from '#shared/format/project'
+import type { Settings } from '#shared/format/settings'
+import { jsonEqual, mapValues, own } from '#shared/json'
+import type { RunRequest } from '#shared/runs/options'
+import { isResumable, type RunRecord } from '#shared/runs/record'
+import type { RunControl } from './run'
+import type { Workspace } from '../workspace/workspace'
+
+interface Resumption {
+  kind: RunRecord['kind']
+  /** What the run was first asked, but for the limits that are given anew. */
+  request: RunRequest
+  resume: NonNullable<RunControl['resume']>
+}
+
+/**
+ * What it takes to finish a run, by default the last one that is incomplete. It goes on with the definitions that it
+ * began with, whatever has been edited since, so that its trials stay comparable.
+ */
+export function prepareResume(
+  { history, project }: Workspace,
+  runId?: number,
+  limits: Pick<RunRequest, 'concurrency' | 'maxRequests'> = {},
+): Resumption {
+  const record = runId === undefined ? history.runs().find(isResumable) : history.run(runId)
+  if (!record) throw new UserError('There is no run to resume: none is incomplete.')
+  const { id, kind, status, options } = record
+  if (status === 'running') throw new UserError(`Run ${id} is still under way.`)
+  if (!isResumable(record)) {
+    const reason = status === 'finished' ? 'it is complete' : 'only plain runs and comparisons can'
+    throw new UserError(`Run ${id} cannot be resumed: ${reason}.`)
+  }
+  const { project: past, now } = history.snapshot(id)
+  if (options.mergedFrom && !reachesTheSame(past, project))
+    throw new UserError(
+      `Run ${id} cannot be resumed: it was merged from shards whose tools or settings are not this project’s.`,
+    )
+  const changed = changedBody(past, project)
+  if (changed)
+    throw new UserError(`Run ${id} cannot be resumed: ${changed} has changed since it began. Start a new run.`)
+  const snapshot = { project: { ...past, settings: withConnections(past.settings, project.settings) }, now }
+  const { concurrency = options.concurrency, maxRequests = options.maxRequests } = limits
+  return { kind, request: { ...options, concurrency, maxRequests }, resume: { id, snapshot } }
+}
+
+/** Shards come from elsewhere. Trust in this folder must not send its keys to addresses that only they name. */
+function reachesTheSame(past: Project, present: Project): boolean {
+  const reach = ({ tools, settings }: Project): unknown => [tools, withConnections(settings, present.settings)]
+  return jsonEqual(reach(past), reach(present))
+}
+
+/** Code and MCP servers run as they stand now, so these the history cannot bring back. */
+function changedBody(past: Project, present: Project): string | undefined {
+  const differing = <T>(before: Record<string, T> = {}, after: Record<string, T> = {}): string | undefined =>
+    Object.keys(before).find((key) => !jsonEqual(before[key], own(after, key)))
+  const server = differing(past.settings.mcpServers, present.settings.mcpServers)
+  return differing(past.sources, present.sources) ?? (server && `the MCP server \`${server}\``)
+}
+
+/** A wrong URL or key is often why a run stopped, so the way to reach each model is taken as it is now. */
+function withConnections(past: Settings, present: Settings): Settings {
+  const models = mapValues(past.models ?? {}, (model, id) => {
+    const current = own(present.models, id)
+    if (current?.model !== model.model || current.provider !== model.provider) return model
+    const { baseUrl, apiKeyEnv, headers, timeoutMs } = current
+    return { ...model, baseUrl, apiKeyEnv, headers, timeoutMs }
+  })
+  return { ...past, models }
+}

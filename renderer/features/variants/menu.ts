@@ -1,0 +1,18 @@
+import { Check, Copy, FileCode, PencilLine, Scale, Trash2 } from 'lucide-react'
+import { openPage } from '../../state/navigation'
+import { adoptVariant, askToRenameVariant, deleteVariant, duplicateVariant } from '../../state/variants'
+import type { MenuItems } from '../../ui/menu'
+import { setUpComparison } from '../compare/actions'
+
+export function variantMenu(name: string): MenuItems {
+  return () => [
+    { label: 'Compare…', icon: Scale, run: () => setUpComparison({ variants: [name] }) },
+    { label: 'Adopt', icon: Check, run: () => adoptVariant(name) },
+    'separator',
+    { label: 'Rename…', icon: PencilLine, shortcut: 'F2', run: () => askToRenameVariant(name) },
+    { label: 'Duplicate', icon: Copy, run: () => duplicateVariant(name) },
+    { label: 'Edit as YAML', icon: FileCode, run: () => openPage({ kind: 'file', id: `variants/${name}.yaml` }) },
+    'separator',
+    { label: 'Delete', icon: Trash2, isDanger: true, run: () => deleteVariant(name) },
+  ]
+}

@@ -1,0 +1,111 @@
+import { alternativesOf, type Case, type ExpectedCall } from '../format/case'
+import type { Fixture } from '../format/tool'
+import { formatPath, isObject, own, withValueAt, type Json, type JsonObject, type Path } from '../json'
+import { toJson } from '../json-text'
+import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '../schema/navigate'
+import { validateArguments } from '../schema/validate'
+import { matches } from '../matchers/match'
+import { describeExpected, isMatcher } from '../matchers/matcher-syntax'
+
+const TYPES_OF_MATCHERS: Record<string, string[]> = {
+  $text: ['string'],
+  $loose: ['string'],
+  $regex: ['string'],
+  $contains: ['string', 'array'],
+  $near: ['number', 'integer'],
+  $min: ['number', 'integer'],
+  $max: ['number', 'integer'],
+  $unordered: ['array'],
+}
+
+/**
+ * Why no valid call can meet an expectation, or undefined where one may. It errs towards undefined.
+ * `original` is the schema before a variant changed it: a parameter that the variant removed cannot be expected.
+ */
+export function whyUnsatisfiable(
+  { tool, args, extraArgs }: ExpectedCall,
+  schema: JsonObject,
+  original: JsonObject = schema,
+): string | undefined {
+  const isValidAt = (path: Path, value: Json): boolean =>
+    !validateArguments(schema, withValueAt({}, path, value)).some((issue) =>
+      path.every((key, index) => issue.path[index] === key),
+    )
+
+  const check = (expected: Json, cursor: SchemaCursor, before: SchemaCursor, path: Path): string | undefined => {
+    const refusal = `the schema of \`${tool}\` never allows \`${formatPath(path)}\` to be ${describeExpected(expected)}.`
+    const allowed = keywordOf(cursor, 'enum')
+    if (Array.isArray(allowed) && !allowed.some((value) => matches(expected, value))) return refusal
+    if (!isObject(expected)) return toJson(expected).includes('{"$') || isValidAt(path, expected) ? undefined : refusal
+    const type = Array.isArray(keywordOf(cursor, 'type')) ? undefined : typeOf(cursor)
+    if (isMatcher(expected)) {
+      const options = expected.$oneOf
+      if (Array.isArray(options) && options.every((option) => check(option, cursor, before, path))) return refusal
+      if (isOutOfRange(expected, cursor)) return refusal
+      return type && Object.keys(expected).some((key) => own(TYPES_OF_MATCHERS, key)?.includes(type) === false)
+        ? refusal
+        : undefined
+    }
+    if (type && type !== 'object') return refusal
+
+    const required = requiredOf(cursor)
+    const unlisted = required.find(
+      (key) => !Object.hasOwn(expected, key) && keywordOf(childOf(cursor, key), 'default') === undefined,
+    )
+    if (unlisted !== undefined && !extraArgs)
+      return `\`${tool}\` requires \`${formatPath([...path, unlisted])}\`, which the case does not allow.`
+    const has = (at: SchemaCursor, key: string): boolean => propertiesOf(at).some(([name]) => name === key)
+    for (const [key, item] of Object.entries(expected)) {
+      const name = formatPath([...path, key])
+      const holdsWhenLeftOut = matches(
+        { [key]: item },
+        {},
+        { schema: { properties: { [key]: childOf(cursor, key).node } } },
+      )
+      if (holdsWhenLeftOut && !required.includes(key)) continue
+      if (isObject(item) && item.$absent) return `\`${tool}\` requires \`${name}\`, which the case wants left out.`
+      if (!has(cursor, key) && (has(before, key) || keywordOf(cursor, 'additionalProperties') === false))
+        return `\`${tool}\` has no parameter \`${name}\`.`
+      const reason = check(item, childOf(cursor, key), childOf(before, key), [...path, key])
+      if (reason) return reason
+    }
+    return undefined
+  }
+  return isObject(args) ? check(args, cursorAt(schema), cursorAt(original), []) : undefined
+}
+
+/** True where the numbers that a matcher takes lie wholly beyond the schema's bounds. */
+function isOutOfRange({ $near, $within = 1e-9, $min, $max }: JsonObject, cursor: SchemaCursor): boolean {
+  // A bound that is not there becomes NaN, which no comparison holds for.
+  const bound = (keyword: string): number => Number(keywordOf(cursor, keyword))
+  const lows = [Number($min), Number($near) - Number($within)]
+  const highs = [Number($max), Number($near) + Number($within)]
+  return (
+    lows.some((low) => low > bound('maximum') || low >= bound('exclusiveMaximum')) ||
+    highs.some((high) => high < bound('minimum') || high <= bound('exclusiveMinimum'))
+  )
+}
+
+/** Why none of a tool's fixtures gives what a call expects of it, or undefined where one does. */
+export function whyNoFixtureServes(call: ExpectedCall, fixtures: Fixture[] | undefined): string | undefined {
+  // An error can also come of a time-out, or of a call that no fixture fits.
+  if (!fixtures || call.error !== undefined) return undefined
+  const serves = ({ result }: Fixture): boolean =>
+    result !== undefined && (call.result === undefined || matches(call.result, result, { jsonAsText: true }))
+  if (fixtures.some(serves)) return undefined
+  return `no fixture of \`${call.tool}\` returns ${call.result === undefined ? 'a result' : describeExpected(call.result)}.`
+}
+
+/** Why a case can never pass: each of its alternatives needs a call to which `obstacleTo` objects. */
+export function whyCannotPass(
+  testCase: Case,
+  obstacleTo: (call: ExpectedCall) => string | undefined,
+): string | undefined {
+  const reasons = alternativesOf(testCase).map(({ calls = [] }) =>
+    calls
+      .filter((call) => !call.optional)
+      .map(obstacleTo)
+      .find(Boolean),
+  )
+  return reasons.every(Boolean) ? reasons[0] : undefined
+}

@@ -1,0 +1,143 @@
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { readDocument } from '#main/import/detect'
+import { tempDir, tempProject, writeFiles } from '../../support/project'
+import { importInto, jsonLines } from './support'
+
+const properties = {
+  city: { type: 'string' },
+  days: { type: 'integer' },
+  lat: { type: 'number' },
+  wet: { type: 'boolean' },
+}
+const weather = { name: 'get_weather', parameters: { type: 'object', properties } }
+const readTable = (text: string, options = {}) => readDocument(text, { tools: { weather }, ...options })
+const importFile = (name: string, content: string | Buffer) =>
+  importInto(tempProject({ 'tools/weather.yaml': weather }), {
+    kind: 'file',
+    path: join(writeFiles(tempDir(), { [name]: content }), name),
+  })
+
+const rows = [
+  ['input', 'tool', 'args.city', 'args.days'],
+  ['"Rain in Paris, or not; say"', 'get_weather', '007', '2'],
+  ['上海天气怎么样？', 'get_weather', '上海', ''],
+  ['"Say ""hi""\nplease"', '', '', ''],
+]
+const table = (delimiter = ',', lines = rows) => lines.map((row) => `${row.join(delimiter)}\n`).join('')
+
+describe('a table as people save it gives the same cases', () => {
+  test.each([
+    ['clean', table()],
+    ['a byte-order mark and CRLF', `\ufeff${table().replaceAll('\n', '\r\n')}`],
+    ['semicolons', table(';')],
+    ['tabs', table('\t')],
+    ['Excel’s sep line', `sep=;\n${table(';')}`],
+    ['a title above the header', `Weather questions, March\n\n${table()}`],
+    ['blank rows', table(',', [['', '', '', ''], ...rows.flatMap((row) => [row, [''], ['', ' ', '', '']])])],
+    ['another letter case', table(',', [[' INPUT', 'Expected Tool', 'Args.City', 'ARGS.DAYS'], ...rows.slice(1)])],
+    ['Chinese headers', table(',', [['问题', '期望工具', '参数：city', '参数：days'], ...rows.slice(1)])],
+    ['full-width digits', table().replace(',2', ',２')],
+    ['the header repeated', table(',', [...rows.slice(0, 2), rows[0]!, ...rows.slice(2)])],
+  ])('%s', async (_, text) => {
+    const { project, found } = await importFile('天气 cases.CSV', text)
+    expect(found.bad).toEqual([])
+    expect(project.suites).toEqual({
+      '天气 cases': [
+        {
+          id: 'rain-in-paris-or-not-say',
+          input: 'Rain in Paris, or not; say',
+          expect: { calls: [{ tool: 'weather', args: { city: '007', days: 2 } }] },
+        },
+        {
+          id: '上海天气怎么样',
+          input: '上海天气怎么样？',
+          expect: { calls: [{ tool: 'weather', args: { city: '上海' } }] },
+        },
+        { id: 'say-hi-please', input: 'Say "hi"\nplease', expect: { calls: [] } },
+      ],
+    })
+  })
+})
+
+test.each(['Questions\n\n', 'sep=,\n', '# Exported\n# by hand\n'])('a single column is found below %j', (above) => {
+  const found = readTable(`${above}input\nHello\n你好\n`)
+  expect(found.cases.map(({ input }) => input)).toEqual(['Hello', '你好'])
+  expect(found.notes[0]).toMatch(/taken as the header/)
+})
+
+test('a file in another encoding, or a workbook, is refused with the remedy', async () => {
+  await expect(importFile('gbk.csv', Buffer.from('696e7075740ac4e3bac30a', 'hex'))).rejects.toThrow('Save it as UTF-8')
+  await expect(importFile('cases.xlsx', 'PK')).rejects.toThrow('CSV UTF-8')
+})
+
+test('a cell that could be misread spoils only its row', () => {
+  const found = readTable(
+    [
+      'input;tool;args.days;args.lat;args.wet',
+      'a;get_weather;1.234;;',
+      'b;get_weather;;1,5;',
+      'c;get_weather;;;yes',
+      ';get_weather;;;',
+      'e;;1;;',
+      'f;get_weather;1;2;true;surplus',
+      'g;get_weather;1;-1.5;TRUE',
+    ].join('\n'),
+  )
+  expect(found.cases).toMatchObject([{ id: 'g', expect: { calls: [{ args: { days: 1, lat: -1.5, wet: true } }] } }])
+  expect(Object.fromEntries(found.bad.map(({ where, message }) => [where, message]))).toEqual({
+    'row 2': '`days` is `1.234`. Write it as a whole number such as 1234.',
+    'row 3': '`lat` is `1,5`. Write it as a number such as 1234.5.',
+    'row 4': '`wet` is `yes`. Write it as true or false.',
+    'row 5': 'Its request is empty.',
+    'row 6': 'It has arguments, and names no tool for them.',
+    'row 7': 'It has 6 cells, and the header has 5. Put quotes around a cell that holds ";".',
+  })
+})
+
+test.each([
+  ['input,tool\n"open,x\nb,c\n', /Row 2 has a quotation mark that is not closed/],
+  ['input,tool\n', /header and no rows/],
+])('%j is refused with its cause', (text, message) => expect(() => readTable(text)).toThrow(message))
+
+test('columns with unknown headers wait for a mapping', () => {
+  const text = 'Frage,Werkzeug,Stadt,Notiz\nWetter?,get_weather,Bonn,alt\n'
+  expect(readTable(text)).toMatchObject({ cases: [], table: { columns: { 0: { role: 'ignore', sample: 'Wetter?' } } } })
+  const columns = [
+    { name: 'frage', role: 'input' },
+    { name: 'Werkzeug', role: 'tool' },
+    { name: 'Stadt', role: 'argument' },
+  ]
+  expect(readTable(text, { columns })).toMatchObject({
+    cases: [{ input: 'Wetter?', expect: { calls: [{ tool: 'get_weather', args: { Stadt: 'Bonn' } }] } }],
+    notes: ['These columns are left out: `Notiz`.'],
+  })
+  expect(() => readTable(text, { columns: [{ name: 'Frag', role: 'input' }] })).toThrow('Did you mean `Frage`?')
+})
+
+test('JSON Lines hold columns or whole cases, and a broken line spoils only itself', () => {
+  const whole = { id: 'whole', input: 'Hi', expect: { calls: [] }, minPassRate: 0.5 }
+  const calls = [{ name: 'weather', arguments: '{"city":"Oslo"}' }, { name: 'weather' }]
+  const found = readTable(
+    `${jsonLines({ Question: 'Two?', tool_calls: calls, answer: 'cold', tags: 'a, b' }, whole)}\n{"in`,
+  )
+  expect(found.cases).toEqual([
+    {
+      id: 'two',
+      input: 'Two?',
+      tags: ['a', 'b'],
+      expect: {
+        calls: [{ tool: 'weather', args: { city: 'Oslo' } }, { tool: 'weather' }],
+        answer: { $contains: 'cold' },
+      },
+    },
+    whole,
+  ])
+  expect(found.bad).toEqual([{ where: 'line 3', message: expect.stringContaining('not valid JSON') }])
+})
+
+test('a case that its tool’s schema rules out comes with a warning', () => {
+  expect(readTable(jsonLines({ input: 'Hi', tool: 'weather', args: { days: '2' } })).notes).toEqual([
+    'The case `hi` cannot pass as it is: the schema of `weather` never allows `days` to be "2".',
+  ])
+})
