@@ -1,5 +1,6 @@
 import type { Case } from '#shared/format/case'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
+import { suiteFile } from '#shared/format/suite-files'
 import type { Json } from '#shared/json'
 import type { Finding } from '#shared/lint/finding'
 import type { ParsedFiles } from '../project/assemble'
@@ -18,8 +19,7 @@ export function locator({ settings, tools, suites }: ParsedFiles): (finding: Fin
     let linesAbove = 0
     for (const piece of pieces) {
       for (const testCase of piece.cases)
-        if (!cases.has(testCase.id))
-          cases.set(testCase.id, { file: `cases/${suite}.yaml`, linesAbove, piece, testCase })
+        if (!cases.has(testCase.id)) cases.set(testCase.id, { file: suiteFile(suite), linesAbove, piece, testCase })
       linesAbove += lineCount(piece)
     }
   }

@@ -4,6 +4,7 @@ import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, variantReferenceMistakes } from '#shared/format/references'
 import { FORMAT_VERSION, modelIds, type Settings } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
+import { suiteFile } from '#shared/format/suite-files'
 import { parseCodeReference, type Tool } from '#shared/format/tool'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own, type Json, type Path } from '#shared/json'
@@ -96,7 +97,7 @@ function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], p
   const check = checkerFor(tools)
   const fileOfCase = new Map<string, string>()
   const suites = sorted(files).map(([suite, pieces]): [string, Case[]] => {
-    const file = `cases/${suite}.yaml`
+    const file = suiteFile(suite)
     const cases: Case[] = []
     let linesAbove = 0
     for (const piece of pieces) {

@@ -11,7 +11,7 @@ import { refuseOverLimit } from '#shared/limits'
 import { sum } from '#shared/numbers'
 import { assemble, type ParsedFiles } from './assemble'
 import { readText } from '../system/files'
-import { ITEM_FILE, listItemFiles } from './listing'
+import { idOfFile, ITEM_FILE, listItemFiles, STRAY_SETTINGS_FILE } from './listing'
 import { parseItem, parseSuite, type SuitePiece } from './parse'
 import { parseYaml } from './yaml-read'
 
@@ -37,7 +37,8 @@ export class ProjectFolder {
   constructor(dir: string) {
     this.dir = resolve(dir)
     if (!existsSync(join(this.dir, SETTINGS_FILE))) {
-      throw new UserError(`${this.dir} is not a Callsheet project: it has no ${SETTINGS_FILE}.`)
+      const hint = existsSync(join(this.dir, STRAY_SETTINGS_FILE)) ? ` Rename ${STRAY_SETTINGS_FILE} to that.` : ''
+      throw new UserError(`${this.dir} is not a Callsheet project: it has no ${SETTINGS_FILE}.${hint}`)
     }
     this.#read(SETTINGS_FILE)
     if (this.closedBecause) throw new UserError(this.closedBecause)
@@ -91,7 +92,7 @@ export class ProjectFolder {
       failure = this.closedBecause
     }
     const unreadable = failure ? { text: text ?? '', cases: [], flaws: [{ line: 1, message: failure }] } : undefined
-    const [, folder, id = ''] = ITEM_FILE.exec(path) ?? []
+    const [folder, id] = [path.split('/')[0], idOfFile(path)]
     const store = <T>(items: Map<string, T>, parse: (text: string) => T): unknown =>
       text === undefined && !failure ? items.delete(id) : items.set(id, parse(text ?? ''))
     const { tools, variants, suites } = this.files

@@ -2,7 +2,7 @@ import { watch } from 'chokidar'
 import { relative, resolve, sep } from 'node:path'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { ProjectFolder } from './folder'
-import { ITEM_FOLDERS } from './listing'
+import { isPassedOver, ITEM_FOLDERS, STRAY_SETTINGS_FILE } from './listing'
 
 /** Long enough for an editor's or git's burst of writes to end. */
 const SETTLE_MS = 80
@@ -12,9 +12,12 @@ export function watchProject(folder: ProjectFolder, onChange: () => void): () =>
   const fromRoot = (path: string): string => relative(folder.dir, path).replaceAll(sep, '/')
   const sourceAt = (path: string): string | undefined =>
     [...folder.files.sources.keys()].find((file) => resolve(folder.dir, file) === resolve(path))
-  const isWatched = (path: string): boolean =>
-    ['', SETTINGS_FILE, ...ITEM_FOLDERS].includes(fromRoot(path).split('/')[0]!) || sourceAt(path) !== undefined
-  const watcher = watch(folder.dir, { ignoreInitial: true, depth: 1, ignored: (path) => !isWatched(path) })
+  const isWatched = (path: string): boolean => {
+    const [top = '', ...inside] = fromRoot(path).split('/')
+    const isOwn = ['', SETTINGS_FILE, STRAY_SETTINGS_FILE, ...ITEM_FOLDERS].includes(top) && !inside.some(isPassedOver)
+    return isOwn || sourceAt(path) !== undefined
+  }
+  const watcher = watch(folder.dir, { ignoreInitial: true, ignored: (path) => !isWatched(path) })
   const watchSources = (): unknown =>
     watcher.add(
       [...folder.files.sources.keys()]

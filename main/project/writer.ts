@@ -4,6 +4,7 @@ import { editMistake, fileOf, ITEM_SCHEMAS, targetOf, type Edit } from '#shared/
 import { fileIdProblem } from '#shared/format/ids'
 import { allCases } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
+import { suiteFile, suiteIdProblem } from '#shared/format/suite-files'
 import { jsonEqual, type Json } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
 import { refuseOverLimit } from '#shared/limits'
@@ -67,7 +68,8 @@ export class ProjectWriter {
     }
     const id = edit.kind === 'settings' ? undefined : edit.kind === 'case' ? edit.suite : edit.id
     const isKnown = edit.kind === 'case' ? this.#folder.files.suites.has(edit.suite) : edit.before !== null
-    const idProblem = id !== undefined && (!isKnown || !ITEM_FILE.test(fileOf(edit))) && fileIdProblem(id)
+    const problemOf = edit.kind === 'case' ? suiteIdProblem : fileIdProblem
+    const idProblem = id !== undefined && (!isKnown || !ITEM_FILE.test(fileOf(edit))) && problemOf(id)
     if (idProblem) throw new UserError(idProblem)
     const mistake = editMistake(edit)
     if (mistake) throw new UserError(`Cannot save ${fileOf(edit)}: ${mistake}`)
@@ -120,7 +122,7 @@ export class ProjectWriter {
   #refuseCaseCollisions(drafts: Drafts): void {
     const { tools, variants, suites } = this.#folder.files
     const existing = Object.entries({ tools, variants, cases: suites }).flatMap(([folder, items]) =>
-      [...items.keys()].map((id) => `${folder}/${id}.yaml`),
+      [...items.keys()].map((id) => (folder === 'cases' ? suiteFile(id) : `${folder}/${id}.yaml`)),
     )
     const known = new Set(existing)
     const taken = new Map(

@@ -7,6 +7,7 @@ import { itemId } from './ids'
 import { findCase, type Project } from './project'
 import { settingsSchema, type Settings } from './settings'
 import { SETTINGS_FILE } from './settings-file'
+import { suiteFile } from './suite-files'
 import { toolSchema, type Tool } from './tool'
 import { variantSchema, type Variant } from './variant'
 
@@ -33,7 +34,7 @@ export function fileOf(edit: Edit): string {
     case 'settings':
       return SETTINGS_FILE
     case 'case':
-      return `cases/${edit.suite}.yaml`
+      return suiteFile(edit.suite)
     case 'source':
       return edit.file
     default:

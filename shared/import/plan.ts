@@ -1,12 +1,13 @@
 import { requestOf, type Case } from '../format/case'
 import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
+import { suiteNamed } from '../format/suite-files'
 import { allCases, takenIds, type Project } from '../format/project'
 import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { jsonEqual, own, withValueAt } from '../json'
 import { refuseOverLimit } from '../limits'
-import { foldName, nameClaimer } from '../names'
+import { nameClaimer } from '../names'
 import { count, listNames } from '../text'
 import type { Found } from './found'
 import { shortened } from './names'
@@ -165,8 +166,7 @@ function planCases(
       list.map((before) => [before.id, { suite, before }] as const),
     ),
   )
-  const wanted = toFileId(choices.suite)
-  const suite = Object.keys(project.suites).find((other) => foldName(other) === foldName(wanted)) ?? wanted
+  const suite = suiteNamed(choices.suite, Object.keys(project.suites))
   const claimId = nameClaimer([...existing.keys(), ...cases.map(({ id }) => id)])
   const check = caseReferenceChecker(tools)
   const replaced = new Set<string>()

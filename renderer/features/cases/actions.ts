@@ -2,7 +2,7 @@ import { Copy, FileCode, FolderInput, PencilLine, Play, Trash2 } from 'lucide-re
 import { createElement } from 'react'
 import { expectedTools, type Case, type ExpectedCall } from '#shared/format/case'
 import { caseEdit, newCaseEdit } from '#shared/format/edits'
-import { fileIdProblem } from '#shared/format/ids'
+import { suiteFile, suiteIdProblem, suiteNamed } from '#shared/format/suite-files'
 import { allCases, findCase } from '#shared/format/project'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { own } from '#shared/json'
@@ -84,17 +84,18 @@ export async function askToRenameCase(id: string): Promise<void> {
 
 async function moveCase(id: string): Promise<void> {
   const { suite: initial, testCase } = findCase(currentProject(), id)!
-  const hint = 'A suite is a file in `cases/`. A new name starts a new one.'
-  const suite = await askText({
+  const hint = 'A suite is a file in `cases/`. A new name, such as `billing/refunds`, starts a new one.'
+  const suites = Object.keys(currentProject().suites)
+  const name = await askText({
     title: `Move ${id}`,
     label: 'Suite',
     action: 'Move',
     initial,
     hint,
-    check: fileIdProblem,
+    check: (text) => (suites.includes(text) ? undefined : suiteIdProblem(text)),
   })
-  if (suite !== null && suite !== initial)
-    edit(`Move ${id}`, [caseEdit(currentProject(), id, null), newCaseEdit(suite, testCase)])
+  const suite = name === null ? initial : suiteNamed(name, suites)
+  if (suite !== initial) edit(`Move ${id}`, [caseEdit(currentProject(), id, null), newCaseEdit(suite, testCase)])
 }
 
 function removeCase(id: string): void {
@@ -116,7 +117,7 @@ export function caseMenu(id: string): MenuItems {
     {
       label: 'Edit as YAML',
       icon: FileCode,
-      run: () => openPage({ kind: 'file', id: `cases/${found().suite}.yaml`, tab: `id: ${id}` }),
+      run: () => openPage({ kind: 'file', id: suiteFile(found().suite), tab: `id: ${id}` }),
     },
     'separator',
     { label: 'Delete', icon: Trash2, isDanger: true, run: () => removeCase(id) },

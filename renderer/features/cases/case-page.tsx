@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { Case } from '#shared/format/case'
 import { findCase } from '#shared/format/project'
+import { suiteFile } from '#shared/format/suite-files'
 import type { Path } from '#shared/json'
 import { partsOf } from '../../app/feature'
 import { renderParts } from '../../app/slot'
@@ -38,7 +39,7 @@ export function CasePage({ id }: { id: string }): ReactElement {
   const props: CaseProps = { testCase, set: (path, value) => void editCase(id, path, value) }
   return (
     <>
-      <PageHeader icon={MessageSquareText} title={id} detail={`cases/${suite}.yaml`}>
+      <PageHeader icon={MessageSquareText} title={id} detail={suiteFile(suite)}>
         {testCase.writtenBy && (
           <Badge title="Drafted by a model, not by a person">Written by {testCase.writtenBy}</Badge>
         )}

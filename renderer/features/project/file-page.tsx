@@ -1,6 +1,7 @@
 import { FileCode } from 'lucide-react'
 import { useEffect, useMemo, type ReactElement } from 'react'
 import type { Problem } from '#shared/errors'
+import { YAML_FILE } from '#shared/format/suite-files'
 import { CodeEditor, type Mounted } from '../../monaco/code-editor'
 import { monaco } from '../../monaco/setup'
 import { setDraft, useDraft } from '../../state/drafts'
@@ -53,7 +54,7 @@ export function FilePage({ id: file, tab: line }: { id: string; tab?: string }):
           <CodeEditor
             fills
             label={file}
-            language={file.endsWith('.yaml') ? 'yaml' : 'typescript'}
+            language={YAML_FILE.test(file) ? 'yaml' : 'typescript'}
             value={draft ?? text ?? ''}
             onChange={type}
           >

@@ -35,7 +35,7 @@ test.each(['../evil', 'a/b', 'a\\b', 'CON', 'nul.txt', 'a:b', 'a?', 'a.', '.hidd
     for (const edit of [
       toolEdit(project, id, {}),
       variantEdit(project, id, {}),
-      newCaseEdit(id, { id: 'a', input: '' }),
+      newCaseEdit(id === 'a/b' ? 'a//b' : id, { id: 'a', input: '' }),
     ])
       expect(() => workspace.save([edit])).toThrow('cannot name a file on every system')
     expect(readdirSync(dir)).toEqual(['callsheet.yaml'])
