@@ -44,6 +44,16 @@ export const mcpServerSchema = z
   })
   .refine((server) => (server.command === undefined) !== (server.url === undefined), 'needs either `command` or `url`')
 
+/** Puts outside state back before a trial that may write. `code` is a path from the project's folder. */
+const resetSchema = z
+  .strictObject(
+    { command: z.string().min(1).optional(), code: z.string().min(1).optional(), timeoutMs: timeout.optional() },
+    {
+      error: ({ code }) => (code === 'invalid_type' ? 'must be { command: … } or { code: ./FILE#EXPORT }' : undefined),
+    },
+  )
+  .refine((reset) => (reset.command === undefined) !== (reset.code === undefined), 'needs either `command` or `code`')
+
 export const settingsSchema = z.strictObject({
   version: z.literal(FORMAT_VERSION),
   name: z.string().optional(),
@@ -54,6 +64,7 @@ export const settingsSchema = z.strictObject({
     .refine((models) => !BUILT_IN_MODELS.some((id) => id in models), 'cannot redefine `mock` or `script`')
     .optional(),
   mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+  reset: resetSchema.optional(),
   defaults: z
     .strictObject({
       model: z.string().optional(),
@@ -70,6 +81,7 @@ export type Settings = z.infer<typeof settingsSchema>
 export type ModelSettings = z.infer<typeof modelSchema>
 export type Provider = NonNullable<ModelSettings['provider']>
 export type McpServer = z.infer<typeof mcpServerSchema>
+export type Reset = z.infer<typeof resetSchema>
 type Defaults = Required<NonNullable<Settings['defaults']>>
 
 export function defaultsOf(settings: Settings): Defaults {

@@ -5,7 +5,6 @@ import { expected, json, jsonObject, lintOptions, positiveInteger, timeout } fro
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 10_000
 export const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} }
-export const BODY_KINDS = ['fixtures', 'code', 'http', 'mcp'] as const
 
 export const fixtureSchema = z
   .strictObject({
@@ -45,29 +44,42 @@ export const httpSchema = z.strictObject({
   clamp: z.record(z.string(), z.strictObject({ min: z.number().optional(), max: z.number().optional() })).optional(),
 })
 
+/** The kinds of body, by their keys in a tool's file. Every table of `BodyKind` must have a row for each. */
+const BODY_SCHEMAS = {
+  fixtures: z.array(fixtureSchema),
+  code: z.string().min(1, 'must name a file, such as ./my_tool.ts'),
+  http: httpSchema,
+  mcp: z.strictObject({ server: z.string(), tool: z.string().optional() }),
+}
+
+export type BodyKind = keyof typeof BODY_SCHEMAS
+export const BODY_KINDS = Object.keys(BODY_SCHEMAS) as BodyKind[]
+
 export const toolSchema = z
   .strictObject({
     name: z.string().optional(),
+    title: z.string().optional(),
     description: z.string().optional(),
     category: z.string().optional(),
+    /** Overrules what the body suggests. */
+    effects: z.enum(['read', 'write']).optional(),
     returnDirect: z.boolean().optional(),
     timeoutMs: timeout.optional(),
     parameters: jsonObject.optional(),
-    fixtures: z.array(fixtureSchema).optional(),
-    code: z.string().min(1, 'must name a file, such as ./my_tool.ts').optional(),
-    http: httpSchema.optional(),
-    mcp: z.strictObject({ server: z.string(), tool: z.string().optional() }).optional(),
+    /** This, `annotations` and `title` are MCP's. No model sees them. */
+    outputSchema: jsonObject.optional(),
+    annotations: jsonObject.optional(),
+    ...z.object(BODY_SCHEMAS).partial().shape,
     lint: lintOptions.optional(),
   })
   .refine(
     (tool) => BODY_KINDS.filter((kind) => tool[kind] !== undefined).length <= 1,
-    'has more than one body: keep one of `fixtures`, `code`, `http` and `mcp`',
+    `has more than one body: keep one of ${listNames(BODY_KINDS)}`,
   )
 
 export type Tool = z.infer<typeof toolSchema>
 export type Fixture = z.infer<typeof fixtureSchema>
 export type HttpBody = z.infer<typeof httpSchema>
-export type BodyKind = (typeof BODY_KINDS)[number]
 
 /** All that a model learns of a tool. */
 export interface Definition {
@@ -89,8 +101,12 @@ export function bodyKindOf(tool: Tool): BodyKind | undefined {
 }
 
 export function withoutBody(tool: Tool): Tool {
-  const { fixtures: _fixtures, code: _code, http: _http, mcp: _mcp, ...rest } = tool
-  return rest
+  return Object.fromEntries(Object.entries(tool).filter(([key]) => !Object.hasOwn(BODY_SCHEMAS, key)))
+}
+
+/** The tool with fixtures that stand in for its body, and so for its effects. */
+export function withFixtures({ effects: _effects, ...tool }: Tool, fixtures: Fixture[]): Tool {
+  return { ...withoutBody(tool), fixtures }
 }
 
 /** Splits `./FILE#NAME`. `file` is relative to the project's folder, or absolute where it was written so. */

@@ -1,6 +1,6 @@
 import type { Case } from '../format/case'
 import type { Project } from '../format/project'
-import { definitionOf, NO_PARAMETERS, withoutBody, type Definition, type Tool } from '../format/tool'
+import { definitionOf, NO_PARAMETERS, withFixtures, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
 import { mapKeys, mergePatch, own, valueAt, type JsonObject } from '../json'
 import { renameProperties } from '../schema/form'
@@ -29,7 +29,7 @@ export function overlayTool(tool: Tool, overlay: Overlay = {}): Tool {
   const { name, description, fixtures, parameters: patch, replaceParameters, renameArgs } = overlay
   const parameters = patch ? (mergePatch(tool.parameters ?? NO_PARAMETERS, patch) as JsonObject) : replaceParameters
   return {
-    ...(fixtures ? { ...withoutBody(tool), fixtures } : tool),
+    ...(fixtures ? withFixtures(tool, fixtures) : tool),
     ...(name !== undefined && { name }),
     ...(description !== undefined && { description }),
     ...(parameters && { parameters: withCaseNames(parameters, renameArgs) }),
@@ -79,7 +79,7 @@ export function toolsFor(applied: AppliedVariant, testCase: Case): OfferedTool[]
   if (!testCase.fixtures) return tools
   return tools.map((offered) => {
     const fixtures = own(testCase.fixtures, offered.id)
-    return fixtures ? { ...offered, tool: { ...withoutBody(offered.tool), fixtures } } : offered
+    return fixtures ? { ...offered, tool: withFixtures(offered.tool, fixtures) } : offered
   })
 }
 

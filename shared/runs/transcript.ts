@@ -17,6 +17,8 @@ export interface ToolCall {
   result?: Json
   /** What the model was told where the call failed or was refused. */
   error?: string
+  /** Set where the tool may write. A `held` call was not carried out, and its `error` says so. */
+  write?: 'held' | 'sent'
   /** Set where the body ran. */
   durationMs?: number
 }
@@ -45,7 +47,8 @@ export interface Routing {
 
 export interface Transcript {
   turns: Turn[]
-  ending: 'answer' | 'first-turn' | 'max-steps' | 'truncated' | 'endpoint-error' | 'skipped'
+  /** `setup-error` is a failed `reset` or a recording that does not fit: nothing in the trial can be judged. */
+  ending: 'answer' | 'first-turn' | 'max-steps' | 'truncated' | 'endpoint-error' | 'setup-error' | 'skipped'
   /** The final text, or the result of a `returnDirect` tool. */
   answer: string | null
   /** Why the trial was skipped, or what the endpoint did. */
