@@ -26,6 +26,7 @@ interface McpService {
 /** Serves a project's tools, through the same checks and bodies as a run. */
 export function createMcpServer(workspace: Workspace, options: ServeOptions): McpService {
   let tools = toolsToServe(workspace, options)
+  const bodies = workspace.bodies.session()
   let underWay: Promise<unknown> = Promise.resolve()
   const server = new Server(
     { name: workspace.project.settings.name ?? 'callsheet', version },
@@ -49,7 +50,7 @@ export function createMcpServer(workspace: Workspace, options: ServeOptions): Mc
     const offered = tools.find(({ id }) => id === call.tool)
     if (!offered) throw new McpError(ErrorCode.InvalidParams, call.error!)
     if (call.error === undefined) {
-      const running = runCall(workspace.bodies, offered, call, signal)
+      const running = runCall(bodies, offered, call, signal)
       underWay = Promise.allSettled([underWay, running]).then(() => {})
       await running
     }

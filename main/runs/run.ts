@@ -230,8 +230,11 @@ export class Run {
     const { project, now, workspace } = this
     const firstTurn = isFirstTurn(project, this.options, testCase)
     const requestContext = newRequestContext(trialKey(key), this.signal)
-    const context = { project, now, firstTurn, client: this.client(model), bodies: workspace.bodies, requestContext }
-    const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context))
+    const bodies = workspace.bodies.session()
+    const context = { project, now, firstTurn, client: this.client(model), bodies, requestContext }
+    const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context)).finally(
+      bodies.close,
+    )
     this.signal.throwIfAborted()
 
     const { status, cause, causes, message } = judgeTrial(testCase, applied, { transcript, firstTurn })

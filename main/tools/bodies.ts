@@ -11,7 +11,11 @@ import { RunawayPattern, withPatternDeadline } from '../system/deadline'
 import type { ProjectContext } from '../project/context'
 
 /** `logs` is for the developer: a code body's console, or an http body's request and reply. */
-export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & { logs?: string }
+export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & {
+  logs?: string
+  /** The tool's own time, without loading, connecting or waiting for its turn. */
+  durationMs?: number
+}
 
 export interface BodyCall {
   id: string
@@ -21,6 +25,10 @@ export interface BodyCall {
   timeoutMs: number
   /** The user's Stop. */
   signal: AbortSignal
+  /** Aborted when the session of this call ends. Calls with the same signal share their state. */
+  session: AbortSignal
+  /** For a body that had to load, connect or wait: the tool's own time starts now. */
+  startClock(): void
 }
 
 /** One kind of body that reaches outside the process. It may keep processes and connections between calls. */
@@ -45,8 +53,17 @@ export function timeoutMessage(timeoutMs: number): string {
   return `The tool did not finish within ${formatNumber(timeoutMs)} ms.`
 }
 
+export function elapsedSince(started: number): number {
+  return Math.round((performance.now() - started) * 10) / 10
+}
+
 /** All that a trial needs of `Bodies`, so that a recording can stand in. */
 export type BodyCaller = Pick<Bodies, 'call'>
+
+/** The calls of one trial, chat or MCP client. Their code starts with fresh state, and shares it until `close`. */
+export interface BodySession extends BodyCaller {
+  close(): void
+}
 
 /** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop and a runaway pattern reject. */
 export class Bodies {
@@ -57,18 +74,18 @@ export class Bodies {
     this.#context = context
   }
 
-  /** `args` must be valid, and named as the body knows them. */
-  async call({ id, tool }: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<Outcome> {
-    const filled = tool.parameters ? fillDefaults(tool.parameters, args) : args
-    try {
-      return this.#checked(
-        await this.#run({ id, tool, args: filled, timeoutMs: tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS, signal }),
-      )
-    } catch (error) {
-      signal.throwIfAborted()
-      if (error instanceof RunawayPattern) throw new RunawayPattern(`In the fixtures of \`${id}\`: ${error.message}`)
-      return this.#checked({ error: messageOf(error) })
+  session(): BodySession {
+    const end = new AbortController()
+    return {
+      call: (offered, args, signal) => this.#call(offered, args, signal, end.signal),
+      close: () => end.abort(null),
     }
+  }
+
+  /** One call in a session of its own. `args` must be valid, and named as the body knows them. */
+  async call(offered: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<Outcome> {
+    const session = this.session()
+    return session.call(offered, args, signal).finally(session.close)
   }
 
   async close(): Promise<void> {
@@ -77,12 +94,35 @@ export class Bodies {
     await Promise.all(bodies.map(async (body) => (await body).close()))
   }
 
+  async #call(
+    { id, tool }: OfferedTool,
+    given: JsonObject,
+    signal: AbortSignal,
+    session: AbortSignal,
+  ): Promise<Outcome> {
+    const args = tool.parameters ? fillDefaults(tool.parameters, given) : given
+    const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS
+    let started = performance.now()
+    const startClock = (): void => void (started = performance.now())
+    const outcome = await this.#run({ id, tool, args, timeoutMs, signal, session, startClock }).catch(
+      (error: unknown): Outcome => {
+        signal.throwIfAborted()
+        if (error instanceof RunawayPattern) throw new RunawayPattern(`In the fixtures of \`${id}\`: ${error.message}`)
+        return { error: messageOf(error) }
+      },
+    )
+    const durationMs = elapsedSince(started)
+    return { ...this.#checked(outcome), durationMs }
+  }
+
   async #run(call: BodyCall): Promise<Outcome> {
     const kind = liveKindOf(call.tool)
     if (!kind) return call.tool.fixtures ? playFixture(call.tool.fixtures, call) : { result: 'ok' }
     this.#context.requireTrust(`run the ${kind} body of \`${call.id}\``)
     if (!this.#live.has(kind)) this.#live.set(kind, LIVE_BODIES[kind](this.#context))
-    return (await this.#live.get(kind)!).call(call)
+    const body = await this.#live.get(kind)!
+    call.startClock()
+    return body.call(call)
   }
 
   #checked(outcome: Outcome): Outcome {

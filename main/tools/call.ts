@@ -62,9 +62,8 @@ export async function runCall(
   call: ToolCall,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const started = performance.now()
   const { logs, ...outcome } = await bodies.call(offered, call.args, signal)
-  Object.assign(call, outcome, { durationMs: elapsedSince(started) })
+  Object.assign(call, { durationMs: 0 }, outcome)
   return logs
 }
 
@@ -79,8 +78,4 @@ export async function callAlone(
     offered,
   ])
   return { call, logs: call.error === undefined ? await runCall(bodies, offered, call, signal) : undefined }
-}
-
-export function elapsedSince(started: number): number {
-  return Math.round((performance.now() - started) * 10) / 10
 }

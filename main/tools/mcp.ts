@@ -25,7 +25,7 @@ export class McpBody implements LiveBody {
     this.#context = context
   }
 
-  async call({ id, tool, args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
+  async call({ id, tool, args, timeoutMs, signal, startClock }: BodyCall): Promise<Outcome> {
     const { server: serverName, tool: name = id } = tool.mcp!
     const server = own(this.#context.project.settings.mcpServers, serverName)
     if (!server) return { error: `The project has no MCP server \`${serverName}\`.` }
@@ -37,6 +37,7 @@ export class McpBody implements LiveBody {
     try {
       const client = await Promise.race([connection.client, once(stop.signal, 'abort').then(() => undefined)])
       signal.throwIfAborted()
+      startClock()
       const options = { timeout: timeoutMs, signal: stop.signal }
       return outcomeOf((await client!.callTool({ name, arguments: args }, undefined, options)) as CallToolResult)
     } catch (error) {
