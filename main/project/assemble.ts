@@ -1,5 +1,6 @@
 import type { Problem } from '#shared/errors'
 import type { Case } from '#shared/format/case'
+import type { Link } from '#shared/format/link'
 import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, variantReferenceMistakes } from '#shared/format/references'
 import { FORMAT_VERSION, modelIds, type Settings } from '#shared/format/settings'
@@ -18,6 +19,7 @@ export interface ParsedFiles {
   settings: ItemFile<Settings>
   tools: Map<string, ItemFile<Tool>>
   variants: Map<string, ItemFile<Variant>>
+  links: Map<string, ItemFile<Link>>
   suites: Map<string, SuitePiece[]>
   sources: Map<string, string>
   /** What is wrong with the files' names and folders. */
@@ -75,7 +77,8 @@ export function assemble(files: ParsedFiles): Project {
   }
 
   const suites = assembleSuites(files.suites, named, problems)
-  return { settings, tools, suites, variants, sources: Object.fromEntries(files.sources), problems }
+  const links = files.links.size > 0 && { links: collect('links', files.links) }
+  return { settings, tools, suites, variants, ...links, sources: Object.fromEntries(files.sources), problems }
 }
 
 let lastCheck: { names: string; sound: WeakSet<Case> } | undefined

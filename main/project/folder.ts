@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
+import { linkSchema } from '#shared/format/link'
 import { allCases, type Project } from '#shared/format/project'
 import { FORMAT_VERSION, settingsSchema } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
@@ -25,6 +26,7 @@ export class ProjectFolder {
     settings: { text: '', flaws: [] },
     tools: new Map(),
     variants: new Map(),
+    links: new Map(),
     suites: new Map(),
     sources: new Map(),
     misplaced: [],
@@ -95,10 +97,11 @@ export class ProjectFolder {
     const [folder, id] = [path.split('/')[0], idOfFile(path)]
     const store = <T>(items: Map<string, T>, parse: (text: string) => T): unknown =>
       text === undefined && !failure ? items.delete(id) : items.set(id, parse(text ?? ''))
-    const { tools, variants, suites } = this.files
+    const { tools, variants, links, suites } = this.files
     if (folder === 'tools') store(tools, (yaml) => unreadable ?? parseItem(yaml, toolSchema, 'The tool'))
     else if (folder === 'variants')
       store(variants, (yaml) => unreadable ?? parseItem(yaml, variantSchema, 'The variant'))
+    else if (folder === 'links') store(links, (yaml) => unreadable ?? parseItem(yaml, linkSchema, 'The link'))
     else if (folder === 'cases')
       store(suites, (yaml) => (unreadable ? [unreadable] : parseSuite(yaml, parsed.concat(suites.get(id) ?? []))))
     else this.files.settings = unreadable ?? parseItem(text ?? '', settingsSchema, 'The settings file')

@@ -7,12 +7,13 @@ import { foldName } from '#shared/names'
 import { describeSystemError } from '../system/files'
 import { whyNotRead } from './stray-files'
 
-export const ITEM_FOLDERS = ['tools', 'cases', 'variants']
-export const ITEM_FILE = /^(?:(?:tools|variants)\/[^/\\.][^/\\]*\.yaml|cases(?:\/[^/\\.][^/\\]*)+\.[Yy][Aa]?[Mm][Ll])$/
+export const ITEM_FOLDERS = ['tools', 'cases', 'variants', 'links']
+export const ITEM_FILE =
+  /^(?:(?:tools|variants|links)\/[^/\\.][^/\\]*\.yaml|cases(?:\/[^/\\.][^/\\]*)+\.[Yy][Aa]?[Mm][Ll])$/
 /** The usual misspelling of the settings file's name. */
 export const STRAY_SETTINGS_FILE = 'callsheet.yml'
 
-/** The ID of the tool, suite or variant that an `ITEM_FILE` holds. */
+/** The ID of the tool, suite, variant or link that an `ITEM_FILE` holds. */
 export function idOfFile(path: string): string {
   return path.startsWith('cases/') ? suiteOfFile(path) : path.slice(path.indexOf('/') + 1, -'.yaml'.length)
 }
@@ -21,7 +22,7 @@ export function isPassedOver(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules'
 }
 
-/** A project's tool, suite and variant files. A file that would be passed over in silence is a problem. */
+/** A project's tool, suite, variant and link files. A file that would be passed over in silence is a problem. */
 export function listItemFiles(dir: string): { paths: string[]; problems: Problem[] } {
   const paths = new Map<string, string>()
   const twins: string[] = []

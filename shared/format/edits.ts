@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { isObject, own } from '../json'
+import { isObject, mapKeys, own, withValueAt } from '../json'
 import { entryOf } from '../maps'
 import { caseSchema, type Case } from './case'
 import { findMistakes } from './check'
 import { itemId } from './ids'
+import { linkOf, linkSchema, type Link } from './link'
 import { findCase, type Project } from './project'
 import { settingsSchema, type Settings } from './settings'
 import { SETTINGS_FILE } from './settings-file'
@@ -23,6 +24,7 @@ export const editSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('settings'), ...change<Settings>() }),
   z.object({ kind: z.literal('tool'), id: itemId, from: itemId.optional(), ...change<Tool>() }),
   z.object({ kind: z.literal('variant'), id: itemId, from: itemId.optional(), ...change<Variant>() }),
+  z.object({ kind: z.literal('link'), id: itemId, from: itemId.optional(), ...change<Link>() }),
   z.object({ kind: z.literal('case'), suite: itemId, index: z.int().optional(), ...change<Case>() }),
   z.object({ kind: z.literal('source'), file: itemId, before: z.string().nullable(), after: z.string().nullable() }),
 ])
@@ -51,6 +53,7 @@ export const ITEM_SCHEMAS: Record<Exclude<Edit['kind'], 'source'>, z.ZodType<unk
   settings: settingsSchema,
   tool: toolSchema,
   variant: variantSchema,
+  link: linkSchema,
   case: caseSchema,
 }
 
@@ -76,8 +79,8 @@ export function invert(edits: Edit[]): Edit[] {
 export function applyEdits(project: Project, edits: Edit[]): Project {
   let { settings } = project
   const parts = new Map<string, Map<string, unknown>>()
-  const set = (part: 'tools' | 'variants' | 'sources' | 'suites', key: string, value: unknown): void => {
-    const items = entryOf(parts, part, () => new Map(Object.entries(project[part])))
+  const set = (part: 'tools' | 'variants' | 'links' | 'sources' | 'suites', key: string, value: unknown): void => {
+    const items = entryOf(parts, part, () => new Map(Object.entries(project[part] ?? {})))
     if (value === null) items.delete(key)
     else items.set(key, value)
   }
@@ -119,6 +122,21 @@ export function toolEdit(project: Project, id: string, after: Tool | null, from?
 
 export function variantEdit(project: Project, id: string, after: Variant | null, from?: string): Edit {
   return { kind: 'variant', id, from, before: own(project.variants, id) ?? null, after }
+}
+
+export function linkEdit(project: Project, id: string, after: Link | null): Edit {
+  return { kind: 'link', id, before: own(project.links, id) ?? null, after }
+}
+
+/** Has a tool's link follow it to a new ID. With none, the link ends, and a sync will not offer the tool again. */
+export function relinkEdits(project: Project, id: string, newId: string | null): Edit[] {
+  const linked = linkOf(project, id)
+  if (!linked) return []
+  const { linkId, link, shipped } = linked
+  if (newId !== null)
+    return [linkEdit(project, linkId, { ...link, tools: mapKeys(link.tools!, (key) => (key === id ? newId : key)) })]
+  const leftOut = [...new Set([...(link.leftOut ?? []), shipped.name ?? id])]
+  return [linkEdit(project, linkId, { ...withValueAt(link, ['tools', id], undefined), leftOut })]
 }
 
 export function sourceEdit(project: Project, file: string, after: string | null): Edit {

@@ -3,6 +3,7 @@ import { own } from '../json'
 import { entryOf, memoize } from '../maps'
 import { suggest } from '../text'
 import { expectedTools, type Case } from './case'
+import type { Links, SourceChanges } from './link'
 import type { Settings } from './settings'
 import type { Tool } from './tool'
 import type { Variant } from './variant'
@@ -13,6 +14,9 @@ export interface Project {
   tools: Record<string, Tool>
   suites: Record<string, Case[]>
   variants: Record<string, Variant>
+  links?: Links
+  /** What the linked sources have changed, once they are read. It is merged into the rest, saved or not. */
+  sourceChanges?: SourceChanges
   /** The text of the files that `code` bodies name, by their paths from the project's folder. */
   sources: Record<string, string>
   problems: Problem[]
@@ -56,9 +60,12 @@ export function casesExpecting({ suites }: Pick<Project, 'suites'>, tool: string
 }
 
 /** A file with a mistake gives the project no item, but its ID is taken all the same. */
-export function takenIds(project: Project, folder: 'tools' | 'variants'): string[] {
+export function takenIds(project: Project, folder: 'tools' | 'variants' | 'links'): string[] {
   const itemFile = new RegExp(`^${folder}/(.+)\\.yaml$`)
-  return [...Object.keys(project[folder]), ...project.problems.flatMap(({ file }) => itemFile.exec(file)?.[1] ?? [])]
+  return [
+    ...Object.keys(project[folder] ?? {}),
+    ...project.problems.flatMap(({ file }) => itemFile.exec(file)?.[1] ?? []),
+  ]
 }
 
 /** The mistakes that a job would meet: those in other variants, or in cases that it does not use, do no harm. */

@@ -1,4 +1,5 @@
 import type { Case } from '../format/case'
+import type { Link } from '../format/link'
 import type { McpServer } from '../format/settings'
 import type { Tool } from '../format/tool'
 import type { Table } from './columns'
@@ -40,4 +41,8 @@ export interface Found {
   /** The server that the tools' `mcp` bodies name. */
   server?: { name: string; settings: McpServer }
   table?: Table
+  /** The absolute paths of all the user's files that the definitions depend on. */
+  inputs?: string[]
+  /** Set where the tools can be read again, and so are linked. `files` has each tool's file, by its ID. */
+  origin?: Pick<Link, 'from' | 'baseUrl'> & { files: Record<string, string> }
 }

@@ -2,6 +2,7 @@ import { requestOf, type Case } from '../format/case'
 import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
 import { suiteNamed } from '../format/suite-files'
+import { linkOf, type SourceTool } from '../format/link'
 import { allCases, takenIds, type Project } from '../format/project'
 import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
@@ -10,6 +11,7 @@ import { refuseOverLimit } from '../limits'
 import { nameClaimer } from '../names'
 import { count, listNames } from '../text'
 import type { Found } from './found'
+import { planLink } from './linking'
 import { shortened } from './names'
 
 export type Resolution = 'skip' | 'replace' | 'keep-both'
@@ -57,6 +59,7 @@ export function planImport(project: Project, found: Found, choices: Choices): Im
     plan.edits.unshift(
       settingsEdit(project, withValueAt(project.settings, ['mcpServers', server.name], server.settings)),
     )
+  plan.edits.push(...planLink(project, found, plan.items))
   const cases = found.cases.map((testCase) => mapToolIds(testCase, idOf))
   const replaced = planCases(project, cases, tools, choices, plan)
   pinOfferedTools(project, tools, replaced, plan)
@@ -98,6 +101,12 @@ function isSameTool(id: string, old: Tool, incoming: Tool): boolean {
   return jsonEqual(whole(old), whole(replacement(old, incoming)))
 }
 
+/** True for a linked module's tool that another module imports, and exports again. */
+function isPassedOn(linked: SourceTool | undefined, incoming: Tool, file: string | undefined): boolean {
+  if (!linked?.shipped.code || !incoming.code || linked.file === file) return false
+  return jsonEqual(definitionOf('', linked.shipped), definitionOf('', incoming))
+}
+
 /** Returns the project's tools as they would be, and the way from a case's word for a tool to its ID among them. */
 function planTools(
   project: Project,
@@ -117,7 +126,12 @@ function planTools(
     const key = `tool:${id}`
     const name = tool.name ?? id
     const namesakes = byName.get(name) ?? []
-    const same = namesakes.find((other) => !replaced.has(other) && isSameTool(other, project.tools[other]!, tool))
+    const same = namesakes.find(
+      (other) =>
+        !replaced.has(other) &&
+        (isSameTool(other, project.tools[other]!, tool) ||
+          isPassedOn(linkOf(project, other), tool, found.origin?.files[id])),
+    )
     // Each BFCL question brings its own tools, and the same name for another tool is no clash there.
     const clashesWith = same || found.format === 'bfcl' ? undefined : namesakes.find((other) => !replaced.has(other))
     const outcome = same ? 'same' : outcomeOf(key, choices, clashesWith !== undefined)

@@ -6,7 +6,12 @@ import { stemOf } from './names'
 
 export const sourceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text'), text: z.string(), name: z.string().optional(), answers: z.string().optional() }),
-  z.object({ kind: z.literal('file'), path: z.string(), answers: z.string().optional() }),
+  z.object({
+    kind: z.literal('file'),
+    path: z.string(),
+    factory: z.string().optional(),
+    answers: z.string().optional(),
+  }),
   z.object({ kind: z.literal('mcp'), server: mcpServerSchema }),
 ])
 

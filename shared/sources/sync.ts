@@ -1,0 +1,161 @@
+import { applyEdits, linkEdit, toolEdit, type Edit } from '../format/edits'
+import {
+  linkedTools,
+  NO_CHANGES,
+  type Link,
+  type LinkedTool,
+  type SourceChanges,
+  type SourceTool,
+} from '../format/link'
+import { takenIds, type Project } from '../format/project'
+import { definitionOf, type Tool } from '../format/tool'
+import { own } from '../json'
+import { toJson } from '../json-text'
+import { memoize } from '../maps'
+import { renameInCase, type Renaming } from '../refactor/renaming'
+import { mergeTool } from './merge'
+import { pairTools } from './pairing'
+
+/** What one link's source holds now. */
+export interface Reading {
+  from: string
+  tools: SourceTool[]
+  /** The files that could not be read. Their tools stay as they were. */
+  failures: Omit<SourceChanges['failures'][number], 'linkId'>[]
+}
+
+export interface Readings {
+  /** By link ID. A link that has not been read is taken to be unchanged. */
+  links: Record<string, Reading>
+  /** What the user's modules define, by the `code` that names it, for tools that have no link. */
+  unlinked: Record<string, SourceTool>
+}
+
+export const NO_READINGS: Readings = { links: {}, unlinked: {} }
+
+export interface Sync {
+  /** The project as its sources define it now, with the edits made here. */
+  project: Project
+  /** What would bring the files to that state. */
+  edits: Edit[]
+}
+
+type Recorded = LinkedTool & { id: string }
+type Found = SourceTool & { linkId: string }
+
+const textOf = memoize((tool: Tool) => toJson(tool))
+const definitionText = memoize((tool: Tool) => toJson(definitionOf('', tool)))
+
+/** Merges what the sources say now into the project. It is pure: nothing is read and nothing is saved. */
+export function planSync(project: Project, readings: Readings): Sync {
+  if (readings === NO_READINGS) return { project, edits: [] }
+  const read = Object.entries(project.links ?? {}).flatMap(([linkId, link]) => {
+    const reading = own(readings.links, linkId)
+    return reading?.from === link.from ? [{ linkId, link, reading }] : []
+  })
+  const changes: SourceChanges = { ...NO_CHANGES, merged: [], conflicts: [], removed: [] }
+  changes.failures = read.flatMap(({ linkId, reading }) => reading.failures.map((failure) => ({ ...failure, linkId })))
+  const drafts = new Map(read.map(({ linkId }) => [linkId, new Map<string, SourceTool>()]))
+  const leftOut = new Map(read.map(({ linkId, link }) => [linkId, new Set(link.leftOut)]))
+
+  const recorded: Recorded[] = []
+  const taken = new Set(takenIds(project, 'tools'))
+  for (const [recordedId, linked] of linkedTools(project)) {
+    const { linkId, link, file, shipped } = linked
+    if (!drafts.has(linkId)) continue
+    const id = taken.has(recordedId) ? recordedId : heirOf(project, shipped)
+    if (id === undefined) {
+      leftOut.get(linkId)!.add(shipped.name ?? recordedId)
+      continue
+    }
+    drafts.get(linkId)!.set(id, { file, shipped })
+    const isUnread = changes.failures.some((each) => each.linkId === linkId && [file, link.from].includes(each.file))
+    if (!isUnread) recorded.push({ ...linked, id })
+  }
+  const known = new Set(recorded.map(({ file, shipped }) => toJson([file, shipped.name])))
+  const found = read.flatMap(({ linkId, reading }) =>
+    reading.tools
+      .filter(({ file, shipped: { name } }) => !leftOut.get(linkId)!.has(name!) || known.has(toJson([file, name])))
+      .map((tool): Found => ({ ...tool, linkId })),
+  )
+
+  const pairs = pairTools(recorded, found)
+  const edits: Edit[] = []
+  const renamings: Renaming[] = []
+  for (const old of recorded) {
+    const { id } = old
+    const [now, here] = [pairs.get(old), own(project.tools, id)]
+    if (!now) changes.removed.push(id)
+    if (!now || !here) continue
+    let { shipped } = old
+    if (textOf(shipped) !== textOf(now.shipped)) {
+      const merge = mergeTool(id, shipped, now.shipped, here)
+      shipped = merge.shipped
+      changes.merged.push(...merge.merged)
+      changes.conflicts.push(...merge.conflicts)
+      if (merge.tool !== here) edits.push(toolEdit(project, id, merge.tool))
+      const [oldName, newName] = [here.name ?? id, merge.tool.name ?? id]
+      if (oldName !== newName) renamings.push({ id, oldName, newName, args: {} })
+    }
+    if (now.file !== old.file) changes.merged.push({ tool: id, path: ['file'], base: old.file, source: now.file })
+    if (now.linkId !== old.linkId) drafts.get(old.linkId)!.delete(id)
+    drafts.get(now.linkId)!.set(id, { file: now.file, shipped })
+  }
+  changes.added = newTools(found, new Set(pairs.values()))
+  changes.offers = offersIn(project, readings)
+
+  edits.push(...historyEdits(project, renamings))
+  for (const { linkId, link } of read) {
+    const after = withTools(link, drafts.get(linkId)!, leftOut.get(linkId)!)
+    if (!isSameRecord(link, after)) edits.push(linkEdit(project, linkId, after))
+  }
+  // A module that has moved is no mistake in a tool that follows it.
+  const followed = changes.merged.flatMap(({ tool, path }) => (path[0] === 'code' ? `tools/${tool}.yaml` : []))
+  const problems = project.problems.filter(({ file }) => !followed.includes(file))
+  return { project: { ...applyEdits(project, edits), problems, sourceChanges: changes }, edits }
+}
+
+/** The tool that a recorded one became, where its file was renamed by hand. */
+function heirOf(project: Project, { name }: Tool): string | undefined {
+  return Object.keys(project.tools).find((id) => project.tools[id]!.name === name && !linkedTools(project).has(id))
+}
+
+/** A tool that a second file passes on is not a new one. */
+function newTools(found: Found[], paired: Set<Found>): Found[] {
+  if (found.length === paired.size) return []
+  const seen = new Set(Array.from(paired, ({ shipped }) => definitionText(shipped)))
+  return found.filter(({ shipped }) => !seen.has(definitionText(shipped)) && seen.add(definitionText(shipped)))
+}
+
+function offersIn(project: Project, { unlinked }: Readings): SourceChanges['offers'] {
+  return Object.entries(project.tools).flatMap(([id, { code }]) => {
+    const original = code === undefined || linkedTools(project).has(id) ? undefined : own(unlinked, code)
+    return original ? [{ ...original, tool: id }] : []
+  })
+}
+
+/** The earlier turns of a case call a tool by the name that the model saw. */
+function historyEdits({ suites }: Project, renamings: Renaming[]): Edit[] {
+  if (renamings.length === 0) return []
+  return Object.entries(suites).flatMap(([suite, cases]) =>
+    cases.flatMap((before, index): Edit[] => {
+      const after = before.messages ? renamings.reduce(renameInCase, before) : before
+      return after === before || toJson(after) === toJson(before) ? [] : [{ kind: 'case', suite, index, before, after }]
+    }),
+  )
+}
+
+function withTools(link: Link, tools: Map<string, SourceTool>, leftOut: Set<string>): Link {
+  return { ...link, ...(leftOut.size > 0 && { leftOut: [...leftOut] }), tools: Object.fromEntries(tools) }
+}
+
+function isSameRecord(before: Link, after: Link): boolean {
+  const entries = Object.entries(after.tools!)
+  return (
+    entries.length === Object.keys(before.tools ?? {}).length &&
+    entries.every(([id, { file, shipped }]) => {
+      const old = own(before.tools, id)
+      return old?.file === file && textOf(old.shipped) === textOf(shipped)
+    })
+  )
+}
