@@ -1,31 +1,21 @@
 import { mapKeys, own, type Path } from '../json'
 import { listNames, suggest } from '../text'
-import { alternativesOf, expectedTools, type Case, type Expectation, type ExpectedCall } from './case'
+import { alternativesOf, expectedTools, type Case, type Expectation } from './case'
 import type { Mistake } from '../errors'
 import type { Project } from './project'
 import type { Variant } from './variant'
 
-/** A case with each call mapped that it makes, expects or scripts. Calls in `messages` hold names, not IDs, and stay. */
-export function mapCalls(
-  testCase: Case,
-  map: <Call extends Pick<ExpectedCall, 'tool' | 'args'>>(call: Call) => Call,
-): Case {
+/** A case with every mention of a tool's ID mapped. Calls in `messages` hold names, not IDs, and stay. */
+export function mapToolIds(testCase: Case, map: (id: string) => string): Case {
+  const inCall = <Call extends { tool: string }>(call: Call): Call => ({ ...call, tool: map(call.tool) })
   const inItem = <T extends Pick<Expectation, 'calls'>>(item: T): T =>
-    item.calls ? { ...item, calls: item.calls.map(map) } : item
-  const { call, expect, script } = testCase
+    item.calls ? { ...item, calls: item.calls.map(inCall) } : item
+  const { call, expect, script, tools, fixtures } = testCase
   return {
     ...testCase,
-    ...(call && { call: map(call) }),
+    ...(call && { call: inCall(call) }),
     ...(expect && { expect: Array.isArray(expect) ? expect.map(inItem) : inItem(expect) }),
     ...(script && { script: script.map(inItem) }),
-  }
-}
-
-/** A case with every mention of a tool's ID mapped. */
-export function mapToolIds(testCase: Case, map: (id: string) => string): Case {
-  const { tools, fixtures } = testCase
-  return {
-    ...mapCalls(testCase, (call) => ({ ...call, tool: map(call.tool) })),
     ...(tools && { tools: tools.map(map) }),
     ...(fixtures && { fixtures: mapKeys(fixtures, map) }),
   }

@@ -1,35 +1,10 @@
-import { jsonEqual, mapKeys, own, withValueAt } from '../json'
-import { renameInCase, renameInOverlay, renameInTool } from './renaming'
-import { expectedTools, type Case } from '../format/case'
-import { sourceEdit, toolEdit, variantEdit, type Edit } from '../format/edits'
+import { sourceEdit, toolEdit, type Edit } from '../format/edits'
 import type { Project } from '../format/project'
-import { mapToolIds } from '../format/references'
-import { parseCodeReference, type Tool } from '../format/tool'
-import type { Overlay } from '../format/variant'
-
-/** An edit for each case that `change` alters, or deletes by returning null. */
-function caseEdits({ suites }: Project, change: (testCase: Case) => Case | null): Edit[] {
-  const edits = Object.entries(suites).flatMap(([suite, cases]) =>
-    cases.flatMap((before, index): Edit[] => {
-      const after = change(before)
-      return jsonEqual(before, after) ? [] : [{ kind: 'case', suite, index, before, after }]
-    }),
-  )
-  // The last goes first, so that an undo puts each back at its index.
-  return edits.toReversed()
-}
-
-function overlayEdits(
-  project: Project,
-  id: string,
-  change: (tools: Record<string, Overlay>) => Record<string, Overlay>,
-): Edit[] {
-  return Object.entries(project.variants).flatMap(([name, variant]) =>
-    variant.tools && own(variant.tools, id)
-      ? variantEdit(project, name, { ...variant, tools: change(variant.tools) })
-      : [],
-  )
-}
+import { definitionOf, NO_PARAMETERS, parseCodeReference, type Tool } from '../format/tool'
+import { jsonEqual, own, withValueAt } from '../json'
+import { detectMoves } from './detect'
+import { moveInSchema, type ParameterMove } from './parameters'
+import { followInBody, referenceEdits } from './references'
 
 /** The tool's code file, where it is named after the tool and no other tool uses it. */
 function ownSource({ tools, sources }: Project, id: string): string | undefined {
@@ -60,43 +35,39 @@ function removeFiles(project: Project, id: string): Edit[] {
 /** Cases and variants follow. The name that the model sees follows too, unless it was worded apart from the ID. */
 export function renameTool(project: Project, id: string, newId: string): Edit[] {
   const { name = id } = own(project.tools, id)!
-  const rename = (other: string): string => (other === id ? newId : other)
-  const copy = copyTool(project, id, newId, rename(name))
+  const newName = name === id ? newId : name
+  const copy = copyTool(project, id, newId, newName)
   const hasMovedCode = copy.length > 1
   return [
     ...copy,
-    ...caseEdits(project, (testCase) => mapToolIds(testCase, rename)),
-    ...overlayEdits(project, id, (tools) => mapKeys(tools, rename)),
+    ...referenceEdits(project, [{ id, newId, newName, moves: [] }]),
     ...(hasMovedCode ? removeFiles(project, id) : [toolEdit(project, id, null)]),
   ]
 }
 
 /** The cases that expect the tool go with it, since they could never run. Other mentions of it are dropped. */
 export function deleteTool(project: Project, id: string): Edit[] {
-  const forget = (testCase: Case): Case | null => {
-    if (expectedTools(testCase).includes(id)) return null
-    const offering = withValueAt(
-      testCase,
-      ['tools'],
-      testCase.tools?.filter((other) => other !== id),
-    )
-    return testCase.fixtures ? withValueAt(offering, ['fixtures', id], undefined) : offering
-  }
+  const { name: newName } = definitionOf(id, own(project.tools, id)!)
+  return [...referenceEdits(project, [{ id, newId: null, newName, moves: [] }]), ...removeFiles(project, id)]
+}
+
+/** Gives a tool a new definition. Its body, which still uses the old names, follows with the cases and variants. */
+export function changeTool(
+  project: Project,
+  id: string,
+  after: Tool,
+  moves = detectMoves(own(project.tools, id)?.parameters, after.parameters),
+): Edit[] {
   return [
-    ...caseEdits(project, forget),
-    ...overlayEdits(project, id, (tools) => withValueAt(tools, [id], undefined)),
-    ...removeFiles(project, id),
+    toolEdit(project, id, followInBody(after, moves)),
+    ...referenceEdits(project, [{ id, newId: id, newName: definitionOf(id, after).name, moves }]),
   ]
 }
 
-/** Renames a top-level parameter. Fixtures, HTTP placeholders, cases and variants follow, and code does not. */
-export function renameParameter(project: Project, id: string, key: string, newKey: string): Edit[] {
+/** Renames or removes a parameter, at any depth. Code does not follow. */
+export function moveParameter(project: Project, id: string, move: ParameterMove): Edit[] {
   const tool = own(project.tools, id)!
-  const { name = id } = tool
-  const args = { [key]: newKey }
-  return [
-    toolEdit(project, id, renameInTool(tool, args)),
-    ...caseEdits(project, (testCase) => renameInCase(testCase, { id, oldName: name, newName: name, args })),
-    ...overlayEdits(project, id, (tools) => withValueAt(tools, [id], renameInOverlay(tools[id]!, args))),
-  ]
+  return changeTool(project, id, { ...tool, parameters: moveInSchema(tool.parameters ?? NO_PARAMETERS, [move]) }, [
+    move,
+  ])
 }

@@ -48,10 +48,6 @@ export function withRequired(node: JsonObject, key: string, isRequired: boolean)
   return withValueAt(node, ['required'], unlessEmpty(required))
 }
 
-export function withoutProperty(node: JsonObject, key: string): JsonObject {
-  return withValueAt(withRequired(node, key, false), ['properties', key], undefined)
-}
-
 export function renameProperties(node: JsonObject, rename: (key: string) => string): JsonObject {
   const { properties, required } = node
   return {

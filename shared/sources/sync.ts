@@ -12,7 +12,8 @@ import { definitionOf, type Tool } from '../format/tool'
 import { own } from '../json'
 import { toJson } from '../json-text'
 import { memoize } from '../maps'
-import { renameInCase, type Renaming } from '../refactor/renaming'
+import { detectMoves } from '../refactor/detect'
+import { followInBody, referenceEdits, type ToolChange } from '../refactor/references'
 import { mergeTool } from './merge'
 import { pairTools } from './pairing'
 
@@ -81,7 +82,7 @@ export function planSync(project: Project, readings: Readings): Sync {
 
   const pairs = pairTools(recorded, found)
   const edits: Edit[] = []
-  const renamings: Renaming[] = []
+  const toolChanges: ToolChange[] = []
   for (const old of recorded) {
     const { id } = old
     const [now, here] = [pairs.get(old), own(project.tools, id)]
@@ -93,9 +94,9 @@ export function planSync(project: Project, readings: Readings): Sync {
       shipped = merge.shipped
       changes.merged.push(...merge.merged)
       changes.conflicts.push(...merge.conflicts)
-      if (merge.tool !== here) edits.push(toolEdit(project, id, merge.tool))
-      const [oldName, newName] = [here.name ?? id, merge.tool.name ?? id]
-      if (oldName !== newName) renamings.push({ id, oldName, newName, args: {} })
+      const moves = detectMoves(here.parameters, merge.tool.parameters)
+      if (merge.tool !== here) edits.push(toolEdit(project, id, followInBody(merge.tool, moves)))
+      toolChanges.push({ id, newId: id, newName: merge.tool.name ?? id, moves })
     }
     if (now.file !== old.file) changes.merged.push({ tool: id, path: ['file'], base: old.file, source: now.file })
     if (now.linkId !== old.linkId) drafts.get(old.linkId)!.delete(id)
@@ -104,7 +105,7 @@ export function planSync(project: Project, readings: Readings): Sync {
   changes.added = newTools(found, new Set(pairs.values()))
   changes.offers = offersIn(project, readings)
 
-  edits.push(...historyEdits(project, renamings))
+  edits.push(...referenceEdits(project, toolChanges))
   for (const { linkId, link } of read) {
     const after = withTools(link, drafts.get(linkId)!, leftOut.get(linkId)!)
     if (!isSameRecord(link, after)) edits.push(linkEdit(project, linkId, after))
@@ -132,17 +133,6 @@ function offersIn(project: Project, { unlinked }: Readings): SourceChanges['offe
     const original = code === undefined || linkedTools(project).has(id) ? undefined : own(unlinked, code)
     return original ? [{ ...original, tool: id }] : []
   })
-}
-
-/** The earlier turns of a case call a tool by the name that the model saw. */
-function historyEdits({ suites }: Project, renamings: Renaming[]): Edit[] {
-  if (renamings.length === 0) return []
-  return Object.entries(suites).flatMap(([suite, cases]) =>
-    cases.flatMap((before, index): Edit[] => {
-      const after = before.messages ? renamings.reduce(renameInCase, before) : before
-      return after === before || toJson(after) === toJson(before) ? [] : [{ kind: 'case', suite, index, before, after }]
-    }),
-  )
 }
 
 function withTools(link: Link, tools: Map<string, SourceTool>, leftOut: Set<string>): Link {

@@ -3,11 +3,13 @@ import { settingsEdit, toolEdit, variantEdit, type Edit } from '../format/edits'
 import type { Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
-import { jsonEqual, mapValues, own, withValueAt } from '../json'
+import { jsonEqual, own } from '../json'
 import { toJson } from '../json-text'
 import { overlayTool } from '../runs/applied-variant'
 import { changesNothing, withOverlay } from './overlay'
-import { canRenameArguments, renameInCase, renameInOverlay, renameInTool, type Renaming } from '../refactor/renaming'
+import { detectMoves } from '../refactor/detect'
+import { moveInSchema, topLevelMoves } from '../refactor/parameters'
+import { canRenameArguments, followInBody, referenceEdits, type ToolChange } from '../refactor/references'
 
 interface Adoption {
   /** To be made together, and undone together. */
@@ -22,7 +24,7 @@ interface Adoption {
  */
 export function adopt(project: Project, name: string, variant: Variant): Adoption {
   const edits: Edit[] = []
-  const renamings: Renaming[] = []
+  const changes: ToolChange[] = []
   const leftovers: string[] = []
   let rest: Variant = variant.routing ? { routing: variant.routing } : {}
   if (variant.routing) leftovers.push('Picking a category first is a design for your agent, not part of a tool.')
@@ -36,23 +38,21 @@ export function adopt(project: Project, name: string, variant: Variant): Adoptio
     if (fixtures && !takesFixtures) leftovers.push(`Its fixtures would replace the real body of \`${id}\`.`)
     if (renameArgs && !takesNames) leftovers.push(`The body of \`${id}\` still reads its arguments by their old names.`)
 
-    const args = (takesNames && renameArgs) || {}
-    const tool = renameInTool(overlayTool(original, takesFixtures ? { ...wording, fixtures } : wording), args)
-    edits.push(toolEdit(project, id, tool))
-    renamings.push({ id, oldName: definitionOf(id, original).name, newName: definitionOf(id, tool).name, args })
+    const renames = topLevelMoves(takesNames ? renameArgs : {})
+    const worded = overlayTool(original, { ...wording, renameArgs, fixtures: takesFixtures ? fixtures : undefined })
+    const moves = [...renames, ...detectMoves(original.parameters, worded.parameters)]
+    const parameters = worded.parameters && moveInSchema(worded.parameters, renames)
+    edits.push(toolEdit(project, id, { ...followInBody(worded, moves), ...(parameters && { parameters }) }))
+    changes.push({ id, newId: id, newName: definitionOf(id, worded).name, moves })
     const left = { fixtures: takesFixtures ? undefined : fixtures, renameArgs: takesNames ? undefined : renameArgs }
-    rest = withOverlay(rest, id, renameInOverlay(left, args))
+    rest = withOverlay(rest, id, followInBody(left, moves))
   }
 
-  for (const [suite, cases] of Object.entries(project.suites)) {
-    for (const [index, before] of cases.entries())
-      edits.push({ kind: 'case', suite, index, before, after: renamings.reduce(renameInCase, before) })
-  }
-  const variants = mapValues(project.variants, (other, id) => {
-    if (id !== name || !jsonEqual(other, variant)) return renamings.reduce(renameInVariant, other)
-    return changesNothing(rest) ? null : rest
-  })
-  for (const [id, after] of Object.entries(variants)) edits.push(variantEdit(project, id, after))
+  const isSpent = jsonEqual(own(project.variants, name), variant)
+  edits.push(
+    ...referenceEdits(project, changes).filter((edit) => !(isSpent && edit.kind === 'variant' && edit.id === name)),
+  )
+  if (isSpent) edits.push(variantEdit(project, name, changesNothing(rest) ? null : rest))
   return { edits: edits.filter(({ before, after }) => toJson(before) !== toJson(after)), leftovers }
 }
 
@@ -66,9 +66,4 @@ export function isAdopted(then: Project, variant: Variant, now: Project): boolea
 
 function hasLiveBody({ code, http, mcp }: Tool): boolean {
   return (code ?? http ?? mcp) !== undefined
-}
-
-function renameInVariant(variant: Variant, { id, args }: Renaming): Variant {
-  const overlay = own(variant.tools, id)
-  return overlay ? withValueAt(variant, ['tools', id], renameInOverlay(overlay, args)) : variant
 }

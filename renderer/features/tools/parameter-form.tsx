@@ -1,20 +1,12 @@
 import './parameter-form.css'
 import { SlidersHorizontal, Trash2 } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { renameParameter } from '#shared/refactor/refactor'
+import { moveParameter } from '#shared/refactor/refactor'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { isObject, valueAt, withValueAt, type JsonObject, type Path } from '#shared/json'
 import { uniqueName } from '#shared/names'
-import {
-  FORM_KEYWORDS,
-  hiddenKeywords,
-  renameProperties,
-  withoutProperty,
-  withRequired,
-  withType,
-  writtenType,
-} from '#shared/schema/form'
-import { listNames } from '#shared/text'
+import { FORM_KEYWORDS, hiddenKeywords, withRequired, withType, writtenType } from '#shared/schema/form'
+import { count, listNames } from '#shared/text'
 import { partsOf, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
 import { setDraft, useDraft } from '../../state/drafts'
@@ -99,13 +91,13 @@ function Property({ parent, name, siblings }: { parent: Place; name: string; sib
   const { id, tool } = parent
   const place = { id, tool, path: [...parent.path, 'properties', name], keys: [...parent.keys, name] }
   const [node, parentNode, label] = [schemaAt(place), schemaAt(parent), place.keys.join('.')]
-  const rename = (newName: string): void => {
-    if (parent.path.length > 0)
-      return setSchema(
-        parent,
-        renameProperties(parentNode, (key) => (key === name ? newName : key)),
-      )
-    edit(`Rename ${name}`, renameParameter(currentProject(), id, name, newName))
+  const rename = (to: string): boolean =>
+    edit(`Rename ${label}`, moveParameter(currentProject(), id, { from: place.keys, to }))
+  const remove = (): void => {
+    const edits = moveParameter(currentProject(), id, { from: place.keys, to: null })
+    const cases = edits.filter(({ kind }) => kind === 'case').length
+    const announce = cases > 0 ? `Removed \`${label}\`, also from ${count(cases, 'case')}.` : undefined
+    edit(`Remove ${label}`, edits, { announce })
   }
   return (
     <div className="parameter" data-reveal={`parameter:${label}`}>
@@ -128,11 +120,7 @@ function Property({ parent, name, siblings }: { parent: Place; name: string; sib
             data-state={isOpen ? 'open' : undefined}
             onClick={() => setOpen(!isOpen)}
           />
-          <IconButton
-            icon={Trash2}
-            label={`Remove ${label}`}
-            onClick={() => setSchema(parent, withoutProperty(parentNode, name))}
-          />
+          <IconButton icon={Trash2} label={`Remove ${label}`} onClick={remove} />
         </div>
       </div>
       <TextArea

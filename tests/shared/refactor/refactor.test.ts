@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { applyEdits, caseEdit, invert, joinEdits, toolEdit } from '#shared/format/edits'
-import { copyTool, deleteTool, renameParameter, renameTool } from '#shared/refactor/refactor'
+import { copyTool, deleteTool, moveParameter, renameTool } from '#shared/refactor/refactor'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { openWorkspace } from '../../support/engine'
 import { read, tempProject } from '../../support/project'
@@ -77,7 +77,7 @@ test('deleting a tool takes the cases that expect it, and its other mentions', (
 
 test('cases and fixtures follow a renamed argument', () =>
   refactor(
-    (project) => renameParameter(project, 'add', 'a', 'left'),
+    (project) => moveParameter(project, 'add', { from: ['a'], to: 'left' }),
     (_, dir) => expect(read(dir, 'cases/all.yaml')).toBe(FILES['cases/all.yaml'].replaceAll('{ a: 1 }', '{ left: 1 }')),
   ))
 
@@ -91,7 +91,7 @@ test('matchers, HTTP placeholders and variants follow a renamed argument too', (
       '- id: either\n  input: Find it\n  expect: { calls: [{ tool: find, args: { $oneOf: [{ term: a }, { term: b }] } }] }\n',
   }
   const workspace = openWorkspace(tempProject(files))
-  workspace.save(renameParameter(workspace.project, 'find', 'term', 'query'))
+  workspace.save(moveParameter(workspace.project, 'find', { from: ['term'], to: 'query' }))
   for (const [path, text] of Object.entries(files))
     expect(read(workspace.dir, path)).toBe(text.replaceAll('term', 'query'))
 })
