@@ -1,22 +1,12 @@
 import { alternativesOf, type Case, type ExpectedCall } from '../format/case'
 import type { Fixture } from '../format/tool'
-import { formatPath, isObject, own, withValueAt, type Json, type JsonObject, type Path } from '../json'
+import { formatPath, isNumeric, isObject, withValueAt, type Json, type JsonObject, type Path } from '../json'
 import { toJson } from '../json-text'
 import { childOf, cursorAt, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '../schema/navigate'
 import { validateArguments } from '../schema/validate'
 import { matches } from '../matchers/match'
-import { describeExpected, isMatcher } from '../matchers/matcher-syntax'
-
-const TYPES_OF_MATCHERS: Record<string, string[]> = {
-  $text: ['string'],
-  $loose: ['string'],
-  $regex: ['string'],
-  $contains: ['string', 'array'],
-  $near: ['number', 'integer'],
-  $min: ['number', 'integer'],
-  $max: ['number', 'integer'],
-  $unordered: ['array'],
-}
+import { conditionsOf, describeExpected, isMatcher } from '../matchers/matcher-syntax'
+import { DEFAULT_MARGIN, MATCHERS } from '../matchers/matchers'
 
 /**
  * Why no valid call can meet an expectation, or undefined where one may. It errs towards undefined.
@@ -42,9 +32,8 @@ export function whyUnsatisfiable(
       const options = expected.$oneOf
       if (Array.isArray(options) && options.every((option) => check(option, cursor, before, path))) return refusal
       if (isOutOfRange(expected, cursor)) return refusal
-      return type && Object.keys(expected).some((key) => own(TYPES_OF_MATCHERS, key)?.includes(type) === false)
-        ? refusal
-        : undefined
+      const names = [...conditionsOf(expected).keys()]
+      return type && names.some((name) => MATCHERS[name].types?.includes(type) === false) ? refusal : undefined
     }
     if (type && type !== 'object') return refusal
 
@@ -75,14 +64,15 @@ export function whyUnsatisfiable(
 }
 
 /** True where the numbers that a matcher takes lie wholly beyond the schema's bounds. */
-function isOutOfRange({ $near, $within = 1e-9, $min, $max }: JsonObject, cursor: SchemaCursor): boolean {
-  // A bound that is not there becomes NaN, which no comparison holds for.
-  const bound = (keyword: string): number => Number(keywordOf(cursor, keyword))
-  const lows = [Number($min), Number($near) - Number($within)]
-  const highs = [Number($max), Number($near) + Number($within)]
+function isOutOfRange({ $near, $within = DEFAULT_MARGIN, $min, $max }: JsonObject, cursor: SchemaCursor): boolean {
+  const isBeyond = (low: Json | undefined, high: Json | undefined, isExclusive = false): boolean =>
+    isNumeric(low) && isNumeric(high) && (isExclusive ? low >= high : low > high)
+  const near = (sign: number): number | undefined =>
+    typeof $near === 'number' ? $near + sign * Number($within) : undefined
+  const bound = (keyword: string): Json | undefined => keywordOf(cursor, keyword)
   return (
-    lows.some((low) => low > bound('maximum') || low >= bound('exclusiveMaximum')) ||
-    highs.some((high) => high < bound('minimum') || high <= bound('exclusiveMinimum'))
+    [$min, near(-1)].some((low) => isBeyond(low, bound('maximum')) || isBeyond(low, bound('exclusiveMaximum'), true)) ||
+    [$max, near(1)].some((high) => isBeyond(bound('minimum'), high) || isBeyond(bound('exclusiveMinimum'), high, true))
   )
 }
 

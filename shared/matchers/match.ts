@@ -1,8 +1,8 @@
 import { asText, isObject, jsonEqual, own, type Json, type JsonObject, type Path } from '../json'
 import { childOf, cursorAt, keywordOf, type SchemaCursor } from '../schema/navigate'
-import { compilePattern } from '../schema/problems'
-import { bestAssignment } from './assignment'
-import { isMatcher } from './matcher-syntax'
+import type { Subject } from './matcher'
+import { conditionsOf, isMatcher } from './matcher-syntax'
+import { isSameValue, MATCHERS } from './matchers'
 
 export type KeyState = 'same' | 'changed' | 'missing' | 'extra'
 
@@ -22,6 +22,8 @@ interface MatchOptions {
   extraKeys?: boolean
   /** Matchers for text see any other value as its JSON text, as the model does with a result. */
   jsonAsText?: boolean
+  /** Keys that count as left out although `null` was sent, and so meet an expected `null` too. */
+  nulls?: Path[]
 }
 
 interface Slot {
@@ -46,14 +48,14 @@ function valueOf({ sent, schema }: Slot): Json | undefined {
 }
 
 function diff(expected: Json, slot: Slot, path: Path, options: MatchOptions): KeyDiff[] {
-  const actual = valueOf(slot)
+  const actual = expected === null && options.nulls?.some((other) => jsonEqual(other, path)) ? null : valueOf(slot)
   if (isObject(expected) && !isMatcher(expected) && isObject(actual)) {
     const slotAt = (key: string): Slot => ({ sent: own(actual, key), schema: childOf(slot.schema, key) })
     const listed = Object.entries(expected).flatMap(([key, item]) => diff(item, slotAt(key), [...path, key], options))
     const unlisted = Object.entries(actual)
       .filter(([key]) => !Object.hasOwn(expected, key))
       .map(([key, value]): KeyDiff => {
-        const isDefault = jsonEqual(value, keywordOf(slotAt(key).schema, 'default'))
+        const isDefault = isSameValue(value, keywordOf(slotAt(key).schema, 'default'))
         return {
           path: [...path, key],
           state: isDefault || options.extraKeys ? 'same' : 'extra',
@@ -71,8 +73,8 @@ function diff(expected: Json, slot: Slot, path: Path, options: MatchOptions): Ke
   }
   const holds =
     isObject(expected) && isMatcher(expected)
-      ? Object.keys(expected).every((key) => operatorHolds(key, expected, slot, options))
-      : expected === actual
+      ? [...conditionsOf(expected)].every(([name, written]) => MATCHERS[name].holds(written, subjectOf(slot, options)))
+      : isSameValue(expected, actual)
   const state = holds ? 'same' : actual === undefined ? 'missing' : 'changed'
   return [{ path, state, expected, actual, isDefault: slot.sent === undefined && actual !== undefined }]
 }
@@ -81,72 +83,20 @@ function itemSlot(slot: Slot, items: Json[], index: number): Slot {
   return { sent: items[index], schema: childOf(slot.schema, index) }
 }
 
-function operatorHolds(key: string, matcher: JsonObject, slot: Slot, options: MatchOptions): boolean {
-  const operand = matcher[key]!
+function subjectOf(slot: Slot, options: MatchOptions): Subject {
   const value = valueOf(slot)
-  const text = typeof value === 'string' || (options.jsonAsText && value !== undefined) ? asText(value) : undefined
-  const holds = (expected: Json, at = slot): boolean => diff(expected, at, [], options).every(isSame)
-  const items = Array.isArray(value) ? value.map((_, index) => itemSlot(slot, value, index)) : undefined
-  switch (key) {
-    case '$oneOf':
-      return (operand as Json[]).some((item) => holds(item))
-    case '$allOf':
-      return (operand as Json[]).every((item) => holds(item))
-    case '$not':
-      return value !== undefined && !holds(operand)
-    case '$text':
-      return text !== undefined && foldText(text) === foldText(operand as string)
-    case '$loose':
-      return text !== undefined && foldLoosely(text) === foldLoosely(operand as string)
-    case '$contains':
-      return !!items?.some((item) => holds(operand, item)) || (typeof operand === 'string' && !!text?.includes(operand))
-    case '$regex':
-      return text !== undefined && compilePattern(operand as string, String(matcher.$flags ?? '')).test(text)
-    case '$near': {
-      const [centre, within] = [operand as number, (matcher.$within ?? 1e-9) as number]
-      return (
-        typeof value === 'number' &&
-        isAtMost(value, centre + within, centre) &&
-        isAtMost(centre - within, value, centre)
-      )
-    }
-    case '$min':
-      return typeof value === 'number' && isAtMost(operand as number, value)
-    case '$max':
-      return typeof value === 'number' && isAtMost(value, operand as number)
-    case '$unordered': {
-      const wanted = operand as Json[]
-      if (items?.length !== wanted.length) return false
-      return !bestAssignment(wanted.map((item) => items.map((at) => Number(holds(item, at))))).includes(undefined)
-    }
-    case '$any':
-      return slot.sent !== undefined
-    case '$absent':
-      return slot.sent === undefined
-    case '$optional':
-      return slot.sent === undefined || holds(operand)
-    case '$literal':
-      return jsonEqual(operand, value)
-    default:
-      return true // `$flags` and `$within` only modify their neighbours.
+  return {
+    value,
+    isSent: slot.sent !== undefined,
+    get text() {
+      const isText = typeof value === 'string' || (options.jsonAsText && value !== undefined)
+      return isText ? asText(value).normalize() : undefined
+    },
+    get items() {
+      return Array.isArray(value)
+        ? value.map((_, index) => subjectOf(itemSlot(slot, value, index), options))
+        : undefined
+    },
+    meets: (expected) => diff(expected, slot, [], options).every(isSame),
   }
-}
-
-/** Allows for the rounding of a few floating-point operations on numbers of this size. */
-function isAtMost(low: number, high: number, scale = 0): boolean {
-  return low <= high + 2 * Number.EPSILON * Math.max(Math.abs(low), Math.abs(high), Math.abs(scale))
-}
-
-/** Only width is folded: all of NFKC would also make `x²` equal `x2`. */
-function foldText(text: string): string {
-  const narrow = text.replace(/[\uff00-\uffef]+/g, (wide) => wide.normalize('NFKC')).normalize('NFC')
-  return narrow.toUpperCase().toLowerCase().trim().replace(/\s+/g, ' ')
-}
-
-/** The string equality of the Berkeley Function Calling Leaderboard. */
-function foldLoosely(text: string): string {
-  return text
-    .replace(/[ ,./\-_*^]/g, '')
-    .replaceAll("'", '"')
-    .toLowerCase()
 }

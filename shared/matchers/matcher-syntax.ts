@@ -1,34 +1,30 @@
-import type { Mistake } from '../errors'
-import { asText, isObject, own, type Json, type JsonObject, type Path } from '../json'
+import { UserError, type Mistake } from '../errors'
+import { asText, isNumeric, isObject, type Json, type JsonObject, type Path } from '../json'
 import { toJson } from '../json-text'
-import { patternProblem } from '../schema/problems'
+import { patternProblem } from '../schema/patterns'
 import { suggest } from '../text'
+import { MATCHERS, type MatcherName } from './matchers'
 
-type Operand = 'text' | 'number' | 'true' | 'matcher' | 'matchers' | 'data'
-
-const OPERANDS: Record<string, Operand> = {
-  $oneOf: 'matchers',
-  $allOf: 'matchers',
-  $not: 'matcher',
-  $text: 'text',
-  $loose: 'text',
-  $contains: 'matcher',
-  $regex: 'text',
-  $flags: 'text',
-  $near: 'number',
-  $within: 'number',
-  $min: 'number',
-  $max: 'number',
-  $unordered: 'matchers',
-  $any: 'true',
-  $absent: 'true',
-  $optional: 'matcher',
-  $literal: 'data',
-}
-const MODIFIES: Record<string, string> = { $flags: '$regex', $within: '$near' }
+/** Each key that a matcher may have. */
+export const OPERANDS = new Map(
+  Object.entries(MATCHERS).flatMap(([name, { operands }]) =>
+    Object.entries(operands).map(([key, { type }]) => [key, { name: name as MatcherName, type }] as const),
+  ),
+)
 
 export function isMatcher(value: Json | undefined): boolean {
   return isObject(value) && Object.keys(value).some((key) => key.startsWith('$'))
+}
+
+/** A matcher's keys, grouped by the matcher that each belongs to. All of them must hold. */
+export function conditionsOf(matcher: JsonObject): Map<MatcherName, JsonObject> {
+  const conditions = new Map<MatcherName, JsonObject>()
+  for (const [key, operand] of Object.entries(matcher)) {
+    const name = OPERANDS.get(key)?.name
+    if (!name) throw new UserError(`\`${key}\` ${whyUnknown(key)}.`)
+    conditions.set(name, { ...conditions.get(name), [key]: operand })
+  }
+  return conditions
 }
 
 /** The expectation that only this value meets. */
@@ -49,28 +45,36 @@ export function matcherProblems(value: Json, path: Path = []): Mistake[] {
   )
 }
 
+function whyUnknown(key: string): string {
+  return key.startsWith('$')
+    ? `is not a matcher.${suggest(key, [...OPERANDS.keys()])} For data with \`$\` keys, use \`$literal\``
+    : 'stands beside a matcher. Join the two with `$allOf`, or use `$literal` for data with `$` keys'
+}
+
 function operandProblems(matcher: JsonObject, key: string, path: Path): Mistake[] {
   const fail = (message: string): Mistake[] => [{ path, message }]
   const operand = matcher[key]!
-  const modified = own(MODIFIES, key)
-  if (modified && matcher[modified] === undefined) return fail(`needs \`${modified}\` beside it`)
-  switch (own(OPERANDS, key)) {
-    case undefined:
-      return key.startsWith('$')
-        ? fail(`is not a matcher.${suggest(key, Object.keys(OPERANDS))} For data with \`$\` keys, use \`$literal\``)
-        : fail('stands beside a matcher. Join the two with `$allOf`, or use `$literal` for data with `$` keys')
-    case 'text': {
+  const known = OPERANDS.get(key)
+  if (!known) return fail(whyUnknown(key))
+  const { name, type } = known
+  if (OPERANDS.has(name) && matcher[name] === undefined) return fail(`needs \`${name}\` beside it`)
+  switch (type) {
+    case 'text':
+    case 'flags':
+    case 'pattern': {
       if (typeof operand !== 'string') return fail('must be text: put it in quotes')
-      const problem = key === '$regex' && patternProblem(operand, asText(matcher.$flags ?? ''))
+      const problem = type === 'pattern' && patternProblem(operand, asText(matcher.$flags ?? ''))
       return problem ? fail(`is broken. ${problem}`) : []
     }
     case 'number':
-      return typeof operand === 'number' ? [] : fail('must be a number')
+      return isNumeric(operand) ? [] : fail('must be a number')
     case 'true':
       return operand === true ? [] : fail('must be `true`')
-    case 'matchers':
+    case 'expectations':
+    case 'items':
       return Array.isArray(operand) ? matcherProblems(operand, path) : fail('must be a list')
-    case 'matcher':
+    case 'expectation':
+    case 'part':
       return matcherProblems(operand, path)
     case 'data':
       return []
@@ -81,32 +85,10 @@ function operandProblems(matcher: JsonObject, key: string, path: Path): Mistake[
 export function describeExpected(expected: Json): string {
   if (Array.isArray(expected)) return `[${expected.map(describeExpected).join(', ')}]`
   if (!isObject(expected)) return toJson(expected)
-  const entries = Object.entries(expected)
-  if (!isMatcher(expected)) {
-    return `{${entries.map(([key, item]) => `${key}: ${describeExpected(item)}`).join(', ')}}`
+  if (isMatcher(expected)) {
+    const conditions = [...conditionsOf(expected)]
+    return conditions.map(([name, written]) => MATCHERS[name].describe(written, describeExpected)).join(' and ')
   }
-  const parts = entries.filter(([key]) => !own(MODIFIES, key))
-  return parts.map(([key, operand]) => describeOperator(key, operand, expected)).join(' and ')
-}
-
-function describeOperator(key: string, operand: Json, matcher: JsonObject): string {
-  const items = [operand].flat().map(describeExpected)
-  const value = describeExpected(operand)
-  const phrases: Record<string, string> = {
-    $oneOf: items.join(' or '),
-    $allOf: items.join(' and '),
-    $not: `not ${value}`,
-    $text: `${value} in any case`,
-    $loose: `roughly ${value}`,
-    $contains: `containing ${value}`,
-    $regex: `matching /${String(matcher.$regex)}/${String(matcher.$flags ?? '')}`,
-    $near: matcher.$within === undefined ? `about ${value}` : `${value} ± ${String(matcher.$within)}`,
-    $min: `at least ${value}`,
-    $max: `at most ${value}`,
-    $unordered: `${value} in any order`,
-    $any: 'anything',
-    $absent: 'left out',
-    $optional: `${value} or left out`,
-  }
-  return own(phrases, key) ?? toJson(operand)
+  const entries = Object.entries(expected).map(([key, item]) => `${key}: ${describeExpected(item)}`)
+  return `{${entries.join(', ')}}`
 }

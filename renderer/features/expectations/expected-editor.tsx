@@ -2,12 +2,13 @@ import './expected-editor.css'
 import { X } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { own, withValueAt, type Json, type JsonObject } from '#shared/json'
+import { conditionsOf, OPERANDS } from '#shared/matchers/matcher-syntax'
 import { starterValue } from '#shared/schema/form'
-import { childOf, cursorAt, keywordOf, propertiesOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
+import { childOf, cursorAt, keywordOf, propertiesOf, type SchemaCursor } from '#shared/schema/navigate'
 import { askText } from '../../ui/ask'
 import { AddButton, IconButton } from '../../ui/button'
 import { Select } from '../../ui/fields'
-import { conditionsOf, convert, kindOf, KINDS, kindsFor, type Kind } from './kinds'
+import { convert, isTypedInline, kindOf, kindsFor, labelOf, type Kind } from './kinds'
 import { Operand } from './operand'
 
 const UNSET = 'unset'
@@ -34,7 +35,7 @@ interface Props {
 export function ExpectedEditor(props: Props): ReactElement {
   const { label, isListed, schema, value, onChange, unset, onRemove, trailing } = props
   const kind = value === undefined ? UNSET : kindOf(value)
-  const kinds = kindsFor(schema, kind).map((name) => ({ value: name, label: KINDS[name] }))
+  const kinds = kindsFor(schema, kind).map((name) => ({ value: name, label: labelOf(name) }))
   const choose = (next: string): void => onChange(next === UNSET ? undefined : convert(value, next as Kind, schema))
   return (
     <div className="expected" data-unset={value === undefined || undefined}>
@@ -71,44 +72,22 @@ function Parts({ label, schema, value, onChange, allowsOtherKeys = false }: Prop
   const kind = kindOf(value)
   const matcher = value as JsonObject
   const shared = { label, allowsOtherKeys }
-  switch (kind) {
-    case 'keys':
-      return <Keys allowsOtherKeys={allowsOtherKeys} schema={schema} value={matcher} onChange={onChange} />
-    case 'items':
-      return <List {...shared} schema={childOf(schema, 0)} value={value as Json[]} onChange={onChange} />
-    case '$unordered':
-    case '$oneOf':
-    case '$allOf': {
-      const conditions = [...conditionsOf(matcher).values()]
-      const items = conditions.length > 1 ? conditions : (matcher[kind] as Json[])
-      return (
-        <List
-          {...shared}
-          schema={kind === '$unordered' ? childOf(schema, 0) : schema}
-          value={items}
-          onChange={(next) => onChange({ [kind]: next })}
-        />
-      )
-    }
-    case '$contains':
-    case '$not':
-    case '$optional': {
-      if (kind === '$contains' && typeOf(schema) !== 'array' && typeof matcher[kind] !== 'object') return null
-      const inner = kind === '$contains' ? childOf(schema, 0) : schema
-      return (
-        <ExpectedEditor
-          isListed
-          label={`${label}, inside`}
-          allowsOtherKeys={allowsOtherKeys}
-          schema={inner}
-          value={matcher[kind]}
-          onChange={(next) => onChange({ [kind]: next! })}
-        />
-      )
-    }
-    default:
-      return null
-  }
+  if (kind === 'value') return null
+  if (kind === 'keys') return <Keys {...shared} schema={schema} value={matcher} onChange={onChange} />
+  if (kind === 'items')
+    return <List {...shared} schema={childOf(schema, 0)} value={value as Json[]} onChange={onChange} />
+  const conditions = [...conditionsOf(matcher).values()]
+  return Object.entries(conditions.length > 1 ? { $allOf: conditions } : matcher).map(([key, operand], index, all) => {
+    const { type } = OPERANDS.get(key)!
+    if (isTypedInline(type, operand, schema)) return null
+    const inner = { ...shared, schema: type === 'items' || type === 'part' ? childOf(schema, 0) : schema }
+    const set = (next: Json | undefined): void => onChange(Object.fromEntries(all.with(index, [key, next!])))
+    return type === 'items' || type === 'expectations' ? (
+      <List key={key} {...inner} value={operand as Json[]} onChange={set} />
+    ) : (
+      <ExpectedEditor key={key} {...inner} isListed label={`${label}, inside`} value={operand} onChange={set} />
+    )
+  })
 }
 
 interface GroupProps<Value> {

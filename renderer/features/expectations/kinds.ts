@@ -1,42 +1,22 @@
-import { isObject, own, type Json, type JsonObject } from '#shared/json'
-import { isMatcher } from '#shared/matchers/matcher-syntax'
+import { isNumeric, isObject, type Json } from '#shared/json'
+import type { OperandType } from '#shared/matchers/matcher'
+import { conditionsOf, isMatcher, OPERANDS } from '#shared/matchers/matcher-syntax'
+import { MATCHERS, type MatcherName } from '#shared/matchers/matchers'
 import { starterValue } from '#shared/schema/form'
 import { typeOf, type SchemaCursor } from '#shared/schema/navigate'
-import { escapeRegExp } from '#shared/text'
 
-/** What an expectation can say of a value, in the order offered. Each reads on from the value's name. */
-export const KINDS = {
-  value: 'is',
-  keys: 'has the keys',
-  items: 'has the items',
-  $text: 'is, in any case',
-  $loose: 'is roughly',
-  $contains: 'contains',
-  $regex: 'matches',
-  $near: 'is near',
-  range: 'is in the range',
-  $oneOf: 'is one of',
-  $allOf: 'meets all of',
-  $not: 'is not',
-  $unordered: 'has, in any order',
-  $any: 'is anything',
-  $absent: 'is left out',
-  $optional: 'is left out, or',
-  $literal: 'is literally',
+/** What an expectation can say of a value, in the order offered: that it equals a plain one, or passes a matcher. */
+const KINDS: Record<Kind, { label: string; types?: string[] }> = {
+  value: { label: 'is', types: ['string', 'number', 'integer', 'boolean'] },
+  keys: { label: 'has the keys', types: ['object'] },
+  items: { label: 'has the items', types: ['array'] },
+  ...MATCHERS,
 }
 
-export type Kind = keyof typeof KINDS
+export type Kind = 'value' | 'keys' | 'items' | MatcherName
 
-const PARTNERS: Record<string, string> = { $flags: '$regex', $within: '$near', $min: 'range', $max: 'range' }
-
-/** A matcher that holds several conditions, split into one for each. */
-export function conditionsOf(matcher: JsonObject): Map<Kind, JsonObject> {
-  const conditions = new Map<Kind, JsonObject>()
-  for (const [key, operand] of Object.entries(matcher)) {
-    const kind = (PARTNERS[key] ?? key) as Kind
-    conditions.set(kind, { ...conditions.get(kind), [key]: operand })
-  }
-  return conditions
+export function labelOf(kind: Kind): string {
+  return KINDS[kind].label
 }
 
 export function kindOf(expected: Json): Kind {
@@ -46,67 +26,34 @@ export function kindOf(expected: Json): Kind {
   return others.length > 0 ? '$allOf' : first
 }
 
+/** Whether an operand is typed on its matcher's own row. Otherwise it holds expectations, which get rows below. */
+export function isTypedInline(type: OperandType, operand: Json | undefined, schema: SchemaCursor): boolean {
+  if (type === 'part') return typeOf(schema) !== 'array' && typeof operand !== 'object'
+  return type !== 'expectation' && type !== 'expectations' && type !== 'items'
+}
+
 /** The first plain value inside an expectation, which carries over when its kind changes. */
 function plainValueOf(expected: Json | undefined): Json | undefined {
   if (!isObject(expected) || !isMatcher(expected)) return expected
   const [key, operand] = Object.entries(expected)[0]!
-  if (key === '$any' || key === '$absent') return undefined
-  return key === '$literal'
-    ? undefined
-    : plainValueOf(key === '$oneOf' || key === '$allOf' ? [operand].flat()[0] : operand)
+  const { type } = OPERANDS.get(key)!
+  if (type === 'true' || type === 'data') return undefined
+  return plainValueOf(type === 'expectations' ? [operand].flat()[0] : operand)
 }
 
 export function convert(previous: Json | undefined, kind: Kind, schema: SchemaCursor): Json {
   const value = plainValueOf(previous) ?? starterValue(schema)
   const scalar = typeof value === 'object' ? '' : value
-  const number = typeof value === 'number' ? value : 0
-  switch (kind) {
-    case 'value':
-      return scalar
-    case 'keys':
-      return isObject(value) && previous !== undefined ? value : {}
-    case 'items':
-    case '$unordered': {
-      const items = Array.isArray(value) ? value : []
-      return kind === 'items' ? items : { $unordered: items }
-    }
-    case '$text':
-    case '$loose':
-    case '$contains':
-      return { [kind]: String(scalar) }
-    case '$regex':
-      return { $regex: escapeRegExp(String(scalar)) }
-    case '$near':
-      return { $near: number, $within: 0.01 }
-    case 'range':
-      return { $min: number }
-    case '$oneOf':
-    case '$allOf':
-      return { [kind]: [previous ?? value] }
-    case '$not':
-    case '$optional':
-    case '$literal':
-      return { [kind]: value }
-    case '$any':
-    case '$absent':
-      return { [kind]: true }
-  }
-}
-
-const FOR_ANY_TYPE: Kind[] = ['$oneOf', '$allOf', '$not', '$any', '$absent', '$optional']
-const FOR_NUMBERS: Kind[] = ['value', '$near', 'range']
-const BY_TYPE: Record<string, Kind[]> = {
-  string: ['value', '$text', '$loose', '$contains', '$regex'],
-  number: FOR_NUMBERS,
-  integer: FOR_NUMBERS,
-  boolean: ['value'],
-  array: ['items', '$contains', '$unordered', '$literal'],
-  object: ['keys', '$literal'],
+  const items = Array.isArray(value) ? value : []
+  if (kind === 'value') return scalar
+  if (kind === 'keys') return isObject(value) && previous !== undefined ? value : {}
+  if (kind === 'items') return items
+  return MATCHERS[kind].start({ previous, value, items, text: String(scalar), number: isNumeric(value) ? value : 0 })
 }
 
 /** The kinds that a valid value of this schema can meet, and the one in use. */
 export function kindsFor(schema: SchemaCursor, current: string): Kind[] {
+  const type = typeOf(schema)
   const all = Object.keys(KINDS) as Kind[]
-  const suited = own(BY_TYPE, typeOf(schema) ?? '')
-  return suited ? all.filter((kind) => kind === current || suited.includes(kind) || FOR_ANY_TYPE.includes(kind)) : all
+  return all.filter((kind) => kind === current || !type || (KINDS[kind].types?.includes(type) ?? true))
 }

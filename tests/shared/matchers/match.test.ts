@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { diffValue, matches } from '#shared/matchers/match'
-import { exactly, matcherProblems } from '#shared/matchers/matcher-syntax'
+import { exactly, matcherProblems, OPERANDS } from '#shared/matchers/matcher-syntax'
+import { MATCHERS } from '#shared/matchers/matchers'
+import { toJson } from '#shared/json-text'
 
-test.each([
+const EXAMPLES = [
   [10, [10], ['10', 11, null]],
   [{ a: [1, 2] }, [{ a: [1, 2] }], [{ a: [2, 1] }, { a: [1, 2], b: 1 }, {}]],
   [{ $oneOf: ['a', { $min: 5 }] }, ['a', 5], ['b', 4]],
@@ -30,7 +33,29 @@ test.each([
   [{ $absent: true }, [undefined], [null]],
   [{ $optional: 1 }, [undefined, 1], [2]],
   [{ $literal: { $ref: 'x' } }, [{ $ref: 'x' }], ['x']],
-])('%j', (expected, holding, failing) => {
+  [{ $min: 9007199254740993n }, [9007199254740993n, 1e30], [9007199254740992n, 5]],
+  [{ $max: 9007199254740992n }, [9007199254740992n, 0.5], [9007199254740993n]],
+  [{ $near: 1234567890123456789n, $within: 1 }, [1234567890123456790n], [1234567890123456791n]],
+  [{ $near: 9007199254740990 }, [9007199254740990], [9007199254740991]],
+  [1234567890123456789n, [1234567890123456789n], [1234567890123456788n, '1234567890123456789']],
+  [{ city: ['Z\u00fcrich'] }, [{ city: ['Zu\u0308rich'] }], [{ city: ['Zurich'] }]],
+  [{ $contains: 'Zu\u0308r', $regex: '^Z\u00fc', $loose: 'zu\u0308rich' }, ['Z\u00fcrich', 'Zu\u0308rich'], ['Zurich']],
+  [{ $regex: '(?i)^(?P<area>\\d{3})\\-x\\Z' }, ['555-X'], ['555-x1']],
+]
+
+test('each matcher has an example here, a line in the manual and a twin for Python, and starts out sound', () => {
+  const files = ['docs/format.md', 'main/export/support/python/match.py'].map((path) => readFileSync(path, 'utf8'))
+  for (const text of [toJson(EXAMPLES), ...files])
+    expect([...OPERANDS.keys()].filter((key) => !text.includes(key))).toEqual([])
+  const seed = { previous: undefined, value: 'a', text: 'a', number: 1, items: [] }
+  expect(Object.values(MATCHERS).flatMap(({ start }) => matcherProblems(start(seed)))).toEqual([])
+})
+
+test('a matcher that nobody wrote passes nothing', () => {
+  expect(() => matches({ $startsWith: 'a' }, 'b')).toThrow('is not a matcher')
+})
+
+test.each(EXAMPLES)('%o', (expected, holding, failing) => {
   expect(matcherProblems(expected)).toEqual([])
   expect(holding.filter((value) => !matches(expected, value))).toEqual([])
   expect(failing.filter((value) => matches(expected, value))).toEqual([])
