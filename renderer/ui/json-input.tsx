@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
-import { isObject, parseJson, type Json } from '#shared/json'
+import { isInteger, isNumeric, isObject, parseJson, type Json } from '#shared/json'
 import { toJson } from '#shared/json-text'
+import { parseNumber, whyRounded } from '#shared/numbers'
 import { keywordOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { ParsedInput, Select, type InputProps, type Parsed } from './fields'
 
@@ -12,8 +13,8 @@ interface JsonInputProps extends InputProps<Json | undefined> {
 }
 
 const DUE: Record<string, [test: (value: Json) => boolean, error: string]> = {
-  number: [(value) => typeof value === 'number', 'Must be a number.'],
-  integer: [Number.isInteger, 'Must be a whole number.'],
+  number: [isNumeric, 'Must be a number.'],
+  integer: [isInteger, 'Must be a whole number.'],
   boolean: [(value) => typeof value === 'boolean', 'Must be true or false.'],
   array: [Array.isArray, 'Must be a JSON list, such as ["a", "b"].'],
   object: [isObject, 'Must be a JSON object, such as {"key": 1}.'],
@@ -32,6 +33,8 @@ export function parseValue(text: string, type?: string): Parsed<Json | undefined
   if (type === 'string') return { value: text === '""' ? '' : text }
   // A Chinese input method may give full-width digits.
   const value = parseJson(type === 'number' || type === 'integer' ? text.normalize('NFKC') : text)
+  const rounded = type === 'integer' ? whyRounded(text) : undefined
+  if (rounded) return { error: rounded }
   const due = type !== undefined && Object.hasOwn(DUE, type) ? DUE[type] : undefined
   if (!due) return { value: value === undefined ? text : value }
   return value === null || (value !== undefined && due[0](value)) ? { value } : { error: due[1] }
@@ -44,6 +47,15 @@ export function JsonInput({ type, isRequired, ...rest }: JsonInputProps): ReactE
     return type === undefined || type === 'string' ? { value: '' } : { error: 'Needs a value.' }
   }
   return <ParsedInput className="mono" isMultiline format={format} parse={parse} {...rest} />
+}
+
+/** For a number that is data, which may have any number of digits. An empty box is undefined. */
+export function ExactNumberInput(props: InputProps<Json | undefined>): ReactElement {
+  const parse = (text: string): Parsed<Json | undefined> => {
+    const value = parseNumber(text)
+    return value === undefined && text.trim() !== '' ? { error: 'Must be a number.' } : { value }
+  }
+  return <ParsedInput format={formatValue} parse={parse} {...props} />
 }
 
 /** The input that suits a place in a schema: a list where its values are few, and otherwise a box. */

@@ -1,5 +1,5 @@
 import { asText, isObject, jsonEqual, own, type Json, type JsonObject, type Path } from '../json'
-import { childOf, cursorAt, keywordOf, type SchemaCursor } from '../schema/navigate'
+import { childOf, cursorAt, defaultOf, type SchemaCursor } from '../schema/navigate'
 import type { Subject } from './matcher'
 import { conditionsOf, isMatcher } from './matcher-syntax'
 import { isSameValue, MATCHERS } from './matchers'
@@ -44,7 +44,7 @@ export function isSame(row: KeyDiff): boolean {
 }
 
 function valueOf({ sent, schema }: Slot): Json | undefined {
-  return sent === undefined ? keywordOf(schema, 'default') : sent
+  return sent === undefined ? defaultOf(schema) : sent
 }
 
 function diff(expected: Json, slot: Slot, path: Path, options: MatchOptions): KeyDiff[] {
@@ -55,7 +55,7 @@ function diff(expected: Json, slot: Slot, path: Path, options: MatchOptions): Ke
     const unlisted = Object.entries(actual)
       .filter(([key]) => !Object.hasOwn(expected, key))
       .map(([key, value]): KeyDiff => {
-        const isDefault = isSameValue(value, keywordOf(slotAt(key).schema, 'default'))
+        const isDefault = isSameValue(value, defaultOf(slotAt(key).schema))
         return {
           path: [...path, key],
           state: isDefault || options.extraKeys ? 'same' : 'extra',

@@ -34,7 +34,8 @@ export const MATCHERS = {
     types: ['string', 'array'],
     holds: ({ $contains }, { text, items }) =>
       !!items?.some((item) => item.meets($contains)) ||
-      (typeof $contains === 'string' && !!text?.includes($contains.normalize())),
+      ((typeof $contains === 'string' || (isNumeric($contains) && !items)) &&
+        !!text?.includes(String($contains).normalize())),
     describe: ({ $contains }, words) => `containing ${words($contains)}`,
     start: ({ text }) => ({ $contains: text }),
   }),

@@ -1,4 +1,4 @@
-import { asText, isObject, own, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
+import { asText, isNumeric, isObject, own, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
 import { LIMITS } from '../limits'
 
 /** A place in a JSON Schema. `root` is what a `$ref` there points into. */
@@ -55,6 +55,12 @@ export function typeOf(cursor: SchemaCursor): string | undefined {
   return typeof type === 'string' ? type : undefined
 }
 
+/** A text's default of `5` is `"5"`. */
+export function defaultOf(cursor: SchemaCursor): Json | undefined {
+  const value = keywordOf(cursor, 'default')
+  return isNumeric(value) && keywordOf(cursor, 'type') === 'string' ? String(value) : value
+}
+
 export function childOf(cursor: SchemaCursor, key: string | number): SchemaCursor {
   const children = layersOf(cursor).map((layer) => {
     if (typeof key === 'string') return isObject(layer.properties) ? own(layer.properties, key) : undefined
@@ -64,6 +70,25 @@ export function childOf(cursor: SchemaCursor, key: string | number): SchemaCurso
   return cursorAt(cursor.root, children.find(isObject) ?? {})
 }
 
+/** A place, and each branch of its `anyOf` and `oneOf` at any depth: all the schemas that may apply there. */
+export function branchesOf(cursor: SchemaCursor): SchemaCursor[] {
+  const nodes = new Set([cursor.node])
+  for (const node of nodes) {
+    const unions = layersOf({ ...cursor, node }).flatMap(({ anyOf, oneOf }) => [anyOf, oneOf].flat())
+    for (const branch of unions) if (isObject(branch)) nodes.add(branch)
+  }
+  return Array.from(nodes, (node) => ({ ...cursor, node }))
+}
+
+/** `childOf` through unions too. The place that it gives is a union of what each branch says of the key. */
+export function childInBranches(cursor: SchemaCursor, key: string | number): SchemaCursor {
+  const children = branchesOf(cursor).map((branch) => {
+    const { node } = childOf(branch, key)
+    return Object.keys(node).length > 0 ? node : (keywordOf(branch, 'additionalProperties') ?? node)
+  })
+  return cursorAt(cursor.root, { anyOf: children })
+}
+
 /** The arguments with a default for each key left out, in every object that was sent. */
 export function fillDefaults(parameters: JsonObject, args: JsonObject): JsonObject {
   const fill = (cursor: SchemaCursor, value: Json): Json => {
@@ -71,7 +96,7 @@ export function fillDefaults(parameters: JsonObject, args: JsonObject): JsonObje
     if (!isObject(value)) return value
     const entries = Object.entries(value).map(([key, item]): [string, Json] => [key, fill(childOf(cursor, key), item)])
     for (const [key, property] of propertiesOf(cursor)) {
-      const fallback = keywordOf(property, 'default')
+      const fallback = defaultOf(property)
       if (fallback !== undefined && !Object.hasOwn(value, key)) entries.push([key, fallback])
     }
     return Object.fromEntries(entries)

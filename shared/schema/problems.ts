@@ -1,13 +1,14 @@
-import { messageOf, type Mistake } from '../errors'
-import { asText, isObject, type Json, type JsonObject } from '../json'
+import type { Mistake } from '../errors'
+import { asText, isNumeric, isObject, type Json, type JsonObject } from '../json'
 import { quote, suggest } from '../text'
 import { cursorAt, followRef, layersOf, walkSchema } from './navigate'
+import { patternProblem } from './patterns'
 
 export const JSON_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']
 
 type Shape = [test: (value: Json) => boolean, name: string]
 const isSchema = (value: Json): boolean => isObject(value) || typeof value === 'boolean'
-const NUMBER: Shape = [(value) => typeof value === 'number', 'a number']
+const NUMBER: Shape = [isNumeric, 'a number']
 const SCHEMA_LIST: Shape = [(value) => Array.isArray(value) && value.every(isSchema), 'a list of schemas']
 
 const KEYWORD_SHAPES = new Map<string, Shape>([
@@ -21,20 +22,6 @@ const KEYWORD_SHAPES = new Map<string, Shape>([
     NUMBER,
   ]),
 ])
-
-/** Users' patterns run in Unicode mode. */
-export function compilePattern(pattern: string, flags: string): RegExp {
-  return new RegExp(pattern, /[uv]/.test(flags) ? flags : `u${flags}`)
-}
-
-export function patternProblem(pattern: string, flags = ''): string | undefined {
-  try {
-    compilePattern(pattern, flags)
-    return undefined
-  } catch (error) {
-    return messageOf(error)
-  }
-}
 
 /** What would make a parameter schema throw, or be dropped, once a run uses it. */
 export function schemaProblems(root: JsonObject): Mistake[] {
@@ -57,8 +44,7 @@ export function schemaProblems(root: JsonObject): Mistake[] {
     const patternKeys = isObject(node.patternProperties) ? Object.keys(node.patternProperties) : []
     for (const pattern of node.pattern === undefined ? patternKeys : [asText(node.pattern), ...patternKeys]) {
       const problem = patternProblem(pattern)
-      if (problem)
-        report(pattern === node.pattern ? 'pattern' : 'patternProperties', `${problem}. Patterns use Unicode mode.`)
+      if (problem) report(pattern === node.pattern ? 'pattern' : 'patternProperties', `${problem}.`)
     }
     if (node.$ref === undefined || anchors.has(node.$ref)) continue
     const target = followRef(root, asText(node.$ref))

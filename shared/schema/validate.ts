@@ -1,9 +1,26 @@
-import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema'
-import { formatPath, isObject, parseJson, parsePointer, valueAt, type Json, type JsonObject, type Path } from '../json'
-import { fromJson, toJson } from '../json-text'
-import { memoize } from '../maps'
+import type { OutputUnit } from '@cfworker/json-schema'
+import {
+  formatPath,
+  isNumeric,
+  isObject,
+  parseJson,
+  parsePointer,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from '../json'
 import { quote } from '../text'
-import { followRef } from './navigate'
+import {
+  branchesOf,
+  childInBranches,
+  cursorAt,
+  followRef,
+  propertiesOf,
+  requiredOf,
+  type SchemaCursor,
+} from './navigate'
+import { schemaErrors } from './validator'
 
 /** One way in which arguments break a schema, in a sentence that serves the model and the user alike. */
 export interface ArgumentIssue {
@@ -11,12 +28,9 @@ export interface ArgumentIssue {
   message: string
 }
 
-// The validator marks the schema that it is given, so it gets a copy.
-const validatorOf = memoize((schema: JsonObject) => new Validator(fromJson(toJson(schema)) as Schema, '2019-09', false))
-
-/** Validates as LangChain does, with the same library and draft. Throws where the schema itself is broken. */
+/** Throws where the schema itself is broken. */
 export function validateArguments(schema: JsonObject, args: Json): ArgumentIssue[] {
-  const { errors } = validatorOf(schema).validate(withoutPrototypes(args))
+  const errors = schemaErrors(schema, args)
   const unions = errors.filter(({ keyword }) => keyword === 'anyOf' || keyword === 'oneOf')
   const issues = errors
     .filter((error) => !unions.some((union) => error.keywordLocation.startsWith(`${union.keywordLocation}/`)))
@@ -29,6 +43,20 @@ export function validateArguments(schema: JsonObject, args: Json): ArgumentIssue
     )
   const kept = issues.filter(({ error }) => error.keyword !== 'false' || !explained(error)).map(({ issue }) => issue)
   return kept.length > 0 || !errors[0] ? kept : [describe(errors[0], schema, args)]
+}
+
+/** Where arguments hold `null` for an optional key. Strict mode makes a model send every key, so this leaves one out. */
+export function optionalNulls(schema: JsonObject, args: JsonObject): Path[] {
+  const find = (cursor: SchemaCursor, value: Json, path: Path): Path[] => {
+    const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : []
+    return entries.flatMap(([key, item]: [string | number, Json]) => {
+      if (item !== null) return find(childInBranches(cursor, key), item, [...path, key])
+      const isOptionalIn = (branch: SchemaCursor): boolean =>
+        propertiesOf(branch).some(([name]) => name === key && !requiredOf(branch).includes(name))
+      return !requiredOf(cursor).includes(String(key)) && branchesOf(cursor).some(isOptionalIn) ? [[...path, key]] : []
+    })
+  }
+  return find(cursorAt(schema), args, [])
 }
 
 /** Keywords whose errors only say that something inside them failed. */
@@ -48,17 +76,8 @@ const WRAPPERS = new Set([
   'dependentSchemas',
 ])
 
-// The validator asks `key in value`, which would find `constructor` on every plain object.
-function withoutPrototypes(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutPrototypes)
-  if (!isObject(value)) return value
-  const copy = Object.create(null) as JsonObject
-  for (const [key, item] of Object.entries(value)) copy[key] = withoutPrototypes(item)
-  return copy
-}
-
 export function typeName(value: Json | undefined): string {
-  return Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value
+  return Array.isArray(value) ? 'array' : value === null ? 'null' : isNumeric(value) ? 'number' : typeof value
 }
 
 function withArticle(type: string): string {

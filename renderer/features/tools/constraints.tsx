@@ -2,11 +2,11 @@ import type { ReactElement, ReactNode } from 'react'
 import { withValueAt, type Json, type JsonObject } from '#shared/json'
 import { formKeywords, writtenType } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
-import { patternProblem } from '#shared/schema/problems'
+import { patternProblem } from '#shared/schema/patterns'
 import { clip } from '#shared/text'
 import { ChipsInput } from '../../ui/collections'
 import { Field, NumberInput, TextInput } from '../../ui/fields'
-import { formatValue, parseValue, ValueInput } from '../../ui/json-input'
+import { ExactNumberInput, formatValue, parseValue, ValueInput } from '../../ui/json-input'
 
 const LABELS = new Map([
   ['enum', 'Allowed values'],
@@ -87,17 +87,9 @@ function KeywordInput({
     return <ValueInput schema={cursorAt(node)} placeholder="None" value={value} onChange={onChange} />
   if (keyword === 'pattern' || keyword === 'format')
     return <TextInput className="mono" value={String(value ?? '')} onChange={(text) => onChange(text || undefined)} />
-  if (!isList(keyword)) {
-    const isCount = keyword !== 'minimum' && keyword !== 'maximum'
-    return (
-      <NumberInput
-        isInteger={isCount}
-        min={isCount ? 0 : undefined}
-        value={typeof value === 'number' ? value : undefined}
-        onChange={onChange}
-      />
-    )
-  }
+  if (keyword === 'minimum' || keyword === 'maximum') return <ExactNumberInput value={value} onChange={onChange} />
+  if (!isList(keyword))
+    return <NumberInput isInteger min={0} value={typeof value === 'number' ? value : undefined} onChange={onChange} />
   const type = writtenType(node)
   // Values that are already there stay as they are, such as a `null` among strings.
   const known = new Map((Array.isArray(value) ? value : []).map((item) => [formatValue(item, type), item]))

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein'
-import { isObject, mapKeys, own, valueAt, type Json, type JsonObject, type Path } from '../../json'
+import { isNumeric, isObject, mapKeys, own, valueAt, type Json, type JsonObject, type Path } from '../../json'
 import { cursorAt, propertiesOf } from '../../schema/navigate'
-import { JSON_TYPES, patternProblem, schemaProblems } from '../../schema/problems'
+import { JSON_TYPES, schemaProblems } from '../../schema/problems'
 import { typeName } from '../../schema/validate'
 import { quote } from '../../text'
 import { setting, type QuickFix, type Remark } from '../finding'
@@ -50,17 +50,10 @@ export function* checkSchema({ parameters, places }: Subject): Generator<Remark>
 /** Mends what a schema carried over from Python. */
 function repairOf(root: JsonObject, path: Path): QuickFix | undefined {
   const value = valueAt(root, path)
-  if (typeof value !== 'string') return undefined
-  if (path.at(-1) === 'type') {
-    const type = own(FOREIGN_TYPES, value.toLowerCase()) ?? JSON_TYPES.find((name) => name === value.toLowerCase())
-    const isAllowed = type && (path.length > 1 || type === 'object')
-    return isAllowed ? setting(`Write \`${type}\``, ['parameters', ...path], type) : undefined
-  }
-  if (path.at(-1) !== 'pattern') return undefined
-  const pattern = value.replace(/\\(.)/g, (escape, sign: string) =>
-    sign === '-' ? '\\x2d' : /[ !"#%&',:;<=>@_`~]/.test(sign) ? sign : escape,
-  )
-  return patternProblem(pattern) ? undefined : setting('Mend the escapes', ['parameters', ...path], pattern)
+  if (typeof value !== 'string' || path.at(-1) !== 'type') return undefined
+  const type = own(FOREIGN_TYPES, value.toLowerCase()) ?? JSON_TYPES.find((name) => name === value.toLowerCase())
+  const isAllowed = type && (path.length > 1 || type === 'object')
+  return isAllowed ? setting(`Write \`${type}\``, ['parameters', ...path], type) : undefined
 }
 
 function* misspeltKeywords({ node, path }: Place): Generator<Remark> {
@@ -83,7 +76,7 @@ function* impossibleValues({ node, path, label }: Place): Generator<Remark> {
   const rule = 'impossible-value'
   for (const [lower, upper] of BOUNDS) {
     const [least, most] = [node[lower], node[upper]]
-    if (typeof least === 'number' && typeof most === 'number' && least > most)
+    if (isNumeric(least) && isNumeric(most) && least > most)
       yield { rule, path: [...path, lower], message: `${label} has a \`${lower}\` above its \`${upper}\`.` }
   }
   if (!Array.isArray(node.enum)) return

@@ -24,7 +24,6 @@ test.each([
   ['values-only-in-prose', text('t', '可选值：作业、考试'), at('t', 'enum'), ['作业', '考试']],
   ['contradicts-enum', text('u', "Defaults to 'Celsius'.", UNIT), at('u', 'description'), "Defaults to 'celsius'."],
   ['broken-schema', parameter('n', { type: 'float' }), at('n', 'type'), 'number'],
-  ['broken-schema', text('n', 'A', { pattern: '^a\\-b\\_\\.$' }), at('n', 'pattern'), '^a\\x2db_\\.$'],
   ['misspelt-keyword', parameter('n', { descripton: 'A' }), at('n'), { description: 'A' }],
   [
     'impossible-value',
