@@ -53,7 +53,7 @@ function readData(data: Entries, context: DocumentContext): Found {
   if (first === undefined) throw new UserError(data.bad[0]?.message ?? 'There is nothing to import: the list is empty.')
   // By the most, so that one odd item does not decide for the rest.
   const most = (test: (value: Json) => boolean): boolean => values.filter(test).length * 2 >= values.length
-  if (isOpenApi(first)) return readOpenApi(first, context.baseUrl)
+  if (isOpenApi(first)) return readOpenApi(first, context.baseUrl, context.tools)
   if (most(isBfclQuestion)) return readBfcl(data, context.answers?.())
   if (most(isBfclAnswer))
     throw new UserError('These are BFCL’s answers. Import the file of questions, with these as its answers.')

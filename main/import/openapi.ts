@@ -1,6 +1,7 @@
 // An OpenAPI document's operations as `http` tools.
 import { upgrade } from '@scalar/openapi-parser'
 import { messageOf, UserError } from '#shared/errors'
+import type { Tool } from '#shared/format/tool'
 import type { Found } from '#shared/import/found'
 import { toToolName } from '#shared/import/names'
 import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/json'
@@ -11,6 +12,7 @@ import { Collector } from './collector'
 import { listOf, filledText } from './entries'
 import { resolved, selfContained } from './openapi-refs'
 import { inert, operationRequest, type OperationRequest } from './openapi-request'
+import { variableNamer } from './openapi-variables'
 
 const METHODS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options']
 
@@ -18,14 +20,18 @@ export function isOpenApi(value: Json): value is JsonObject {
   return isObject(value) && (value.openapi ?? value.swagger) !== undefined
 }
 
-export function readOpenApi(source: JsonObject, baseUrl?: string): Found {
+export function readOpenApi(source: JsonObject, baseUrl?: string, tools: Record<string, Tool> = {}): Found {
   const document = asVersion31(source)
   const collector = new Collector()
   const claimName = nameClaimer([], '_')
-  // With a prefix of its own, so that a document cannot name a variable that holds another service's key.
-  const title = filledText(valueAt(document, ['info', 'title'])) ?? ''
-  const variable = (suffix: string): string =>
-    ['OPENAPI', ...(`${title} ${suffix}`.toUpperCase().match(/[A-Z\d]+/g) ?? [])].join('_')
+  const variable = variableNamer(
+    {
+      title: filledText(valueAt(document, ['info', 'title'])) ?? '',
+      server: baseUrl?.trim() || serverOf(document.servers),
+      paths: Object.keys(isObject(document.paths) ? document.paths : {}),
+    },
+    tools,
+  )
   const secret = (suffix: string, purpose: string): string => {
     collector.note(`Set ${variable(suffix)} in .env to ${purpose}.`)
     return `{{env.${variable(suffix)}}}`

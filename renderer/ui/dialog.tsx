@@ -3,7 +3,7 @@ import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { IconButton } from './button'
-import { restoreFocus } from './focus'
+import { focusInvalidField, restoreFocus } from './focus'
 import { attempt } from './toast'
 
 interface DialogProps {
@@ -34,7 +34,7 @@ export function Dialog({ title, size = 'small', onClose, onSubmit, footer, child
                 onSubmit={(event) => {
                   event.preventDefault()
                   event.stopPropagation()
-                  void attempt(() => onSubmit?.())
+                  if (!focusInvalidField(event.currentTarget)) void attempt(() => onSubmit?.())
                 }}
               >
                 <Radix.Title className="dialog-title ellipsis">{title}</Radix.Title>

@@ -22,6 +22,16 @@ export async function focusAdded(add: () => unknown): Promise<void> {
   })
 }
 
+/**
+ * A field that shows invalid text still stands for its old value, which no action may use. Moves the focus to such a
+ * field in the dialog, card or page around `element`, and says whether there is one.
+ */
+export function focusInvalidField(element: Element): boolean {
+  const field = element.closest('form, section.card, main')?.querySelector<HTMLElement>('[aria-invalid=true]')
+  field?.focus()
+  return Boolean(field)
+}
+
 const PANES = ['.sidebar', 'main', '.side-panel']
 
 /** Moves to the next pane, or with -1 to the one before. */

@@ -1,15 +1,17 @@
 import { List } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { toVariableName, variableNameMistake } from '#shared/format/secret-names'
+import { variableNameMistake } from '#shared/format/secret-names'
 import { modelSchema, type ModelSettings, type Provider } from '#shared/format/settings'
 import { baseUrlOf, PROTOCOL_TITLES } from '#shared/models/presets'
 import { call } from '../../state/engine'
+import { currentProject } from '../../state/project'
 import { Field, ParsedInput, Select, type Parsed } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { SecretInput } from '../secrets/secret-input'
 import { NameList } from '../../ui/name-list'
 import { useRequest } from '../secrets/request'
 import { RequestButton } from '../secrets/request-button'
+import { freeVariableName } from '../secrets/variable-names'
 
 export interface ModelFormProps {
   id: string
@@ -20,6 +22,7 @@ export interface ModelFormProps {
 
 const PROTOCOLS = Object.entries(PROTOCOL_TITLES).map(([value, label]) => ({ value: value as Provider, label }))
 const orEmpty = (value: string | undefined): string => value ?? ''
+const originOf = (model: Parameters<typeof baseUrlOf>[0]): string => new URL(baseUrlOf(model)).origin
 
 function parseUrl(typed: string): Parsed<string | undefined> {
   const value = typed.trim() || undefined
@@ -44,9 +47,20 @@ export function ConnectionFields({
   const { provider, baseUrl, apiKeyEnv, headers } = model
   const endpoint = { provider, baseUrl, apiKeyEnv, headers }
   const list = useRequest(endpoint, () => call('models.list', { model: endpoint }))
-  const nameVariable = (): string => {
-    set('apiKeyEnv', toVariableName(id))
-    return toVariableName(id)
+  const nameVariable = async (): Promise<string> => {
+    const name = await freeVariableName(id)
+    set('apiKeyEnv', name)
+    return name
+  }
+  // A copy of a model, or a second one from a preset, must not take the first one's key to another server.
+  const setBaseUrl = (url: string | undefined): void => {
+    const origin = originOf({ provider, baseUrl: url })
+    const sharers = Object.entries(currentProject().settings.models ?? {}).filter(
+      ([otherId, other]) => otherId !== id && apiKeyEnv && other.apiKeyEnv === apiKeyEnv,
+    )
+    const isForeign = sharers.length > 0 && sharers.every(([, other]) => originOf(other) !== origin)
+    if (isForeign && origin !== originOf(model)) set('apiKeyEnv', undefined)
+    set('baseUrl', url)
   }
   return (
     <>
@@ -58,7 +72,7 @@ export function ConnectionFields({
             value={baseUrl}
             format={orEmpty}
             parse={parseUrl}
-            onChange={(url) => set('baseUrl', url)}
+            onChange={setBaseUrl}
           />
         </Field>
         <Field label="Protocol">

@@ -21,7 +21,7 @@ export function RequestButton({
       icon={isPending ? undefined : icon}
       disabled={disabled}
       aria-busy={isPending}
-      onClick={() => isPending || send()}
+      onClick={({ currentTarget }) => isPending || send(currentTarget)}
     >
       {isPending && <LoaderCircle className="spin" aria-hidden />}
       {children}

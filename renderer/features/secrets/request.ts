@@ -1,28 +1,35 @@
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { toJson } from '#shared/json-text'
+import { focusInvalidField } from '../../ui/focus'
 import { secretsStored } from './secret-input'
 
 export interface Request<T> {
   data?: T
   error?: string
   isPending?: boolean
-  send: () => Promise<void>
+  /** `button` is what was pressed. Nothing is asked while a field near it shows text that was not taken. */
+  send: (button: Element) => Promise<void>
 }
 
 /** A question to a server, asked only when the user says so. The answer is dropped once `subject` changes. */
 export function useRequest<T>(subject: unknown, ask: () => Promise<T>): Request<T> {
   const key = toJson(subject)
   const [state, setState] = useState<Omit<Request<T>, 'send'> & { key?: string }>({})
-  const send = async (): Promise<void> => {
+  // Storing a key may name its variable, and so change the subject.
+  const latest = useRef({ key, ask })
+  latest.current = { key, ask }
+  const send = async (button: Element): Promise<void> => {
+    if (focusInvalidField(button)) return setState({})
+    await secretsStored()
+    await new Promise((rendered) => setTimeout(rendered))
+    const { key, ask } = latest.current
     const pending = { key, isPending: true }
     setState(pending)
-    const outcome = await secretsStored()
-      .then(ask)
-      .then(
-        (data) => ({ data }),
-        (error: unknown) => ({ error: messageOf(error) }),
-      )
+    const outcome = await ask().then(
+      (data) => ({ data }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    )
     setState((current) => (current === pending ? { key, ...outcome } : current))
   }
   return { ...(state.key === key && state), send }

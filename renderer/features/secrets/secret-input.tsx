@@ -53,7 +53,7 @@ export function MissingSecretBadge({ name }: { name: string }): ReactElement | n
 interface SecretInputProps {
   name: string | undefined
   /** Names the variable, where a key is typed before it has a name. */
-  onUnnamed?: () => string
+  onUnnamed?: () => Promise<string>
   'aria-label'?: string
 }
 
@@ -62,8 +62,9 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
   const { source, title } = useSource(name)
   const [text, setText] = useState('')
   const store = (): void => {
-    const variable = text.trim() && (name ?? onUnnamed?.())
-    if (variable) void attempt(() => storeSecret(variable, text).then(() => setText('')))
+    if (!text.trim() || !(name ?? onUnnamed)) return
+    const stored = Promise.resolve(name ?? onUnnamed!()).then((variable) => storeSecret(variable, text))
+    storing = attempt(() => stored.then(() => setText('')))
   }
   if (name && source) {
     const why =

@@ -1,12 +1,13 @@
 import './secrets.css'
 import { KeyRound } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { bareSecretIn, toVariableName, variableNameMistake } from '#shared/format/secret-names'
+import { bareSecretIn } from '#shared/format/secret-names'
 import { askText } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { RecordEditor } from '../../ui/collections'
 import { TextInput } from '../../ui/fields'
 import { storeSecret } from './secret-input'
+import { freeVariableName, newVariableMistake } from './variable-names'
 
 interface TemplateRowsProps<Value> {
   title: string
@@ -28,9 +29,9 @@ export function TemplateRows<Value extends string | number | boolean = string>(
       title: 'Make it a secret',
       label: 'Variable',
       action: 'Move the key',
-      initial: toVariableName(owner),
+      initial: await freeVariableName(owner),
       hint: 'The key leaves the project’s files, which keep only this name. The command line, or a system with no key store, needs it in `.env`.',
-      check: variableNameMistake,
+      check: newVariableMistake,
     })
     if (name === null) return
     await storeSecret(name, secret)
