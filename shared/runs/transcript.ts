@@ -33,6 +33,12 @@ export interface Turn {
   calls: ToolCall[]
   durationMs: number
   truncated?: boolean
+  /** What the server said where the model made a call that it could not read. */
+  unparsedCall?: string
+  /** The name of a tool whose call the model wrote among its thoughts, and did not make. */
+  callInReasoning?: string
+  /** The reply is one that the model's `toolChoice` rules out. */
+  ignoredToolChoice?: boolean
   usage?: Usage
   /** What had to be mended in the server's reply, each as a sentence. */
   repairs?: string[]
