@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react'
+import { useLayoutEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { toJson } from '#shared/json-text'
 import { focusInvalidField } from '../../ui/focus'
@@ -18,7 +18,9 @@ export function useRequest<T>(subject: unknown, ask: () => Promise<T>): Request<
   const [state, setState] = useState<Omit<Request<T>, 'send'> & { key?: string }>({})
   // Storing a key may name its variable, and so change the subject.
   const latest = useRef({ key, ask })
-  latest.current = { key, ask }
+  useLayoutEffect(() => {
+    latest.current = { key, ask }
+  })
   const send = async (button: Element): Promise<void> => {
     if (focusInvalidField(button)) return setState({})
     await secretsStored()
