@@ -53,6 +53,17 @@ const MIGRATIONS = [
      run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
      text TEXT NOT NULL
    );`,
+  // Each is noted before it is sent, so that it is known even where its trial is cut short or killed.
+  `CREATE TABLE writes (
+     run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+     case_id TEXT NOT NULL,
+     variant TEXT NOT NULL,
+     model TEXT NOT NULL,
+     repeat INTEGER NOT NULL,
+     tool TEXT NOT NULL,
+     args TEXT NOT NULL,
+     PRIMARY KEY (run_id, case_id, variant, model, repeat, tool, args) ON CONFLICT IGNORE
+   );`,
 ]
 
 export function openSqlite(path: string): Database.Database {

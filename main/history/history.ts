@@ -7,7 +7,7 @@ import { fromJson, toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
-import type { Exchange } from '#shared/runs/transcript'
+import type { Exchange, ToolCall } from '#shared/runs/transcript'
 import type { Status, Summary, Trial, TrialKey } from '#shared/runs/trial'
 import { HISTORY_FILE, inTransaction, openDatabase } from './database'
 import { ExchangePacker, unpackExchange, type PackedExchange } from './exchanges'
@@ -93,6 +93,18 @@ export class History {
       toJson(trial),
       toJson(exchanges.map((exchange) => this.#packer(runId).pack(exchange))),
     ])
+  }
+
+  addWrite(runId: number, key: TrialKey, { tool, args }: ToolCall): void {
+    const values = [runId, key.case, key.variant, key.model, key.repeat, tool, toJson(args)]
+    this.#write('INSERT INTO writes VALUES (?, ?, ?, ?, ?, ?, ?)', values)
+  }
+
+  /** The writes of the trials that resuming plays again. `args` is JSON text. */
+  unfinishedWrites(runId: number): { case: string; tool: string; args: string }[] {
+    const sql = `SELECT case_id AS "case", tool, args FROM writes LEFT JOIN trials
+      USING (run_id, case_id, variant, model, repeat) WHERE run_id = ? AND coalesce(status, 'error') = 'error'`
+    return this.#read(sql, [runId])
   }
 
   finishRun(

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { UserError } from '#shared/errors'
 import { allCases, type Project } from '#shared/format/project'
 import { BUILT_IN_MODELS } from '#shared/format/settings'
+import { BODIES, bodyKindOf, type Tool } from '#shared/format/tool'
 import { json } from '#shared/format/values'
 import { isObject, jsonEqual, parseJson, type JsonObject } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
@@ -27,6 +28,7 @@ const recordedTrialSchema = z.object({
   now: z.string(),
   turns: z.array(z.object({ asked: askedSchema, reply: json })),
   results: z.array(z.object({ call: z.string(), result: json.optional(), error: z.string().optional() })).optional(),
+  hasHeldCall: z.boolean().optional(),
 })
 
 /** All that came from outside in one trial. */
@@ -43,9 +45,16 @@ export function summarizeRequest(request: string): Asked {
   }
 }
 
-/** Undefined for fixtures and code. They belong to the project, and so run in a replay too. */
-export function outsideCallOf({ id, tool: { http, mcp } }: OfferedTool, args: JsonObject): string | undefined {
-  return (http ?? mcp) && digest([id, http, mcp, args])
+/** Fixtures and code belong to the project, and so run in a replay too. */
+export function isRecorded(tool: Tool): boolean {
+  const kind = bodyKindOf(tool)
+  return kind !== undefined && BODIES[kind].reaches === 'server'
+}
+
+/** What identifies a call in a recording. Undefined where it is not recorded. */
+export function outsideCallOf({ id, tool }: OfferedTool, args: JsonObject): string | undefined {
+  // Existing recordings hold this digest, with HTTP's body in a place of its own.
+  return isRecorded(tool) ? digest([id, tool.http, tool.http ? undefined : tool[bodyKindOf(tool)!], args]) : undefined
 }
 
 /** The recorded trials by their keys. Undefined where there is no such file. */
@@ -93,7 +102,7 @@ export function saveRecording(run: StoredRun, project: Project, dir: string, fil
 }
 
 function recordedTrialOf(run: StoredRun, trial: Trial): RecordedTrial | undefined {
-  if (trial.status === 'error' || trial.status === 'skipped') return undefined
+  if (['endpoint-error', 'setup-error', 'skipped'].includes(trial.transcript.ending)) return undefined
   const exchanges = BUILT_IN_MODELS.includes(trial.model) ? [] : run.history.exchanges(run.record.id, trial)
   if (trial.requests > 0 && exchanges.length === 0 && !BUILT_IN_MODELS.includes(trial.model))
     throw new UserError(
@@ -122,5 +131,6 @@ function recordedTrialOf(run: StoredRun, trial: Trial): RecordedTrial | undefine
     now: run.snapshot.now,
     turns,
     ...(results.length > 0 && { results }),
+    ...(callsOf(trial.transcript).some(({ write }) => write === 'held') && { hasHeldCall: true }),
   }
 }

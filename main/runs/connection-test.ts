@@ -35,6 +35,7 @@ export async function testConnection(
   const conversation = new Conversation({
     client: new ModelClient(workspace, 'under test', model),
     bodies: workspace.bodies,
+    gate: async () => undefined,
     requestContext: newRequestContext('connection test', signal),
     messages: [new HumanMessage(REQUEST)],
     tools: [PROBE],

@@ -1,8 +1,9 @@
 import type { BaseMessage } from '@langchain/core/messages'
 import { categoryOf } from '#shared/format/tool'
 import { asText } from '#shared/json'
+import { HELD_MESSAGE } from '#shared/judge/expected-writes'
 import type { OfferedTool } from '#shared/runs/applied-variant'
-import type { ToolCall, Transcript, Turn } from '#shared/runs/transcript'
+import { callsOf, type ToolCall, type Transcript, type Turn } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
 import type { RequestContext } from '../models/request-context'
 import { EndpointError } from '../models/endpoint-error'
@@ -11,10 +12,12 @@ import { elapsedSince, type BodyCaller } from '../tools/bodies'
 import { admitCall, runCall } from '../tools/call'
 import { liveTool, type CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
+import type { WriteGate } from './writes'
 
 interface ConversationSetup {
   client: ModelClient
   bodies: BodyCaller
+  gate: WriteGate
   requestContext: RequestContext
   messages: BaseMessage[]
   tools: OfferedTool[]
@@ -93,6 +96,17 @@ export class Conversation implements CallRunner {
     )
     this.#record(reply, started)
     return message
+  }
+
+  /** Decides on the last turn's calls in their order, before any of them runs. */
+  async holdWrites(): Promise<void> {
+    const made = callsOf(this.transcript)
+    for (const call of this.lastCalls.filter(({ error }) => error === undefined)) {
+      const write = await this.#setup.gate(call, this.#toolOf(call)!, made.slice(0, made.indexOf(call)))
+      if (write) call.write = write
+      if (write === 'held') call.error = HELD_MESSAGE
+    }
+    this.#setup.requestContext.signal.throwIfAborted()
   }
 
   async run(callId: string): Promise<ToolCall> {

@@ -33,6 +33,7 @@ async function askModel({ messages }: Messages, config: RunnableConfig): Promise
 /** Every call gets exactly one result, in the order of the calls: some chat templates pair them by position. */
 async function callTools({ messages }: Messages, config: RunnableConfig): Promise<Command> {
   const conversation = conversationOf(config)
+  await conversation.holdWrites()
   const { lastCalls, tools } = conversation
   const admitted = new Set(lastCalls.filter((call) => call.error === undefined).map((call) => call.id))
   const requested = (messages.at(-1) as AIMessage).tool_calls?.filter((call) => admitted.has(call.id!))

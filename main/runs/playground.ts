@@ -9,6 +9,7 @@ import { newRequestContext } from '../models/request-context'
 import type { Workspace } from '../workspace/workspace'
 import { preflight } from './preflight'
 import { playTrial } from './trial'
+import { expectedWritesOnly, writeTest } from './writes'
 
 interface Chat {
   model: string
@@ -43,6 +44,7 @@ export async function chat(
       firstTurn: false,
       client,
       bodies,
+      gate: expectedWritesOnly(spec.testCase, [], writeTest(project, bodies, signal)),
       requestContext,
       onProgress,
     })

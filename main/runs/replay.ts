@@ -1,12 +1,15 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { UserError } from '#shared/errors'
+import { mayWrite } from '#shared/format/effects'
 import { describeUnplayable } from '#shared/history/recording'
 import { toJson } from '#shared/json-text'
+import { toolsFor } from '#shared/runs/applied-variant'
 import { EndpointError } from '../models/endpoint-error'
 import type { Transport } from '../models/transport'
 import { playTrial, type TrialContext, type TrialSpec } from './trial'
 import type { BodyCaller } from '../tools/bodies'
 import { outsideCallOf, readRecording, summarizeRequest, type Asked, type RecordedTrial } from '../history/recording'
+import { expectedWritesOnly, type WriteGate, type WriteTest } from './writes'
 
 const PARTS: Record<keyof Asked, string> = {
   tools: 'the tools’ definitions have changed',
@@ -20,6 +23,8 @@ interface Playback {
   turn: number
   /** Why the recording does not fit. */
   mismatch?: string
+  /** True once a call of code was held that ran when it was recorded. The recorded replies answer its result. */
+  lacksResult?: boolean
 }
 
 /** Plays trials from a recording. Nothing is sent, so no key is needed. */
@@ -49,8 +54,9 @@ export class Replay {
     const now = context.project.settings.now ?? playback.recorded?.now ?? context.now
     this.#playing.set(key, playback)
     try {
-      const played = await playTrial(spec, { ...context, now, bodies: recordedBodies(playback, context.bodies) })
-      if (playback.mismatch) Object.assign(played.transcript, { ending: 'endpoint-error', reason: playback.mismatch })
+      const bodies = recordedBodies(playback, context.bodies)
+      const played = await playTrial(spec, { ...context, now, bodies, gate: recordedGate(playback, spec, context) })
+      if (playback.mismatch) Object.assign(played.transcript, { ending: 'setup-error', reason: playback.mismatch })
       return played
     } finally {
       this.#playing.delete(key)
@@ -67,9 +73,27 @@ function nextReply(playback: Playback, request: string): string {
   if (!recorded) throw new EndpointError(noteMismatch(playback, 'the conversation now goes on for longer'))
   const asked = summarizeRequest(request)
   const part = (Object.keys(PARTS) as (keyof Asked)[]).find((name) => asked[name] !== recorded.asked[name])
-  if (!part) return toJson(recorded.reply)
+  if (!part || (part === 'conversation' && playback.lacksResult)) return toJson(recorded.reply)
   const isLater = part === 'conversation' && playback.turn > 1
   throw new EndpointError(noteMismatch(playback, isLater ? 'a tool’s result has changed' : PARTS[part]))
+}
+
+/** What the recording holds is played, expected or not, since that sends nothing. */
+function recordedGate(playback: Playback, { testCase, applied }: TrialSpec, context: TrialContext): WriteGate {
+  const unused = (playback.recorded?.results ?? []).map(({ call }) => call)
+  const writes: WriteTest = async ({ tool }) => mayWrite(tool, context.project)
+  const decide = expectedWritesOnly(testCase, toolsFor(applied, testCase), writes)
+  return async (call, offered, earlier) => {
+    const outside = outsideCallOf(offered, call.args)
+    if (outside === undefined) {
+      const write = await context.gate(call, offered, earlier)
+      playback.lacksResult ||= write === 'held' && !playback.recorded?.hasHeldCall
+      return write
+    }
+    if (!unused.includes(outside)) return decide(call, offered, earlier)
+    unused.splice(unused.indexOf(outside), 1)
+    return (await writes(offered)) ? 'sent' : undefined
+  }
 }
 
 function recordedBodies(playback: Playback, live: BodyCaller): BodyCaller {

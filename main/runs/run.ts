@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events'
 import { messageOf } from '#shared/errors'
 import type { Case } from '#shared/format/case'
+import { mayWrite } from '#shared/format/effects'
 import { allCases, type Project } from '#shared/format/project'
 import { modelSettingsOf } from '#shared/format/settings'
+import { liveKindOf } from '#shared/format/tool'
 import type { Variant } from '#shared/format/variant'
 import { mapValues } from '#shared/json'
 import { entryOf } from '#shared/maps'
@@ -22,11 +24,11 @@ import { count } from '#shared/text'
 import { Replay } from './replay'
 import { ModelClient } from '../models/client'
 import { newRequestContext } from '../models/request-context'
-import { liveKindOf } from '../tools/bodies'
 import type { Workspace } from '../workspace/workspace'
 import { fingerprinter } from '../history/fingerprint'
 import { preflight, toolsInUse, variantNamed } from './preflight'
-import { playTrial, type TrialSpec } from './trial'
+import type { TrialSpec } from './trial'
+import { TrialPlayer } from './trial-player'
 import { judgeTrial } from '../history/verdict'
 
 /** How the window or the terminal follows a run, and stops it. */
@@ -63,6 +65,7 @@ export class Run {
   /** `cases`, and those of the other shards. */
   #selected: Case[]
   #replay: Replay | undefined
+  #player: TrialPlayer
   /** Those of `requests` that were sent before the run was resumed. The cap starts afresh. */
   #keptRequests = 0
   #abort = new AbortController()
@@ -84,6 +87,7 @@ export class Run {
     this.#selected = control.resume ? allCases(project) : selectCases(project, request)
     this.cases = casesOfShard(this.#selected, request.shard)
     this.#replay = request.replay === undefined ? undefined : new Replay(workspace.dir, request.replay)
+    this.#player = new TrialPlayer(workspace, project, this.#replay)
     this.#control = control
     for (const model of this.options.models) this.client(model)
     this.wordings = this.options.variants.map((name) => this.applyVariant(name))
@@ -117,11 +121,14 @@ export class Run {
       options.models.map((id) => modelSettingsOf(project.settings, id)),
       options,
     )
-    const live = toolsInUse(
+    const running = toolsInUse(
       applied,
       cases.filter((testCase) => !isFirstTurn(project, options, testCase)),
-    ).find(({ tool }) => liveKindOf(tool))
+    )
+    const live = running.find(({ tool }) => liveKindOf(tool))
     if (live) this.workspace.requireTrust(`run the ${liveKindOf(live.tool)} body of \`${live.id}\``)
+    if (project.settings.reset && running.some(({ tool }) => mayWrite(tool, project)))
+      this.workspace.requireTrust('run its `reset`')
     this.#variants.set(name, variant)
     return applied
   }
@@ -230,10 +237,10 @@ export class Run {
     const { project, now, workspace } = this
     const firstTurn = isFirstTurn(project, this.options, testCase)
     const requestContext = newRequestContext(trialKey(key), this.signal)
-    const bodies = workspace.bodies.session()
-    const context = { project, now, firstTurn, client: this.client(model), bodies, requestContext }
-    const { transcript, failure } = await (this.#replay?.play(spec, context) ?? playTrial(spec, context)).finally(
-      bodies.close,
+    const { transcript, endsRun } = await this.#player.play(
+      spec,
+      { now, firstTurn, client: this.client(model), requestContext },
+      (call) => workspace.history.addWrite(this.id, key, call),
     )
     this.signal.throwIfAborted()
 
@@ -242,7 +249,7 @@ export class Run {
     const fingerprint = this.#fingerprint(spec)
     const trial: Trial = { ...key, status, cause, causes, message, transcript, firstTurn, requests, fingerprint }
     workspace.history.addTrial(this.id, trial, requestContext.exchanges)
-    if (failure?.remedy === 'fatal') this.halt(failure.message)
+    if (endsRun) this.halt(transcript.reason!)
     return trial
   }
 

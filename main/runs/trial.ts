@@ -8,11 +8,11 @@ import { seededRandom, shuffled } from '#shared/runs/random'
 import type { Transcript } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
 import type { RequestContext, StandInTurn } from '../models/request-context'
-import type { EndpointError } from '../models/endpoint-error'
 import type { BodyCaller } from '../tools/bodies'
 import { callAlone } from '../tools/call'
 import { Conversation } from './conversation'
 import { toLangChain } from './messages'
+import type { WriteGate } from './writes'
 
 export interface TrialSpec {
   testCase: Case
@@ -29,24 +29,31 @@ export interface TrialContext {
   firstTurn: boolean
   client: ModelClient
   bodies: BodyCaller
+  gate: WriteGate
   requestContext: RequestContext
   onProgress?: (transcript: Transcript) => void
 }
 
+export interface PlayedTrial {
+  transcript: Transcript
+  /** True where what went wrong would spoil every later trial too. */
+  endsRun?: boolean
+}
+
 /** Plays one case out. Judging is a separate step. */
-export async function playTrial(
-  spec: TrialSpec,
-  context: TrialContext,
-): Promise<{ transcript: Transcript; failure?: EndpointError }> {
+export async function playTrial(spec: TrialSpec, context: TrialContext): Promise<PlayedTrial> {
   const { testCase, applied, toolOrderSeed } = spec
-  const { project, now, firstTurn, client, bodies, requestContext, onProgress } = context
-  const skipped = (reason: string): { transcript: Transcript } => ({
+  const { project, now, firstTurn, client, bodies, gate, requestContext, onProgress } = context
+  const skipped = (reason: string): PlayedTrial => ({
     transcript: { turns: [], ending: 'skipped', answer: null, reason },
   })
   if (firstTurn && !isJudgedOnFirstTurn(testCase)) return skipped(NOTHING_FOR_FIRST_TURN)
   const listed = toolsFor(applied, testCase)
   if (testCase.call) {
-    const { call } = await callAlone(bodies, listed[0]!, testCase.call.args ?? {}, requestContext.signal)
+    const { tool, args = {} } = testCase.call
+    const write = await gate({ id: 'alone', turn: 1, name: tool, tool, args }, listed[0]!, [])
+    const { call } = await callAlone(bodies, listed[0]!, args, requestContext.signal)
+    if (write && !call.issues) call.write = write
     return { transcript: { turns: [{ text: '', calls: [call], durationMs: 0 }], ending: 'answer', answer: null } }
   }
   const isScripted = client.id === 'script'
@@ -66,6 +73,7 @@ export async function playTrial(
   const conversation = new Conversation({
     client,
     bodies,
+    gate,
     requestContext,
     messages,
     tools,
@@ -74,7 +82,7 @@ export async function playTrial(
     routing,
     onProgress,
   })
-  return { transcript: await conversation.complete(), failure: conversation.failure }
+  return { transcript: await conversation.complete(), endsRun: conversation.failure?.remedy === 'fatal' }
 }
 
 function scriptOf({ script = [] }: Case, applied: AppliedVariant): StandInTurn[] {

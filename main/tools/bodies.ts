@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { aborted } from 'node:util'
 import { messageOf } from '#shared/errors'
-import { DEFAULT_TOOL_TIMEOUT_MS, type Fixture, type Tool } from '#shared/format/tool'
+import { bodyKindOf, DEFAULT_TOOL_TIMEOUT_MS, liveKindOf, type BodyKind, type Tool } from '#shared/format/tool'
 import { asText, isDeeperThan, mapStrings, type Json, type JsonObject } from '#shared/json'
+import { entryOf } from '#shared/maps'
 import { matches } from '#shared/matchers/match'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { OfferedTool } from '#shared/runs/applied-variant'
@@ -31,22 +33,20 @@ export interface BodyCall {
   startClock(): void
 }
 
-/** One kind of body that reaches outside the process. It may keep processes and connections between calls. */
+/** One kind of body. It may keep processes and connections between calls. */
 export interface LiveBody {
   call(call: BodyCall): Promise<Outcome>
+  /** Whether the other side declares that the tool only reads. */
+  isReadOnly?(id: string, tool: Tool): Promise<boolean>
   close(): Promise<void> | void
 }
 
 // Each kind loads only once a tool needs it: esbuild and the MCP client are slow to load.
-const LIVE_BODIES = {
-  code: async (context: ProjectContext): Promise<LiveBody> => new (await import('./code')).CodeBody(context),
-  http: async (context: ProjectContext): Promise<LiveBody> => new (await import('./http')).HttpBody(context),
-  mcp: async (context: ProjectContext): Promise<LiveBody> => new (await import('./mcp')).McpBody(context),
-}
-type LiveKind = keyof typeof LIVE_BODIES
-
-export function liveKindOf(tool: Tool): LiveKind | undefined {
-  return (Object.keys(LIVE_BODIES) as LiveKind[]).find((kind) => tool[kind] !== undefined)
+const BODY_RUNNERS: Record<BodyKind, (context: ProjectContext) => Promise<LiveBody>> = {
+  fixtures: async () => ({ call: playFixture, close() {} }),
+  code: async (context) => new (await import('./code')).CodeBody(context),
+  http: async (context) => new (await import('./http')).HttpBody(context),
+  mcp: async (context) => new (await import('./mcp')).McpBody(context),
 }
 
 export function timeoutMessage(timeoutMs: number): string {
@@ -68,7 +68,7 @@ export interface BodySession extends BodyCaller {
 /** Runs tools' bodies. Whatever goes wrong in one becomes the error of that call; only Stop and a runaway pattern reject. */
 export class Bodies {
   #context: ProjectContext
-  #live = new Map<LiveKind, Promise<LiveBody>>()
+  #live = new Map<BodyKind, Promise<LiveBody>>()
 
   constructor(context: ProjectContext) {
     this.#context = context
@@ -86,6 +86,13 @@ export class Bodies {
   async call(offered: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<Outcome> {
     const session = this.session()
     return session.call(offered, args, signal).finally(session.close)
+  }
+
+  /** False where that cannot be found out. */
+  async isReadOnly({ id, tool }: OfferedTool, signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted()
+    const answer = this.#bodyOf(id, tool).then((body) => body.isReadOnly?.(id, tool))
+    return (await Promise.race([answer.catch(() => false), aborted(signal, answer)])) === true
   }
 
   async close(): Promise<void> {
@@ -116,13 +123,15 @@ export class Bodies {
   }
 
   async #run(call: BodyCall): Promise<Outcome> {
-    const kind = liveKindOf(call.tool)
-    if (!kind) return call.tool.fixtures ? playFixture(call.tool.fixtures, call) : { result: 'ok' }
-    this.#context.requireTrust(`run the ${kind} body of \`${call.id}\``)
-    if (!this.#live.has(kind)) this.#live.set(kind, LIVE_BODIES[kind](this.#context))
-    const body = await this.#live.get(kind)!
+    const body = await this.#bodyOf(call.id, call.tool)
     call.startClock()
     return body.call(call)
+  }
+
+  async #bodyOf(id: string, tool: Tool): Promise<LiveBody> {
+    const kind = bodyKindOf(tool) ?? 'fixtures'
+    if (liveKindOf(tool)) this.#context.requireTrust(`run the ${kind} body of \`${id}\``)
+    return entryOf(this.#live, kind, () => BODY_RUNNERS[kind](this.#context))
   }
 
   #checked(outcome: Outcome): Outcome {
@@ -136,7 +145,8 @@ export class Bodies {
   }
 }
 
-async function playFixture(fixtures: Fixture[], { args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
+async function playFixture({ tool: { fixtures }, args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
+  if (!fixtures) return { result: 'ok' }
   const fixture = withPatternDeadline(
     fixtures.map(({ when }) => when),
     () => fixtures.find(({ when }) => when === undefined || matches(when, args, { extraKeys: true })),

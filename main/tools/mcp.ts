@@ -3,17 +3,19 @@ import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/
 import { once } from 'node:events'
 import { secretsNamedIn } from '#shared/format/secret-names'
 import type { McpServer } from '#shared/format/settings'
-import { jsonEqual, own, parseJson, type Json } from '#shared/json'
+import type { Tool } from '#shared/format/tool'
+import { jsonEqual, own, parseJson, valueAt, type Json } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { ProjectContext } from '../project/context'
 import { timeoutMessage, type BodyCall, type LiveBody, type Outcome } from './bodies'
-import { connectMcp, reasonOf } from './mcp-client'
+import { connectMcp, listMcpTools, reasonOf } from './mcp-client'
 
 interface Connection {
   client: Promise<Client>
   /** The settings and secrets that it was made with, so that an edit connects afresh. */
   madeWith: string
   abort: AbortController
+  tools?: ReturnType<typeof listMcpTools>
 }
 
 /** Runs `mcp` bodies, over one connection for each server. */
@@ -50,6 +52,18 @@ export class McpBody implements LiveBody {
     } finally {
       signal.removeEventListener('abort', abort)
     }
+  }
+
+  async isReadOnly(id: string, { mcp }: Tool): Promise<boolean> {
+    const { server, tool: name = id } = mcp!
+    const connection = this.#connect(server, own(this.#context.project.settings.mcpServers, server)!)
+    const tools = await (connection.tools ??= connection.client.then(listMcpTools))
+    return (
+      valueAt(
+        tools.find((tool) => tool.name === name),
+        ['annotations', 'readOnlyHint'],
+      ) === true
+    )
   }
 
   async close(): Promise<void> {

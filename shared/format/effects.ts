@@ -1,7 +1,8 @@
+import type { Project } from './project'
 import { bodyKindOf, parseCodeReference, type BodyKind, type Tool } from './tool'
 
 /** For each kind of body, why it may write. False where it only reads. */
-const WHY_IT_WRITES: Record<BodyKind, (tool: Tool) => string | false> = {
+const WHY_IT_WRITES: Record<BodyKind, (tool: Tool, project: Project) => string | false> = {
   fixtures: () => false,
   code: ({ code }) => !isInToolsFolder(parseCodeReference(code!).file) && 'its code is outside tools/',
   http: ({ http }) => !/^(GET|HEAD|OPTIONS)$/i.test(http!.method ?? 'GET') && `it sends ${http!.method!.toUpperCase()}`,
@@ -13,13 +14,12 @@ export function isInToolsFolder(file: string): boolean {
   return file.startsWith('tools/') && !file.split(/[/\\]/).includes('..')
 }
 
-/** What the tool's file alone says, `effects` aside. */
-export function whyBodyWrites(tool: Tool): string | false {
+/** What the body suggests, `effects` aside. */
+export function whyBodyWrites(tool: Tool, project: Project): string | false {
   const kind = bodyKindOf(tool)
-  return kind !== undefined && WHY_IT_WRITES[kind](tool)
+  return kind !== undefined && WHY_IT_WRITES[kind](tool, project)
 }
 
-/** By the tool's file alone. A run also looks at what code imports, and at what an MCP server says. */
-export function mayWrite(tool: Tool): boolean {
-  return tool.effects ? tool.effects === 'write' : whyBodyWrites(tool) !== false
+export function mayWrite(tool: Tool, project: Project): boolean {
+  return tool.effects ? tool.effects === 'write' : whyBodyWrites(tool, project) !== false
 }

@@ -55,6 +55,14 @@ const BODY_SCHEMAS = {
 export type BodyKind = keyof typeof BODY_SCHEMAS
 export const BODY_KINDS = Object.keys(BODY_SCHEMAS) as BodyKind[]
 
+/** The results of a `server` go into recordings. */
+export const BODIES: Record<BodyKind, { reaches: 'nothing' | 'process' | 'server' }> = {
+  fixtures: { reaches: 'nothing' },
+  code: { reaches: 'process' },
+  http: { reaches: 'server' },
+  mcp: { reaches: 'server' },
+}
+
 export const toolSchema = z
   .strictObject({
     name: z.string().optional(),
@@ -98,6 +106,12 @@ export function categoryOf(tool: Tool): string {
 
 export function bodyKindOf(tool: Tool): BodyKind | undefined {
   return BODY_KINDS.find((kind) => tool[kind] !== undefined)
+}
+
+/** The kind of the tool's body, where that runs something, and so needs trust. */
+export function liveKindOf(tool: Tool): BodyKind | undefined {
+  const kind = bodyKindOf(tool)
+  return kind && BODIES[kind].reaches !== 'nothing' ? kind : undefined
 }
 
 export function withoutBody(tool: Tool): Tool {

@@ -1,14 +1,19 @@
 import { alternativesOf, type Case, type Expectation, type ExpectedCall } from '../format/case'
 import { withValueAt, type Json } from '../json'
-import { callsOf, type Transcript } from '../runs/transcript'
+import { callsOf, type ToolCall, type Transcript } from '../runs/transcript'
 import { isValid } from './call-diff'
 import { isSame } from '../matchers/match'
 import { exactly, isMatcher } from '../matchers/matcher-syntax'
 import type { CallDiff, Verdict } from './verdict'
 
+export function offersAccepting({ status, skippedFor }: Verdict): boolean {
+  return status === 'fail' || skippedFor === 'no-expectation'
+}
+
 /** Why no expectation could make this trial pass, or undefined where one can. */
 export function obstacleToAccepting(testCase: Case, transcript: Transcript, verdict: Verdict): string | undefined {
-  if (verdict.status !== 'fail') return 'Only a failed trial can be accepted.'
+  if (!offersAccepting(verdict)) return 'Only a failed trial can be accepted.'
+  if (transcript.ending === 'endpoint-error') return 'The conversation was cut short.'
   if (verdict.causes.some((cause) => ['truncated', 'empty-reply', 'call-as-text', 'loop'].includes(cause))) {
     return 'A reply like this fails whatever the case expects.'
   }
@@ -19,9 +24,13 @@ export function obstacleToAccepting(testCase: Case, transcript: Transcript, verd
 /** The case with what happened as its expectation. Matchers that held are kept. */
 export function acceptActual(testCase: Case, verdict: Verdict, firstTurn: boolean): Case {
   const previous = alternativesOf(testCase)[verdict.alternative] ?? {}
+  const isFirst = verdict.skippedFor === 'no-expectation'
+  // What an empty expectation lets pass is taken as a difference, so that it gets written down.
+  const calls = isFirst ? verdict.calls.map((diff) => ({ ...diff, isTolerated: false })) : verdict.calls
+  const outcome = calls[0]?.outcome
   const accepted = testCase.call
-    ? acceptOutcome(previous, verdict.calls[0]?.outcome)
-    : acceptCalls(previous, verdict, firstTurn)
+    ? acceptOutcome(previous, outcome && isFirst ? { ...outcome, state: 'changed' } : outcome)
+    : acceptCalls(isFirst ? { calls: [] } : previous, { ...verdict, calls }, firstTurn)
   return withValueAt(testCase, Array.isArray(testCase.expect) ? ['expect', verdict.alternative] : ['expect'], accepted)
 }
 
@@ -45,9 +54,14 @@ function acceptCalls(previous: Expectation, verdict: Verdict, firstTurn: boolean
   }
 }
 
+/** Expects this very call. That it was held is no error of the tool. */
+export function expectationOfCall({ tool, args, error, write }: ToolCall): ExpectedCall {
+  return { tool: tool!, args: exactly(args), ...(error !== undefined && write !== 'held' && { error }) }
+}
+
 function acceptCall({ expected, actual, args: rows, outcome }: CallDiff): ExpectedCall {
-  const { tool, args, error } = actual!
-  if (!expected) return { tool: tool!, args: exactly(args), ...(error !== undefined && { error }) }
+  if (!expected) return expectationOfCall(actual!)
+  const { args } = actual!
   const changed = rows.filter((row) => !isSame(row))
   const mended = changed.reduce<Json | undefined>(
     (current, row) => withValueAt(current, row.path, row.actual === undefined ? undefined : exactly(row.actual)),

@@ -33,10 +33,11 @@ export function diffOutcome(expected: Pick<ExpectedCall, 'result' | 'error'>, ca
   const kind = call.error === undefined ? 'result' : 'error'
   const actual = call[kind]
   const wanted = expected[kind]
-  const unmet = kind === 'result' ? expected.error : expected.result
-  const holds =
-    wanted === undefined ? kind === 'result' && unmet === undefined : matches(wanted, actual, { jsonAsText: true })
-  return { kind, path: [], state: holds ? 'same' : 'changed', expected: wanted === undefined ? unmet : wanted, actual }
+  const other = kind === 'result' ? 'error' : 'result'
+  if (wanted === undefined && expected[other] !== undefined)
+    return { kind, expectedKind: other, path: [], state: 'changed', expected: expected[other], actual }
+  const holds = wanted === undefined ? kind === 'result' : matches(wanted, actual, { jsonAsText: true })
+  return { kind, path: [], state: holds ? 'same' : 'changed', expected: wanted, actual }
 }
 
 export function listArguments(args: Json, side: 'expected' | 'actual', state: KeyState): KeyDiff[] {

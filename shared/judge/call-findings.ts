@@ -27,7 +27,7 @@ export function choiceFindings(diffs: CallDiff[], transcript: Transcript, tools:
     })
   }
 
-  const missing = diffs.flatMap((diff) => (diff.state === 'missing' && !diff.isTolerated ? [diff.expected!.tool] : []))
+  const missing = diffs.flatMap((diff) => (isMissing(diff) ? [diff.expected!.tool] : []))
   const uncalled = [...new Set(missing)].filter((id) => !made.some((call) => call.tool === id))
   const unexpected = made.filter((call) => !diffs.some((diff) => diff.expected?.tool === call.tool))
   const [wanted] = uncalled
@@ -92,7 +92,7 @@ export function choiceFindings(diffs: CallDiff[], transcript: Transcript, tools:
   return findings
 }
 
-/** Faults in one call: its arguments, its place in the order and what came of it. */
+/** The model's faults in one call: its arguments and its place in the order. */
 export function callFindings(diff: CallDiff, isLoop: boolean): Finding[] {
   const { actual: call, expected } = diff
   if (!call || diff.isTolerated) return []
@@ -139,12 +139,42 @@ export function callFindings(diff: CallDiff, isLoop: boolean): Finding[] {
       fix: { kind: 'description', tool },
     })
   }
-  return [...findings, ...outcomeFindings(diff.outcome, call, tool)]
+  return findings
+}
+
+/** The calls of earlier steps that the model should have made before this one, and never did. */
+export function skippedSteps({ expected, actual }: CallDiff, diffs: CallDiff[]): CallDiff[] {
+  return actual
+    ? diffs.filter((diff) => isMissing(diff) && (diff.expected!.step ?? 0) < (expected?.step ?? -Infinity))
+    : []
+}
+
+function isMissing({ state, isTolerated }: CallDiff): boolean {
+  return state === 'missing' && !isTolerated
+}
+
+/** A body is blamed only where all that came before its call was right. `faults` are the model's. */
+export function bodyFindings(diffs: CallDiff[], faults: Finding[]): Finding[] {
+  const wasCalledRightly = (diff: CallDiff): boolean => {
+    const { state, args, expected, outcome } = diff
+    // With no steps to say so, arguments that nothing checks may be guesses at what a missing call would have told.
+    const mayBeGuessed = outcome?.kind === 'result' && expected?.args === undefined && expected?.step === undefined
+    const lacked = mayBeGuessed ? diffs.filter(isMissing) : skippedSteps(diff, diffs)
+    return state !== 'out-of-order' && args.every(isSame) && lacked.length === 0
+  }
+  const findings = diffs.flatMap((diff) =>
+    diff.actual?.tool && !diff.isTolerated && wasCalledRightly(diff)
+      ? outcomeFindings(diff.outcome, diff.actual, diff.actual.tool)
+      : [],
+  )
+  const firstFault = Math.min(...[...faults, ...findings].map(({ turn }) => turn))
+  return findings.filter(({ turn }) => turn === firstFault)
 }
 
 export function outcomeFindings(outcome: CallDiff['outcome'], { name, turn }: ToolCall, tool: string): Finding[] {
   if (!outcome || isSame(outcome)) return []
-  const wanted = outcome.expected === undefined ? '' : ` Expected: ${clip(describeExpected(outcome.expected), 120)}.`
+  const label = outcome.expectedKind ? `Expected the ${outcome.expectedKind}` : 'Expected'
+  const wanted = outcome.expected === undefined ? '' : ` ${label}: ${clip(describeExpected(outcome.expected), 120)}.`
   const fix = { kind: 'body', tool } as const
   if (outcome.kind === 'error') {
     const message = `\`${name}\` failed with ${quote(outcome.actual, 200)}.${wanted}`

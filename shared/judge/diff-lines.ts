@@ -33,6 +33,7 @@ function linesOfCall({ state, expected, actual, args, outcome, isTolerated = fal
   const notes = [
     state === 'out-of-order' && `step ${expected?.step}, too early`,
     isTolerated && (actual ? 'allowed' : 'optional'),
+    actual?.write === 'held' && 'held',
     actual && `turn ${actual.turn}`,
   ]
   // Where a variant renames the tool, both sides show the name that the model saw.
@@ -55,7 +56,13 @@ function linesOfCall({ state, expected, actual, args, outcome, isTolerated = fal
       actual: actual.malformed,
       note: 'not a JSON object',
     })
-  return outcome ? [...lines, keyLine('outcome', outcome.kind, outcome, isTolerated)] : lines
+  if (!outcome?.expectedKind)
+    return outcome ? [...lines, keyLine('outcome', outcome.kind, outcome, isTolerated)] : lines
+  return [
+    ...lines,
+    keyLine('outcome', outcome.expectedKind, { ...outcome, state: 'missing', actual: undefined }, isTolerated),
+    keyLine('outcome', outcome.kind, { ...outcome, expected: undefined }, isTolerated),
+  ]
 }
 
 function keyLine(

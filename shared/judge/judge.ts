@@ -4,15 +4,19 @@ import type { OfferedTool } from '../runs/applied-variant'
 import { callsOf, type Transcript } from '../runs/transcript'
 import { clip, quote } from '../text'
 import { diffOutcome, listArguments } from './call-diff'
-import { callFindings, choiceFindings, outcomeFindings } from './call-findings'
+import { bodyFindings, callFindings, choiceFindings, outcomeFindings, skippedSteps } from './call-findings'
 import { CAUSE_ORDER } from '../runs/causes'
 import { isSame, matches, type KeyDiff } from '../matchers/match'
 import { describeExpected } from '../matchers/matcher-syntax'
+import { allowedHeldCall, describeHeldCall, lacksHeldResult } from './held-calls'
 import { pairCalls } from './pairing'
 import { replyFindings } from './reply-findings'
 import type { CallDiff, Finding, Verdict } from './verdict'
 
 type Evidence = Pick<Verdict, 'findings' | 'calls' | 'answer'>
+
+const NO_EXPECTATION =
+  'The case expects nothing, so there was nothing to judge. Give it an `expect`, or use “Accept actual” in the app.'
 
 export const NOTHING_FOR_FIRST_TURN = 'A first-turn run judges calls only, and this case lists none.'
 
@@ -22,20 +26,79 @@ export function isJudgedOnFirstTurn(testCase: Case): boolean {
 
 /** A pure function, so that an edited expectation can judge an old transcript again without a model call. */
 export function judge(testCase: Case, transcript: Transcript, tools: OfferedTool[], firstTurn: boolean): Verdict {
-  if (transcript.ending === 'skipped') return unjudged('skipped', transcript.reason)
-  if (transcript.ending === 'endpoint-error') return unjudged('error', transcript.reason)
+  const { ending, reason } = transcript
+  if (ending === 'skipped') return unjudged('skipped', reason)
+  if (ending === 'setup-error') return unjudged('error', reason)
   let best: { verdict: Verdict; differences: number } | undefined
-  for (const [alternative, expectation] of alternativesOf(testCase).entries()) {
-    if (firstTurn && !expectation.calls) continue
+  for (const [alternative, whole] of alternativesOf(testCase).entries()) {
+    if (firstTurn && !whole.calls) continue
+    const expectation = firstTurn ? firstStepOf(whole) : whole
     const evidence = testCase.call
       ? compareLoneCall(expectation, transcript)
-      : compareConversation(firstTurn ? firstStepOf(expectation) : expectation, transcript, tools)
-    const verdict = conclude(evidence, alternative)
-    if (verdict.status === 'pass') return verdict
-    const differences = countDifferences(evidence)
+      : compareConversation(expectation, transcript, tools)
+    const verdict =
+      ending === 'endpoint-error'
+        ? conclude(faultsSoFar(evidence, expectation, transcript, tools), alternative)
+        : allowForHeldCall(conclude(evidence, alternative), testCase, transcript, tools)
+    if (verdict.status !== 'fail' && ending === 'endpoint-error') return unjudged('error', reason)
+    if (verdict.status === 'pass')
+      return expectsNothing(testCase) ? skipped(verdict, 'no-expectation', NO_EXPECTATION) : verdict
+    const differences = verdict.status === 'fail' ? countDifferences(verdict) : -1
     if (!best || differences < best.differences) best = { verdict, differences }
   }
   return best?.verdict ?? unjudged('skipped', NOTHING_FOR_FIRST_TURN)
+}
+
+function expectsNothing(testCase: Case): boolean {
+  return alternativesOf(testCase).every(
+    ({ calls, answer, result, error, extraCalls }) =>
+      extraCalls !== false && [calls, answer, result, error].every((part) => part === undefined),
+  )
+}
+
+function skipped(verdict: Verdict, skippedFor: Verdict['skippedFor'], message: string): Verdict {
+  return { ...verdict, status: 'skipped', cause: null, causes: [], findings: [], skippedFor, message }
+}
+
+/** Of a conversation that the endpoint cut short, the faults that no later turn could have made good. */
+function faultsSoFar(
+  { findings, calls }: Evidence,
+  expectation: Expectation,
+  transcript: Transcript,
+  tools: OfferedTool[],
+): Evidence {
+  const made = calls.filter((diff) => diff.actual)
+  // Where extra calls are allowed, the model could still have sent a right call after a wrong one.
+  if (allowsExtraCalls(expectation)) return { findings: replyFindings(transcript, tools), calls: made }
+  const passedOver = new Set(made.flatMap((diff) => skippedSteps(diff, calls)))
+  const open = ['no-call', 'wrong-answer', ...(passedOver.size === 0 ? ['missing-call'] : [])]
+  return { findings: findings.filter(({ cause }) => !open.includes(cause)), calls: [...made, ...passedOver] }
+}
+
+/** Skips a trial that lacks nothing but the result of a call that the case allows, and that was held. */
+function allowForHeldCall(verdict: Verdict, testCase: Case, transcript: Transcript, tools: OfferedTool[]): Verdict {
+  const held = allowedHeldCall(verdict.calls)
+  if (!held || (verdict.status === 'pass' && !held.expected)) return verdict
+  const isExcused = lacksHeldResult(held.actual!.turn, testCase, transcript, tools)
+  const calls = verdict.calls.map((diff) => (isExcused(diff) ? { ...diff, isTolerated: true } : diff))
+  const isRetrying = callsOf(transcript).at(-1)?.tool === held.actual!.tool
+  const findings = findingsOf(calls, transcript, tools).filter(({ cause }) => cause !== 'loop' || !isRetrying)
+  return findings.length > 0
+    ? conclude({ ...verdict, findings }, verdict.alternative)
+    : skipped(verdict, 'held-call', describeHeldCall(held))
+}
+
+function allowsExtraCalls({ calls, extraCalls }: Expectation): boolean {
+  return extraCalls ?? calls === undefined
+}
+
+function findingsOf(calls: CallDiff[], transcript: Transcript, tools: OfferedTool[]): Finding[] {
+  const faults = [
+    ...replyFindings(transcript, tools),
+    ...choiceFindings(calls, transcript, tools),
+    ...calls.flatMap((diff) => callFindings(diff, transcript.ending === 'max-steps')),
+  ]
+  return [...faults, ...bodyFindings(calls, faults)]
 }
 
 export function unjudged(status: 'skipped' | 'error', message = ''): Verdict {
@@ -52,14 +115,10 @@ function compareConversation(expectation: Expectation, transcript: Transcript, t
   const calls = pairCalls(
     expectation.calls ?? [],
     callsOf(transcript),
-    expectation.extraCalls ?? expectation.calls === undefined,
+    allowsExtraCalls(expectation),
     (id) => tools.find((offered) => offered.id === id)?.tool.parameters,
   )
-  const findings = [
-    ...replyFindings(transcript, tools),
-    ...choiceFindings(calls, transcript, tools),
-    ...calls.flatMap((diff) => callFindings(diff, transcript.ending === 'max-steps')),
-  ]
+  const findings = findingsOf(calls, transcript, tools)
   if (expectation.answer === undefined) return { findings, calls }
 
   const actual = transcript.answer ?? undefined
@@ -93,9 +152,7 @@ function compareLoneCall({ result, error }: Expectation, transcript: Transcript)
     outcome,
   }
   const isRefused = diff.state !== 'same' && actual.issues?.length
-  const findings = isRefused
-    ? callFindings({ ...diff, outcome: undefined }, false)
-    : outcomeFindings(outcome, actual, actual.tool)
+  const findings = isRefused ? callFindings(diff, false) : outcomeFindings(outcome, actual, actual.tool)
   return { findings, calls: [diff] }
 }
 

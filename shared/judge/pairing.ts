@@ -11,6 +11,7 @@ import type { CallDiff } from './verdict'
 // What each fault costs a pairing. The gaps make a worse kind outweigh any likely number of milder ones.
 const UNPAIRED = 10_000
 const WRONG_ARGUMENTS = 100
+const HELD = 2
 const WRONG_OUTCOME = 1
 /** Below one fault lies the tie-break: pair what can be paired, and with the earliest call. */
 const FAULT = 1e6
@@ -65,7 +66,8 @@ function weigh(diff: CallDiff, extraCalls: boolean): Pair {
   const wrongKeys = Math.min(20, diff.args.filter((row) => !isSame(row)).length + Number(!isValid(actual)))
   // A loop's last call never runs. It must not pass for the right one and hide the tool's fault that began the loop.
   const isOutcomeWrong = diff.outcome ? !isSame(diff.outcome) : isValid(actual) && actual.turn > 1
-  const faults = (wrongKeys > 0 ? WRONG_ARGUMENTS + 2 * wrongKeys : 0) + (isOutcomeWrong ? WRONG_OUTCOME : 0)
+  const outcomeFault = actual.write === 'held' ? HELD : isOutcomeWrong ? WRONG_OUTCOME : 0
+  const faults = (wrongKeys > 0 ? WRONG_ARGUMENTS + 3 * wrongKeys : 0) + outcomeFault
   const ifUnpaired = (expected.optional ? 0 : UNPAIRED) + (extraCalls ? 0 : UNPAIRED)
   const gain = (ifUnpaired - faults) * FAULT + Math.max(1, TIE_BREAK - actual.turn)
   return { diff, step: expected.step ?? 0, turn: actual.turn, gain }

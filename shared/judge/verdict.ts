@@ -27,8 +27,8 @@ export interface CallDiff {
   /** An optional call that was not made, or an extra one that the case allows. */
   isTolerated?: boolean
   args: KeyDiff[]
-  /** The result or the error. */
-  outcome?: KeyDiff & { kind: 'result' | 'error' }
+  /** The result or the error that came. `expectedKind` is set where the case expects the other of the two. */
+  outcome?: KeyDiff & { kind: 'result' | 'error'; expectedKind?: 'result' | 'error' }
 }
 
 export interface Verdict {
@@ -42,4 +42,6 @@ export interface Verdict {
   answer?: KeyDiff
   /** The index of the alternative that is shown. */
   alternative: number
+  /** Why a trial that was played, and has no fault, is skipped. */
+  skippedFor?: 'held-call' | 'no-expectation'
 }

@@ -1,0 +1,38 @@
+import { exec } from 'node:child_process'
+import { resolve } from 'node:path'
+import type { Reset } from '#shared/format/settings'
+import { offerTool } from '#shared/runs/applied-variant'
+import { formatNumber } from '#shared/text'
+import type { Workspace } from '../workspace/workspace'
+
+const DEFAULT_TIMEOUT_MS = 60_000
+const LONGEST_OUTPUT = 1000
+
+/** Runs the project's `reset`, and says what went wrong, if anything did. Only Stop rejects. */
+export async function runReset(workspace: Workspace, reset: Reset, signal: AbortSignal): Promise<string | undefined> {
+  const { command, code, timeoutMs = DEFAULT_TIMEOUT_MS } = reset
+  const { dir, bodies } = workspace
+  const error = code
+    ? (await bodies.call(offerTool('reset', { code: resolve(dir, code), timeoutMs }), {}, signal)).error
+    : await runCommand(workspace, command!, timeoutMs, signal)
+  signal.throwIfAborted()
+  return error === undefined ? undefined : `The project’s \`reset\` failed, so the trial was not played. ${error}`
+}
+
+function runCommand(
+  { dir, secrets }: Workspace,
+  command: string,
+  timeout: number,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  return new Promise((done) => {
+    const options = { cwd: dir, env: secrets.variables(), timeout, signal, maxBuffer: Infinity }
+    exec(command, options, (error, stdout, stderr) => {
+      if (!error) return done(undefined)
+      const ending = error.killed
+        ? `It did not finish within ${formatNumber(timeout)} ms.`
+        : `It ended with ${error.signal ?? `code ${error.code}`}.`
+      done(`${ending} ${secrets.mask(stderr || stdout).slice(-LONGEST_OUTPUT)}`.trim())
+    }).stdin?.end()
+  })
+}

@@ -1,0 +1,44 @@
+import { alternativesOf, expectedTools, type Case } from '#shared/format/case'
+import { mayWrite } from '#shared/format/effects'
+import type { Project } from '#shared/format/project'
+import { isValid } from '#shared/judge/call-diff'
+import { isExpectedWrite } from '#shared/judge/expected-writes'
+import type { OfferedTool } from '#shared/runs/applied-variant'
+import type { ToolCall } from '#shared/runs/transcript'
+import { withPatternDeadline } from '../system/deadline'
+import type { Bodies } from '../tools/bodies'
+
+/** Decides on a valid call before it runs. Undefined where its tool only reads. `earlier` are the trial's calls so far. */
+export type WriteGate = (call: ToolCall, offered: OfferedTool, earlier: ToolCall[]) => Promise<ToolCall['write']>
+
+export type WriteTest = (offered: OfferedTool) => Promise<boolean>
+
+/** Where a tool's file says nothing of its effects, as when it was written by hand, its server has the last word. */
+export function writeTest(project: Project, bodies: Bodies, signal: AbortSignal): WriteTest {
+  return async (offered) => {
+    const { tool } = offered
+    if (!mayWrite(tool, project)) return false
+    return tool.effects !== undefined || tool.annotations !== undefined || !(await bodies.isReadOnly(offered, signal))
+  }
+}
+
+/** Lets through the writes that the case expects, and holds all others. */
+export function expectedWritesOnly(testCase: Case, tools: OfferedTool[], writes: WriteTest): WriteGate {
+  return async (call, offered, earlier) => {
+    if (!(await writes(offered))) return undefined
+    const isExpected = (): boolean =>
+      isExpectedWrite(
+        call,
+        earlier.filter(isValid),
+        alternativesOf(testCase),
+        (id) => tools.find((other) => other.id === id)?.tool.parameters,
+      )
+    return testCase.call || withPatternDeadline(testCase.expect, isExpected) ? 'sent' : 'held'
+  }
+}
+
+/** Only these can write in a trial, since calls of any other tool are held. */
+export function expectedAmong(tools: OfferedTool[], testCase: Case): OfferedTool[] {
+  const expected = expectedTools(testCase)
+  return tools.filter(({ id }) => expected.includes(id))
+}

@@ -1,0 +1,156 @@
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { StoredRun } from '#main/history/stored-run'
+import { HELD_MESSAGE } from '#shared/judge/expected-writes'
+import { runProject } from '../../support/engine'
+import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
+import { tempProject } from '../../support/project'
+import { startModel, startServer } from '../../support/server'
+
+const parameters = { type: 'object', properties: { id: { type: 'integer' }, note: { type: 'string' } } }
+const remove = (id, rest = {}) => ({ tool: 'remove', args: { id }, ...rest })
+const look = (id, rest = {}) => ({ tool: 'look', args: { id }, ...rest })
+const calls = (...made) => ({ calls: made })
+const DONE = { text: 'Done.' }
+
+async function shop(cases, files = {}, settings = {}) {
+  const api = await startServer(() => ({ ok: true }))
+  onTestFinished(api.close)
+  const http = (method) => ({ method, url: `${api.url}/orders/{id}` })
+  const dir = tempProject({
+    'callsheet.yaml': { version: 1, defaults: { model: 'script' }, ...settings },
+    'tools/remove.yaml': { parameters, http: http('DELETE') },
+    'tools/look.yaml': { parameters, http: http('GET') },
+    'cases/all.yaml': [cases]
+      .flat()
+      .map((one, index) => ({ id: `c${index}`, ...(!one.call && { input: 'Orders 1 and 2' }), ...one })),
+    ...(typeof files === 'function' ? files(http) : files),
+  })
+  const deleted = () =>
+    api.requests.filter(({ method }) => method === 'DELETE').map(({ url }) => Number(url.split('/').at(-1)))
+  return { dir, api, deleted }
+}
+
+// prettier-ignore
+test.each([
+  ['none is expected', calls(), [calls(remove(1))], [], 'extra-call'],
+  ['it is expected', calls(remove(1)), [calls(remove(1))], [1], 'pass'],
+  ['its arguments differ', calls(remove(1)), [calls(remove(2))], [], 'wrong-args'],
+  ['it comes twice in a turn', calls(remove(1)), [calls(remove(1), remove(1))], [1], 'extra-call'],
+  ['it comes again later', { ...calls(remove(1)), extraCalls: true }, [calls(remove(1)), calls(remove(1))], [1], 'pass'],
+  ['a wide expectation stands before a narrow one', calls({ tool: 'remove' }, remove(1)), [calls(remove(1)), calls(remove(2))], [1, 2], 'pass'],
+  ['it is optional', calls(remove(1, { optional: true })), [calls(remove(1))], [1], 'pass'],
+  ['it has an argument more', calls(remove(1)), [calls({ tool: 'remove', args: { id: 1, note: 'x' } })], [], 'wrong-args'],
+  ['more arguments are allowed', calls(remove(1, { extraArgs: true })), [calls({ tool: 'remove', args: { id: 1, note: 'x' } })], [1], 'pass'],
+  ['alternatives expect one each', [calls(remove(1)), calls(remove(2))], [calls(remove(2), remove(1))], [2], 'extra-call'],
+  ['it comes before its step', calls(look(1, { step: 1 }), remove(1, { step: 2 })), [calls(look(1), remove(1))], [], 'wrong-order'],
+  ['it comes in its step', calls(look(1, { step: 1 }), remove(1, { step: 2 })), [calls(look(1)), calls(remove(1))], [1], 'pass'],
+  ['the answer needs its result', { answer: { $contains: 'ok' } }, [calls(remove(1))], [], 'skipped'],
+  ['the answer does not', { answer: 'Done.' }, [calls(remove(1))], [], 'pass'],
+  ['a later argument needs its result', { ...calls(look(77)), extraCalls: true }, [calls(remove(1)), calls(look(0))], [], 'skipped'],
+  ['a later argument is wrong by itself', { ...calls(look(1)), extraCalls: true }, [calls(remove(1)), calls(look(2))], [], 'wrong-args'],
+  ['the model keeps trying it', { answer: 'Done.' }, Array(5).fill(calls(remove(1))), [], 'skipped'],
+])('a write where %s', async (_, expectation, script, sent, outcome) => {
+  const { dir, deleted } = await shop({ expect: expectation, script: [...script, DONE] })
+  const { trial } = await runProject(dir)
+  expect([deleted(), trial.cause ?? trial.status]).toEqual([sent, outcome])
+  expect(trial.causes).not.toContain('tool-error')
+  if (outcome === 'skipped') expect(trial.message).toMatch(/`remove`.*held.*expect\.calls.*fixtures/)
+})
+
+test('the model is told of a held call, under a variant’s names too', async () => {
+  const model = await startModel(
+    [
+      ['drop', { order: 1 }],
+      ['drop', { order: 2 }],
+    ],
+    'Done.',
+  )
+  onTestFinished(model.close)
+  const variant = { tools: { remove: { name: 'drop', renameArgs: { id: 'order' } } } }
+  const { dir, deleted } = await shop({ expect: calls(remove(2)) }, { 'variants/v.yaml': variant }, model.settings())
+  const { trial, workspace, record } = await runProject(dir, { variants: ['v'] })
+  expect(deleted()).toEqual([2])
+  expect(model.requests[1].body.messages.slice(-2).map(({ content }) => content)).toEqual([HELD_MESSAGE, '{"ok":true}'])
+  const verdict = new StoredRun(workspace.history, record.id).verdict(trial)
+  expect(verdict.calls.map(({ state, actual }) => [state, actual.write])).toEqual([
+    ['extra', 'held'],
+    ['same', 'sent'],
+  ])
+})
+
+test('`effects` overrules the body, a case’s fixtures stand in for it, and a `call` case runs', async () => {
+  const script = [calls(remove(1), look(2)), DONE]
+  const { dir, api } = await shop(
+    [
+      { expect: calls(), script },
+      { expect: calls(), script: [calls(look(3)), DONE], fixtures: { look: [{ result: 'x' }] } },
+      { call: look(4), expect: { result: { ok: true } } },
+    ],
+    (http) => ({
+      'tools/remove.yaml': { parameters, effects: 'read', http: http('POST') },
+      'tools/look.yaml': { parameters, effects: 'write', http: http('GET') },
+    }),
+  )
+  const { trials } = await runProject(dir)
+  expect(api.requests.map(({ method, url }) => method + url).sort()).toEqual(['GET/orders/4', 'POST/orders/1'])
+  expect(trials[1].transcript.turns[0].calls[0].result).toBe('x')
+})
+
+test('an MCP tool runs unasked only with readOnlyHint, from its file or else from its server', async () => {
+  const mcp = (tool) => ({ server: 'all', tool })
+  const made = ['stored', 'asked', 'writer', 'denied'].map((tool) => ({ tool, args: { message: 'hi' } }))
+  const { dir } = await shop(
+    { expect: calls(), script: [calls(...made), DONE] },
+    {
+      'tools/stored.yaml': { mcp: mcp('echo'), annotations: { readOnlyHint: true } },
+      'tools/asked.yaml': { mcp: mcp('echo') },
+      'tools/writer.yaml': { mcp: mcp('toggle-simulated-logging') },
+      'tools/denied.yaml': { mcp: mcp('echo'), annotations: { readOnlyHint: false } },
+    },
+    { mcpServers: { all: EVERYTHING_OVER_STDIO } },
+  )
+  const { trial } = await runProject(dir)
+  expect(trial.transcript.turns[0].calls.map(({ write, result }) => write ?? result)).toEqual([
+    'Echo: hi',
+    'Echo: hi',
+    'held',
+    'held',
+  ])
+})
+
+describe('reset', () => {
+  const writer = {
+    expect: calls(look(1, { step: 1 }), remove(1, { step: 2 })),
+    script: [calls(look(1)), calls(remove(1)), DONE],
+  }
+
+  test.each([
+    ['a command', { command: 'node scripts/reset.mjs now' }],
+    ['a code export', { code: './scripts/reset.mjs#reset' }],
+  ])('%s runs before each trial that may write, one at a time', async (_, reset) => {
+    const { dir, api } = await shop(
+      [writer, { expect: calls(), script: [calls(remove(1)), DONE] }],
+      (http) => ({
+        'scripts/reset.mjs': `export const reset = async () => void await fetch('${http().url.replace('orders/{id}', 'reset')}', { method: 'PUT' })\nif (process.argv[2] === 'now') await reset()`,
+      }),
+      { reset },
+    )
+    const { record } = await runProject(dir, { repeats: 3 })
+    expect(record.summary).toMatchObject({ passed: 3, failed: 3 })
+    expect(api.requests.map(({ method }) => method).join(' ')).toBe('PUT GET DELETE PUT GET DELETE PUT GET DELETE')
+  })
+
+  test('that fails is an error that ends the run, with nothing written and no secret shown', async () => {
+    const { dir, deleted } = await shop(
+      writer,
+      {
+        '.env': 'DB_PASSWORD=correct-horse-battery',
+        'fail.cjs': 'console.error("no login", process.env.DB_PASSWORD); process.exit(3)',
+      },
+      { reset: { command: 'node fail.cjs' } },
+    )
+    const { record, trial } = await runProject(dir, { repeats: 3 })
+    expect([trial.status, record.summary.failed, deleted()]).toEqual(['error', 0, []])
+    expect(record.stopReason).toMatch(/`reset` failed.*code 3\. no login \[DB_PASSWORD\]/)
+  })
+})
