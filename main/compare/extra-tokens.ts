@@ -1,8 +1,9 @@
 import type { Comparison } from '#shared/compare/comparison'
 import type { Case } from '#shared/format/case'
 import { toJson } from '#shared/json-text'
+import { entryOf } from '#shared/maps'
 import { mean, sum } from '#shared/numbers'
-import { toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
+import { systemFor, toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
 import { loadTokenEstimator } from '#shared/lint/tokens'
 
 /** Fills in `extraTokens` from a tokenizer, where the endpoint reported no usage. */
@@ -19,11 +20,16 @@ export async function withExtraTokens(
     return toJson(original) === toJson(definition) ? 0 : ofDefinition(definition) - ofDefinition(original)
   }
   const byTool = new Map(applied.tools.map((tool) => [tool.id, growth(tool)]))
-  const bySystem = ofText(applied.system ?? '') - ofText(base.system ?? '')
+  const sizes = new Map<string, number>()
+  const systemSize = (wording: AppliedVariant, testCase: Case): number => {
+    const system = systemFor(wording, testCase) ?? ''
+    return entryOf(sizes, system, () => ofText(system))
+  }
   const extras = cases.map(
     (testCase) =>
       sum(toolsFor(applied, testCase).map(({ id }) => byTool.get(id)!)) +
-      (testCase.system === undefined ? bySystem : 0),
+      systemSize(applied, testCase) -
+      systemSize(base, testCase),
   )
   return { ...comparison, extraTokens: Math.round(mean(extras)), isEstimate: true }
 }

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto'
 import type { Case } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
-import { defaultsOf } from '#shared/format/settings'
+import { connectionOf, defaultsOf } from '#shared/format/settings'
 import { parseCodeReference } from '#shared/format/tool'
-import { own } from '#shared/json'
+import { mapValues, own } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { memoize } from '#shared/maps'
 import { toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
+import { instructionsFor } from '#shared/runs/server-instructions'
 
 export function digest(value: unknown): string {
   return hash('sha1', toJson(value), 'base64url').slice(0, 16)
@@ -22,18 +23,23 @@ export function fingerprinter(
   applied: AppliedVariant,
   model: string,
 ): (testCase: Case) => string {
+  const servers = new Map(Object.entries(mapValues(settings.mcpServers ?? {}, connectionOf)))
   const toolDigest = memoize(({ id, definition, tool: { lint: _lint, ...tool } }: OfferedTool) =>
     digest([
       id,
       definition,
       tool,
       tool.code && own(sources, parseCodeReference(tool.code).file),
-      tool.mcp && own(settings.mcpServers, tool.mcp.server),
+      tool.mcp && servers.get(tool.mcp.server),
     ]),
   )
   const toolsDigest = memoize((tools: OfferedTool[]) => digest(tools.map(toolDigest)))
   const { price: _price, ...modelSettings } = own(settings.models, model) ?? {}
   const context = digest([modelSettings, applied.system, applied.routing, settings.now, defaultsOf(settings).maxSteps])
+  const instructionsDigest = ({ tools }: Case): string =>
+    instructionsFor(applied.instructions, tools)
+      .map(({ server, text }) => digest([server, text]))
+      .join('')
   return (testCase) =>
-    `${caseDigest(testCase)}${toolsDigest(toolsFor(applied, testCase))}${testCase.call ? '' : context}`
+    `${caseDigest(testCase)}${toolsDigest(toolsFor(applied, testCase))}${testCase.call ? '' : context + instructionsDigest(testCase)}`
 }

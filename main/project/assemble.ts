@@ -51,6 +51,8 @@ export function assemble(files: ParsedFiles): Project {
     )
   }
 
+  const noServer = (name: string): string =>
+    `\`mcpServers\` has no server \`${name}\`.${suggest(name, Object.keys(settings.mcpServers ?? {}))}`
   const tools = collect('tools', files.tools)
   for (const [id, { code, mcp }] of Object.entries(tools)) {
     const complain = (path: Path, message: string): number =>
@@ -59,10 +61,7 @@ export function assemble(files: ParsedFiles): Project {
       complain(['code'], `There is no TypeScript or JavaScript file at ${parseCodeReference(code).file}.`)
     }
     if (mcp && files.settings.value && !own(settings.mcpServers, mcp.server)) {
-      complain(
-        ['mcp', 'server'],
-        `\`mcpServers\` has no server \`${mcp.server}\`.${suggest(mcp.server, Object.keys(settings.mcpServers ?? {}))}`,
-      )
+      complain(['mcp', 'server'], noServer(mcp.server))
     }
   }
 
@@ -71,6 +70,9 @@ export function assemble(files: ParsedFiles): Project {
   const variants = collect('variants', files.variants)
   for (const [id, variant] of Object.entries(variants)) {
     const mistakes = variantReferenceMistakes(variant, named)
+    for (const server of files.settings.value ? Object.keys(variant.instructions ?? {}) : [])
+      if (!own(settings.mcpServers, server))
+        mistakes.push({ path: ['instructions', server], message: noServer(server) })
     if (id === BASE_VARIANT)
       mistakes.push({ path: [], message: '`base` is the project as written. Give this variant another name.' })
     for (const { path, message } of mistakes) report(`variants/${id}.yaml`, files.variants.get(id)!, path, message)

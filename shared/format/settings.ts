@@ -39,8 +39,10 @@ export const mcpServerSchema = z
     command: z.string().optional(),
     args: z.array(z.string()).optional(),
     env: textMap.optional(),
+    cwd: z.string().optional(),
     url: webUrl.optional(),
     headers: textMap.optional(),
+    instructions: z.string().optional(),
   })
   .refine((server) => (server.command === undefined) !== (server.url === undefined), 'needs either `command` or `url`')
 
@@ -86,6 +88,11 @@ type Defaults = Required<NonNullable<Settings['defaults']>>
 
 export function defaultsOf(settings: Settings): Defaults {
   return { model: 'mock', repeats: 1, maxSteps: 5, concurrency: 8, firstTurn: false, ...settings.defaults }
+}
+
+/** How a server is reached, without what it says. */
+export function connectionOf({ instructions: _instructions, ...connection }: McpServer): McpServer {
+  return connection
 }
 
 export function modelIds(settings: Settings): string[] {

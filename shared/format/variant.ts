@@ -20,6 +20,8 @@ const overlaySchema = z
 
 export const variantSchema = z.strictObject({
   system: z.string().optional(),
+  /** By the names of MCP servers. */
+  instructions: textMap.optional(),
   routing: z.literal('category').optional(),
   tools: z.record(z.string(), overlaySchema).optional(),
 })

@@ -6,6 +6,7 @@ import { asText, isObject, jsonEqual, own, type Json } from '../json'
 import { toJson } from '../json-text'
 import { applyVariant, type OfferedTool } from '../runs/applied-variant'
 import type { RunRecord, Snapshot } from '../runs/record'
+import { withInstructions } from '../runs/server-instructions'
 import type { Column } from './column'
 import type { CaseOutcome } from './statistics'
 
@@ -67,7 +68,7 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
   prompt: Fields
   model: Fields
 } {
-  const { system, routing, tools } = applyVariant(project, variant, own(project.variants, variant))
+  const { system, instructions, routing, tools } = applyVariant(project, variant, own(project.variants, variant))
   const toolFields = ({ definition, tool: { lint: _lint, ...tool } }: OfferedTool): Fields => ({
     ...tool,
     ...definition,
@@ -78,7 +79,14 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
   return {
     tools: new Map(tools.map((offered) => [offered.id, toolFields(offered)])),
     cases: casesById(project),
-    prompt: { system, routing, maxSteps, firstTurn, now: /\{\{\s*now/.test(system ?? '') ? now : project.settings.now },
+    prompt: {
+      system,
+      instructions: withInstructions(undefined, instructions),
+      routing,
+      maxSteps,
+      firstTurn,
+      now: /\{\{\s*now/.test(system ?? '') ? now : project.settings.now,
+    },
     model: modelSettings,
   }
 }

@@ -1,9 +1,10 @@
-import type { Case } from '../format/case'
+import { textOf, type Case, type Message } from '../format/case'
 import type { Project } from '../format/project'
 import { definitionOf, NO_PARAMETERS, withFixtures, type Definition, type Tool } from '../format/tool'
 import type { Overlay, Variant } from '../format/variant'
 import { mapKeys, mergePatch, own, valueAt, type JsonObject } from '../json'
 import { renameProperties } from '../schema/form'
+import { instructionsFor, instructionsOf, withInstructions, type ServerInstructions } from './server-instructions'
 
 /** A tool under one variant. */
 export interface OfferedTool {
@@ -20,6 +21,7 @@ export interface OfferedTool {
 export interface AppliedVariant {
   variant: string
   system?: string
+  instructions: ServerInstructions[]
   routing?: 'category'
   tools: OfferedTool[]
   toolsById: Map<string, OfferedTool>
@@ -58,7 +60,7 @@ export function offerTool(id: string, base: Tool, overlay?: Overlay): OfferedToo
 }
 
 export function applyVariant(
-  project: Pick<Project, 'settings' | 'tools'>,
+  project: Pick<Project, 'settings' | 'tools' | 'links'>,
   name: string,
   variant: Variant = {},
 ): AppliedVariant {
@@ -66,10 +68,22 @@ export function applyVariant(
   return {
     variant: name,
     system: variant.system ?? project.settings.system,
+    instructions: instructionsOf(project, variant),
     routing: variant.routing,
     tools,
     toolsById: new Map(tools.map((tool) => [tool.id, tool])),
   }
+}
+
+/** The system prompt that a case is run with. A conversation's own system messages come before all others. */
+export function systemFor(applied: AppliedVariant, testCase: Case): string | undefined {
+  const messages = testCase.messages?.filter(isSystemMessage) ?? []
+  const system = messages.length > 0 ? messages.map(textOf).join('\n\n') : (testCase.system ?? applied.system)
+  return withInstructions(system, instructionsFor(applied.instructions, testCase.tools))
+}
+
+export function isSystemMessage({ role }: Message): boolean {
+  return role === 'system' || role === 'developer'
 }
 
 /** The tools that a case offers, with its own fixtures in place of their bodies. */

@@ -5,7 +5,7 @@ import { own } from '../json'
 import { toJson } from '../json-text'
 import { sum } from '../numbers'
 import { count, formatCost, formatNumber } from '../text'
-import { applyVariant, toolsFor, type OfferedTool } from './applied-variant'
+import { applyVariant, isSystemMessage, systemFor, toolsFor, type OfferedTool } from './applied-variant'
 import { isFirstTurn, resolveOptions, selectCases, type RunRequest } from './options'
 
 const REPLY_TOKENS = 80
@@ -50,7 +50,10 @@ export function estimateRun(project: Project, request: RunRequest, times = 1): E
         : (testCase.maxSteps ?? defaultsOf(project.settings).maxSteps)
       const routing = applied.routing ? 1 : 0
       const turns = Math.min(most, expectedTurns(testCase))
-      const prompt = roughTokens([testCase.system ?? applied.system, messagesOf(testCase)])
+      const prompt = roughTokens([
+        systemFor(applied, testCase),
+        messagesOf(testCase).filter((message) => !isSystemMessage(message)),
+      ])
       total.requests += turns + routing
       total.mostRequests += most + routing
       total.tokens += turns * (prompt + (testCase.tools ? sizeOf(toolsFor(applied, testCase)) : sizeOfAll))

@@ -16,14 +16,24 @@ export function changesOf({ settings, tools }: Pick<Project, 'settings' | 'tools
   const system = settings.system ?? ''
   return [
     { part: 'System prompt', before: system, after: variant.system ?? system },
+    ...Object.entries(variant.instructions ?? {}).map(([server, after]) => ({
+      part: `Instructions of \`${server}\``,
+      before: own(settings.mcpServers, server)?.instructions ?? '',
+      after,
+    })),
     { part: 'Routing', before: '', after: variant.routing ? 'A category first, and a tool second' : '' },
     ...Object.entries(variant.tools ?? {}).flatMap(([id, overlay]) => toolChanges(id, own(tools, id) ?? {}, overlay)),
   ].filter(({ before, after }) => before !== after)
 }
 
 /** What a variant touches, in a few words. */
-export function describeVariant({ system, routing, tools = {} }: Variant): string {
-  const parts = [...Object.keys(tools), system !== undefined && 'system prompt', routing && 'routing']
+export function describeVariant({ system, instructions, routing, tools = {} }: Variant): string {
+  const parts = [
+    ...Object.keys(tools),
+    system !== undefined && 'system prompt',
+    instructions && 'server instructions',
+    routing && 'routing',
+  ]
   return parts.filter(Boolean).join(', ') || 'no change yet'
 }
 

@@ -30,8 +30,8 @@ export function withOverlay(variant: Variant, id: string, overlay: Overlay): Var
   return withValueAt(variant, ['tools'], unlessEmpty(tools))
 }
 
-export function changesNothing({ system, routing, tools = {} }: Variant): boolean {
-  return system === undefined && !routing && Object.values(tools).every((overlay) => !unlessEmpty(overlay))
+export function changesNothing({ system, instructions = {}, routing, tools = {} }: Variant): boolean {
+  return system === undefined && !routing && [instructions, ...Object.values(tools)].every((part) => !unlessEmpty(part))
 }
 
 /** A merge patch keeps up with later edits of the tool, but can neither reorder keys nor write a null. */

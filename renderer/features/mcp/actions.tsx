@@ -1,7 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
-import { settingsEdit, toolEdit } from '#shared/format/edits'
-import { mapKeys, own, withValueAt } from '#shared/json'
+import { settingsEdit, toolEdit, variantEdit, type Edit } from '#shared/format/edits'
+import { mapKeys, own, unlessEmpty, withValueAt } from '#shared/json'
 import { edit, editSettings } from '../../state/editing'
 import { currentProject } from '../../state/project'
 import { askText, showDialog } from '../../ui/ask'
@@ -53,6 +53,18 @@ function AddServerDialog({ close }: { close: (name: string | null) => void }): R
   )
 }
 
+/** Has the variants that reword a server's instructions follow it to a new name, or to none. */
+function instructionEdits(name: string, renamed: string | null): Edit[] {
+  const project = currentProject()
+  return Object.entries(project.variants).flatMap(([id, variant]) => {
+    const text = own(variant.instructions, name)
+    if (text === undefined) return []
+    const others = withValueAt(variant.instructions!, [name], undefined)
+    const instructions = unlessEmpty(renamed === null ? others : { ...others, [renamed]: text })
+    return variantEdit(project, id, withValueAt(variant, ['instructions'], instructions))
+  })
+}
+
 /** The tools that call it follow. */
 async function askToRename(name: string): Promise<void> {
   const check = (other: string): string | undefined => (other === name ? undefined : nameMistake(other))
@@ -64,13 +76,16 @@ async function askToRename(name: string): Promise<void> {
   edit('Rename an MCP server', [
     settingsEdit(project, { ...project.settings, mcpServers }),
     ...callers.map(([id, tool]) => toolEdit(project, id, withValueAt(tool, ['mcp', 'server'], renamed))),
+    ...instructionEdits(name, renamed),
   ])
 }
 
 function remove(name: string): void {
   const project = currentProject()
   const settings = withValueAt(project.settings, ['mcpServers', name], undefined)
-  edit('Delete an MCP server', [settingsEdit(project, settings)], { announce: `Deleted \`${name}\`.` })
+  edit('Delete an MCP server', [settingsEdit(project, settings), ...instructionEdits(name, null)], {
+    announce: `Deleted \`${name}\`.`,
+  })
 }
 
 export function serverMenu(name: string): MenuItems {

@@ -13,10 +13,15 @@ export function formatAddress({ url, command = '', args = [] }: McpServer): stri
 }
 
 /** What the earlier settings hold beside their address is kept, where it suits the new one. */
-export function parseAddress(text: string, { env, headers }: McpServer = {}): Parsed<McpServer> {
+export function parseAddress(
+  text: string,
+  { type, env, cwd, headers, instructions }: McpServer = {},
+): Parsed<McpServer> {
   try {
     const server = parseServer(text)
-    return { value: { ...server, ...(server.url ? headers && { headers } : env && { env }) } }
+    const kept = server.url ? { type: type === 'sse' ? type : undefined, headers } : { env, cwd }
+    const entries = Object.entries({ ...server, ...kept, instructions })
+    return { value: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) }
   } catch (error) {
     return { error: messageOf(error) }
   }

@@ -1,12 +1,12 @@
 import { Plug, PlugZap, Plus } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { McpServer } from '#shared/format/settings'
+import { connectionOf, type McpServer } from '#shared/format/settings'
 import { count, listNames } from '#shared/text'
 import { editSettings } from '../../state/editing'
 import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
-import { Field, ParsedInput } from '../../ui/fields'
+import { Field, ParsedInput, TextArea, TextInput } from '../../ui/fields'
 import { Menu } from '../../ui/menu'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody } from '../../ui/page'
@@ -49,7 +49,7 @@ export function ServersTab(): ReactElement {
 }
 
 function ServerCard({ name, server }: { name: string; server: McpServer }): ReactElement {
-  const test = useRequest(server, () => call('mcp.tools', { server }))
+  const test = useRequest(connectionOf(server), () => call('mcp.tools', { server }))
   const rows = server.url
     ? ({ key: 'headers', title: 'Headers', noun: 'header' } as const)
     : ({ key: 'env', title: 'Environment', noun: 'variable' } as const)
@@ -57,7 +57,7 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
     <section className="card stack" aria-label={name}>
       <div className="row">
         <h2 className="ellipsis">{name}</h2>
-        <Badge>{server.url ? 'Streamable HTTP' : 'stdio'}</Badge>
+        <Badge>{!server.url ? 'stdio' : server.type === 'sse' ? 'SSE' : 'Streamable HTTP'}</Badge>
         <span className="grow" />
         <RequestButton request={test} icon={PlugZap}>
           Test connection
@@ -82,6 +82,16 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
           onChange={(next) => editSettings(['mcpServers', name], next)}
         />
       </Field>
+      {server.command !== undefined && (
+        <Field label="Folder to run in">
+          <TextInput
+            className="mono"
+            placeholder="The project’s folder"
+            value={server.cwd ?? ''}
+            onChange={(text) => editSettings(['mcpServers', name, 'cwd'], text || undefined)}
+          />
+        </Field>
+      )}
       <TemplateRows
         title={rows.title}
         noun={rows.noun}
@@ -91,6 +101,15 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
         onChange={(next) => editSettings(['mcpServers', name, rows.key], next)}
       />
       <SecretsOf value={server} />
+      <Field
+        label="Instructions"
+        hint="What the server says about its tools. The model gets it after the system prompt."
+      >
+        <TextArea
+          value={server.instructions ?? ''}
+          onChange={(text) => editSettings(['mcpServers', name, 'instructions'], text || undefined)}
+        />
+      </Field>
     </section>
   )
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import { categoryOf } from '#shared/format/tool'
 import type { Variant } from '#shared/format/variant'
-import { withValueAt } from '#shared/json'
+import { own, unlessEmpty, withValueAt } from '#shared/json'
 import { DiffEditor } from '../../monaco/diff-editor'
 import { useProject } from '../../state/project'
 import { Checkbox } from '../../ui/fields'
@@ -12,8 +12,13 @@ import { Sides } from './sides'
 
 export function PromptWording({ name, variant }: { name: string; variant: Variant }): ReactElement {
   const original = useProject((project) => project.settings.system ?? '')
+  const servers = useProject((project) => project.settings.mcpServers)
   const set = (key: keyof Variant, value: string | undefined): void =>
     editVariant(name, (current) => withValueAt(current, [key], value))
+  const setInstructions = (server: string, text: string | undefined): void =>
+    editVariant(name, (current) =>
+      withValueAt(current, ['instructions'], unlessEmpty(withValueAt(current.instructions ?? {}, [server], text))),
+    )
   return (
     <>
       <Section title="System prompt" hint="A case that has its own system prompt keeps it.">
@@ -27,6 +32,23 @@ export function PromptWording({ name, variant }: { name: string; variant: Varian
           onChange={(text) => set('system', text === original ? undefined : text)}
         />
       </Section>
+      {Object.entries(servers ?? {}).map(([server, { instructions = '' }]) => (
+        <Section
+          key={server}
+          title={`Instructions of ${server}`}
+          hint="The model gets an MCP server’s instructions after the system prompt."
+        >
+          <Sides name={name} />
+          <DiffEditor
+            label={`Instructions of ${server}`}
+            language="plaintext"
+            minLines={3}
+            original={instructions}
+            value={own(variant.instructions, server) ?? instructions}
+            onChange={(text) => setInstructions(server, text === instructions ? undefined : text)}
+          />
+        </Section>
+      ))}
       <Section
         title="Routing"
         hint="With many tools, a model may choose better in two stages. The comparison counts the extra request and its tokens."
