@@ -66,11 +66,20 @@ export function addDefinition(collector: Collector, item: Json, rest: Tool = {})
 
   const parameters = schema && hasGeminiTypes(schema) ? fromGemini(schema) : schema
   const description = (declared.description ?? undefined) as string | undefined
-  const id = collector.addTool({ name, description, parameters, ...rest })
+  const id = collector.addTool({ name, description, parameters, ...mcpFieldsIn(declared), ...rest })
   if (parameters !== schema) collector.note('Gemini’s upper-case types and `nullable` became JSON Schema.')
   if (declared.strict === true)
     collector.note('`strict` is a setting of the model here: set it there to send these tools strictly.')
   return id
+}
+
+/** What MCP says of a tool besides its definition. */
+function mcpFieldsIn({ title, annotations, outputSchema }: JsonObject): Tool {
+  return {
+    title: filledText(title),
+    annotations: isObject(annotations) ? annotations : undefined,
+    outputSchema: isObject(outputSchema) ? outputSchema : undefined,
+  }
 }
 
 function declarationOf(item: Json): JsonObject {

@@ -93,7 +93,9 @@ function outcomeOf(key: string, choices: Choices, clashes: boolean): PlannedItem
 /** A definition that comes without a body leaves the old one in place, like the category and other settings. */
 function replacement(old: Tool, incoming: Tool): Tool {
   const merged = { ...(bodyKindOf(incoming) ? withoutBody(old) : old), ...incoming }
-  return { ...merged, description: incoming.description, parameters: incoming.parameters }
+  const { description, parameters, title, annotations, outputSchema } = incoming
+  // A `readOnlyHint` that the server has taken back must not live on.
+  return { ...merged, description, parameters, ...(incoming.mcp && { title, annotations, outputSchema }) }
 }
 
 function isSameTool(id: string, old: Tool, incoming: Tool): boolean {
