@@ -1,28 +1,22 @@
 import { diffLines } from 'diff'
-import { UserError } from '#shared/errors'
 import { describeSubject, excerptOf, type FieldChange, type Flip } from '#shared/history/changes'
 import { columnLabel } from '#shared/history/column'
 import { describeFlips } from '#shared/history/phrases'
-import { diffRuns } from '../history/run-diff'
 import { EXIT, paint, plain, printJson } from './terminal'
-import { withWorkspace } from './workspace'
+import { withEngine } from './with-engine'
 
 export type DiffFlags = { from?: number; to?: number; model?: string; variant?: string; json?: boolean }
 
 export function diffCommand(dir: string, { from, to, model, variant, json }: DiffFlags): Promise<number> {
-  return withWorkspace(dir, async ({ history }) => {
-    const ids = history.runs().flatMap(({ id, kind }) => (kind === 'run' ? id : []))
-    const later = to ?? ids[0]
-    const earlier = from ?? ids.find((id) => id < later!)
-    if (earlier === undefined || later === undefined) throw new UserError('There are not yet two runs to compare.')
-    const diff = await diffRuns(history, { runId: earlier, model, variant }, { runId: later, model, variant })
+  return withEngine(dir, async ({ history }) => {
+    const diff = await history.diff({ runId: from, model, variant }, { runId: to, model, variant })
     const flipLine =
       (mark: string) =>
       ({ before, after }: Flip): string =>
         `${mark} ${after.case}  ${before.cause ?? 'passed'} → ${after.cause ?? 'passed'}`
     if (json) await printJson({ version: 1, ...diff })
     else {
-      const title = `Run ${earlier} (${columnLabel(diff.before)}) → run ${later} (${columnLabel(diff.after)})`
+      const title = `Run ${diff.before.record.id} (${columnLabel(diff.before)}) → run ${diff.after.record.id} (${columnLabel(diff.after)})`
       const lines = [
         paint('bold', title),
         plain(describeFlips(diff)),
@@ -32,7 +26,7 @@ export function diffCommand(dir: string, { from, to, model, variant, json }: Dif
       ]
       console.log(lines.join('\n'))
     }
-    return diff.broken.length > 0 ? EXIT.failed : EXIT.ok
+    return diff.broken.length > 0 ? EXIT.failed : EXIT.passed
   })
 }
 

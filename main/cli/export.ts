@@ -10,11 +10,8 @@ import {
 import { UserError } from '#shared/errors'
 import { formatPath } from '#shared/json'
 import { count, quote } from '#shared/text'
-import { isDefinitionFormat } from '../export/definitions'
-import { buildExport } from '../export/export'
-import { ExportPlan } from '../export/folder'
 import { EXIT, plain, write } from './terminal'
-import { refuseMistakes, withWorkspace } from './workspace'
+import { withEngine } from './with-engine'
 
 export interface ExportFlags extends Omit<ExportOptions, 'tools'> {
   tool?: string[]
@@ -27,16 +24,15 @@ const MOST_LINES = 40
 
 export function exportCommand(dir: string, { tool, out, check, force, ...rest }: ExportFlags): Promise<number> {
   const options = { ...rest, tools: tool }
-  return withWorkspace(dir, async (workspace) => {
-    refuseMistakes(workspace, options.variant ? [options.variant] : [], options.tests === true)
+  return withEngine(dir, async (engine) => {
     if (out === undefined) {
-      if (check || !isDefinitionFormat(options.format)) throw new UserError('Name the export’s folder with --out.')
-      const bundle = buildExport(workspace, options)
+      if (check) throw new UserError('Name the export’s folder with --out.')
+      const bundle = await engine.exports.definitions(options)
       for (const line of summaryLines(bundle)) console.error(plain(line))
       await write(plain(bundle.files[0]!.text))
-      return EXIT.ok
+      return EXIT.passed
     }
-    const plan = await ExportPlan.make(workspace, options, out)
+    const plan = await engine.exports.plan(options, out)
     if (check) return reportDrift(plan.report)
     const { isSaved, files } = plan.save(force)
     if (!isSaved) {
@@ -55,7 +51,7 @@ export function exportCommand(dir: string, { tool, out, check, force, ...rest }:
       `Exported ${count(tools.length, 'tool')} to ${plan.dir}: ${count(changed, 'file')} changed.`,
       ...(packages.length > 0 ? [`The code needs ${packages.join(', ')}.`] : []),
     ])
-    return EXIT.ok
+    return EXIT.passed
   })
 }
 
@@ -64,7 +60,7 @@ async function reportDrift({ dir, files }: FolderReport): Promise<number> {
   await print(
     drifted.length > 0 ? [`${dir} has drifted from the project.`, ...fileLines(drifted)] : [`${dir} is up to date.`],
   )
-  return drifted.length > 0 ? EXIT.failed : EXIT.ok
+  return drifted.length > 0 ? EXIT.failed : EXIT.passed
 }
 
 function print(lines: string[]): Promise<void> {

@@ -1,24 +1,15 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { isCoachRun } from '#shared/coach/report'
 import { UserError } from '#shared/errors'
-import { fileOf } from '#shared/format/edits'
-import type { Project } from '#shared/format/project'
 import { modelLabel } from '#shared/format/settings'
-import { BASE_VARIANT } from '#shared/format/variant'
-import { restoreSystem, restoreTool, pastWordingOf } from '#shared/history/changes'
 import { formatPassRate, traitsOf } from '#shared/history/phrases'
-import { own } from '#shared/json'
 import { alignColumns } from '#shared/judge/diff-text'
-import { suggest } from '#shared/text'
-import { History } from '../history/history'
-import { mergeShards, readShardFiles } from '../history/shards'
-import { StoredRun } from '../history/stored-run'
-import { printRun, writeFiles, type OutputFlags } from './outcome'
+import type { Engine } from '../engine/engine'
+import { withMergedShards } from '../engine/history'
+import type { RunResult } from '../engine/run-result'
+import { printResult, type OutputFlags } from './outcome'
 import { plain, printJson } from './terminal'
 import { failurePrinter } from './trial-text'
-import { withWorkspace } from './workspace'
+import { withEngine } from './with-engine'
 
 export type HistoryFlags = { delete?: number; json?: boolean }
 export type StoredRunFlags = OutputFlags & { run?: number }
@@ -26,9 +17,9 @@ export type RestoreFlags = { run: number; tool?: string[]; system?: boolean }
 export type MergeFlags = OutputFlags & { into?: string }
 
 export function historyCommand(dir: string, flags: HistoryFlags): Promise<void> {
-  return withWorkspace(dir, ({ history }) => {
-    if (flags.delete) history.deleteRun(flags.delete)
-    const runs = history.runs()
+  return withEngine(dir, ({ history }) => {
+    if (flags.delete) history.delete(flags.delete)
+    const runs = history.list()
     if (flags.json) return printJson({ version: 1, runs })
     if (flags.delete) return console.log(`Deleted run ${flags.delete}.`)
     if (runs.length === 0) return console.log('There are no runs yet. Start one with: callsheet run')
@@ -46,56 +37,29 @@ export function historyCommand(dir: string, flags: HistoryFlags): Promise<void> 
 }
 
 export function reportCommand(dir: string, flags: StoredRunFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
-    const runId = flags.run ?? workspace.history.runs().find(({ kind }) => kind === 'run' || kind === 'compare')?.id
-    if (runId === undefined) throw new UserError('There are no runs yet.')
-    const run = new StoredRun(workspace.history, runId)
-    const { kind } = run.record
-    if (isCoachRun(run.record)) return (await import('./coach/report')).printCoachRun(workspace.history, runId, flags)
-    const print = kind === 'compare' ? (await import('./compare')).printComparison : printWithFailures
-    const status = await print(run, flags)
-    await writeFiles(run, flags, workspace)
-    return status
+  return withEngine(dir, async (engine) => {
+    const run = engine.history.open(flags.run)
+    if (!isCoachRun(run.record)) return printWithFailures(run, flags, engine)
+    return (await import('./coach/report')).printCoachRun(engine.coach.result(run.record.id), flags)
   })
 }
 
-export async function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
-  const merge = async (history: History, project?: Project): Promise<number> => {
-    const run = new StoredRun(history, mergeShards(history, readShardFiles(files), project))
-    const status = await printWithFailures(run, flags, flags.into !== undefined)
-    await writeFiles(run, flags)
-    return status
-  }
-  if (flags.into !== undefined) return withWorkspace(flags.into, ({ history, project }) => merge(history, project))
-  const scratch = mkdtempSync(join(tmpdir(), 'callsheet-merge-'))
-  const history = new History(scratch)
-  try {
-    return await merge(history)
-  } finally {
-    history.close()
-    rmSync(scratch, { recursive: true, force: true })
-  }
+export function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
+  if (flags.into === undefined) return withMergedShards(files, (run) => printWithFailures(run, flags))
+  return withEngine(flags.into, async (engine) => printWithFailures(await engine.history.merge(files), flags, engine))
 }
 
-function printWithFailures(run: StoredRun, flags: OutputFlags, canResume = true): Promise<number> {
-  const printFailure = failurePrinter(run.record, (trial) => run.verdict(trial))
-  if (!flags.json) for (const trial of run.trials()) printFailure(trial)
-  return printRun(run, flags, canResume)
+function printWithFailures(run: RunResult, flags: OutputFlags, engine?: Engine): Promise<number> {
+  const printFailure = failurePrinter()
+  if (!flags.json && run.record.kind === 'run')
+    for (const trial of run.trials()) printFailure(trial, run.record, () => run.verdict(trial))
+  return printResult(run, flags, engine)
 }
 
-export function restoreCommand(dir: string, { run, tool: ids = [], system }: RestoreFlags): Promise<void> {
-  if (ids.length === 0 && !system) throw new UserError('Say what to restore, with --tool or --system.')
-  return withWorkspace(dir, (workspace) => {
-    const { project, history } = workspace
-    const wording = pastWordingOf(history.snapshot(run).project, BASE_VARIANT)
-    const edits = ids.flatMap((id) => {
-      const old = own(wording.tools, id)
-      if (!old) throw new UserError(`Run ${run} had no tool \`${id}\`.${suggest(id, Object.keys(wording.tools))}`)
-      return restoreTool(project, id, old)
-    })
-    if (system) edits.push(...restoreSystem(project, wording.system))
-    workspace.save(edits)
-    const files = edits.map(fileOf).join(', ')
+export function restoreCommand(dir: string, { run, tool: tools = [], system }: RestoreFlags): Promise<void> {
+  if (tools.length === 0 && !system) throw new UserError('Say what to restore, with --tool or --system.')
+  return withEngine(dir, async ({ history }) => {
+    const files = (await history.restore(run, { tools, system })).join(', ')
     console.log(
       plain(files ? `Restored the wording of run ${run} in ${files}.` : `The wording is still that of run ${run}.`),
     )

@@ -17,10 +17,9 @@ import {
 import { defaultSuite, parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { clip, count, listNames, suggest } from '#shared/text'
-import { readSource } from '../import/read'
 import { readText } from '../system/files'
 import { EXIT, paint, plain, printJson, write } from './terminal'
-import { withWorkspace } from './workspace'
+import { withEngine } from './with-engine'
 
 export interface ImportFlags {
   from: string
@@ -40,11 +39,11 @@ const MOST_ITEMS_SHOWN = 40
 const ANSWERS: Record<string, Resolution> = { s: 'skip', r: 'replace', k: 'keep-both' }
 
 export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
-  return withWorkspace(dir, async (workspace) => {
-    const { project } = workspace
+  return withEngine(dir, async (engine) => {
+    const { project } = engine
     const source = await sourceOf(flags, project)
     const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
-    const found = await readSource(workspace, source, {
+    const found = await engine.imports.read(source, {
       columns: flags.column?.map(parseColumn),
       baseUrl: flags.baseUrl,
       python,
@@ -69,7 +68,7 @@ export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
     const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
     if (clashes.length > 0 && !flags.dryRun)
       plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
-    if (!flags.dryRun) workspace.save(plan.edits)
+    if (!flags.dryRun) engine.imports.save(plan)
 
     const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !choices.leftOut.has(key))
     const bad = [...found.bad, ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason }))]
@@ -78,7 +77,7 @@ export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
       const listed = items.map(({ kind, savedAs, outcome }) => ({ kind, id: savedAs, outcome }))
       await printJson({ version: 1, format: found.format, saved: !flags.dryRun, items: listed, bad, notes: plan.notes })
     } else await report(found, { ...plan, items }, bad, flags)
-    process.exitCode = items.length === 0 ? EXIT.usage : EXIT.ok
+    process.exitCode = items.length === 0 ? EXIT.usage : EXIT.passed
   })
 }
 

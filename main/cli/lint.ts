@@ -1,89 +1,37 @@
-import { toPointer } from '#shared/json'
-import { reasonOf, type Severity } from '#shared/lint/rules'
-import { estimateTools } from '#shared/lint/tokens'
-import { sum } from '#shared/numbers'
 import { count, formatNumber } from '#shared/text'
-import { History } from '../history/history'
-import { fixProject, lintProject } from '../lint/lint'
-import { locator, type Location } from '../lint/locate'
-import { brokenVariantSchemas } from '../project/broken-schema'
-import { ProjectFolder } from '../project/folder'
+import type { LintEntry, LintRequest } from '../engine/lint'
 import { EXIT, paint, plain, printJson, write } from './terminal'
+import { withEngine } from './with-engine'
 
-export interface LintFlags {
-  tokens?: boolean
+export interface LintFlags extends LintRequest {
   fix?: boolean
-  hints: boolean
   json?: boolean
 }
 
-/** A finding, or a mistake in a file, as it is printed. */
-interface Entry extends Location {
-  severity: Severity
-  rule: string
-  message: string
-  reason: string
-  fix?: string
-}
-
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const
-const MISTAKE = {
-  severity: 'error',
-  rule: 'file',
-  reason: 'A project with a mistake in a file cannot be run.',
-} as const
 
-export async function lintCommand(dir: string, flags: LintFlags): Promise<void> {
-  if (flags.fix) await fix(dir)
-  // Not a workspace, which would load all that runs tools.
-  const folder = new ProjectFolder(dir)
-  const entries = readEntries(folder).filter(({ severity }) => flags.hints || severity !== 'hint')
-  const total = (severity: Severity): number => entries.filter((entry) => entry.severity === severity).length
-  const summary = { errors: total('error'), warnings: total('warning'), hints: total('hint') }
-  const tools = flags.tokens ? await estimateTools(folder.project.tools) : undefined
-  const tokens = tools && { estimate: true, total: sum(Object.values(tools)), tools }
-  process.exitCode = summary.errors > 0 ? EXIT.failed : EXIT.ok
-  if (flags.json) return printJson({ version: 1, summary, findings: entries, tokens })
+export function lintCommand(dir: string, flags: LintFlags): Promise<void> {
+  return withEngine(dir, async ({ lint }) => {
+    if (flags.fix) {
+      const { edits, fixed } = lint.fix()
+      console.error(`Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.length, 'tool')}.`)
+    }
+    const document = await lint.report(flags)
+    const { summary, findings, tokens } = document
+    process.exitCode = summary.errors > 0 ? EXIT.failed : EXIT.passed
+    if (flags.json) return printJson(document)
 
-  await write(formatEntries(entries))
-  if (tokens) await write(formatTokens(tokens.tools, tokens.total))
-  const counts = [count(summary.errors, 'error'), count(summary.warnings, 'warning')]
-  if (flags.hints) counts.push(count(summary.hints, 'hint'))
-  const fixable = entries.filter((entry) => entry.fix).length
-  await write(`${counts.join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}\n`)
-}
-
-async function fix(dir: string): Promise<void> {
-  const { withWorkspace } = await import('./workspace')
-  await withWorkspace(dir, (workspace) => {
-    const { edits, fixed } = fixProject(workspace.project)
-    workspace.save(edits)
-    console.error(`Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.length, 'tool')}.`)
+    await write(formatEntries(findings))
+    if (tokens) await write(formatTokens(tokens.tools, tokens.total))
+    const counts = [count(summary.errors, 'error'), count(summary.warnings, 'warning')]
+    if (flags.hints) counts.push(count(summary.hints, 'hint'))
+    const fixable = findings.filter((entry) => entry.fix).length
+    await write(`${counts.join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}\n`)
   })
 }
 
-function readEntries({ dir, project, files }: ProjectFolder): Entry[] {
-  const history = new History(dir)
-  try {
-    const locate = locator(files)
-    const findings = lintProject(project, history).map((finding) => ({
-      ...locate(finding),
-      ...finding,
-      path: toPointer(finding.path),
-      reason: reasonOf(finding.rule),
-      fix: finding.fix?.title,
-    }))
-    const mistakes = [...project.problems, ...brokenVariantSchemas(project, files)]
-    return [...mistakes.map((problem) => ({ ...problem, ...MISTAKE })), ...findings].sort((left, right) =>
-      left.file < right.file ? -1 : left.file > right.file ? 1 : left.line - right.line,
-    )
-  } finally {
-    history.close()
-  }
-}
-
 /** A rule's reason is given with its first finding only. */
-function formatEntries(entries: Entry[]): string {
+function formatEntries(entries: LintEntry[]): string {
   const explained = new Set<string>()
   const lines = entries.flatMap(({ file, line, severity, rule, message, reason, fix }, index) => {
     const notes = [...(explained.has(rule) ? [] : [reason]), ...(fix ? [`Quick fix: ${fix}.`] : [])]

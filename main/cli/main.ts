@@ -36,12 +36,12 @@ process.stdout.on('error', () => {})
 
 const args = withFolderFirst(program, process.argv.length > 2 ? process.argv.slice(2) : ['open'])
 program.parseAsync(args, { from: 'user' }).catch(async (error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.usage
   else {
     console.error(error instanceof UserError ? `error: ${plain(error.message)}` : error)
     process.exitCode = error instanceof UserError ? EXIT.usage : EXIT.incomplete
   }
   // A script that asked for JSON gets one document, whatever happened.
-  if (process.exitCode !== EXIT.ok && args.includes('--json') && !hasWritten())
+  if (process.exitCode !== EXIT.passed && args.includes('--json') && !hasWritten())
     await printJson({ version: 1, error: messageOf(error).replace(/^error: /, '') })
 })

@@ -1,11 +1,11 @@
 import type { Progress } from '#shared/runs/record'
-import type { RunControl } from '../runs/run'
+import type { Control } from '../engine/runs'
 import { plain } from './terminal'
 
 const BAR_WIDTH = 24
 const REDRAW_MS = 80
 
-interface TerminalControl extends RunControl {
+interface TerminalControl extends Control {
   /** Takes the bar away, before other output. The next progress draws it again. */
   clear(): void
 }
@@ -34,5 +34,5 @@ export function terminalControl(): TerminalControl {
     stderr.write(line.slice(0, (stderr.columns || 80) - 1))
     drawnAt = Date.now()
   }
-  return { signal: abort.signal, onProgress, clear }
+  return { signal: abort.signal, onProgress, onNotice: (notice) => console.error(plain(notice)), clear }
 }

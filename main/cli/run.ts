@@ -1,54 +1,38 @@
-import type { RunRequest } from '#shared/runs/options'
-import { prepareResume } from '../runs/resume'
-import { StoredRun } from '../history/stored-run'
-import { Run, type RunControl } from '../runs/run'
-import { verdictOf } from '../history/verdict'
-import type { Workspace } from '../workspace/workspace'
+import type { Engine } from '../engine/engine'
+import type { RunResult } from '../engine/run-result'
+import type { Control } from '../engine/runs'
+import type { CompareFlags } from './commands/compare'
 import type { RunCommandFlags } from './commands/run'
-import { toRunRequest } from './flags'
-import { checkRecording, printRun, writeFiles } from './outcome'
+import { recordingPath, toRunRequest } from './flags'
+import { printResult, type OutputFlags } from './outcome'
 import { terminalControl } from './progress'
 import { failurePrinter } from './trial-text'
-import { refuseMistakes, withWorkspace } from './workspace'
+import { withEngine } from './with-engine'
 
 export function runCommand(dir: string, flags: RunCommandFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
-    if (flags.resume === undefined) {
-      refuseMistakes(workspace, flags.variant)
-      return runInTerminal(workspace, { ...toRunRequest(flags), shard: flags.shard }, flags)
-    }
-    const { kind, request, resume } = prepareResume(workspace, flags.resume === true ? undefined : flags.resume, flags)
-    console.error(`Resuming run ${resume.id}, with the definitions that it began with.`)
-    const finish = kind === 'compare' ? (await import('./compare')).compareInTerminal : runInTerminal
-    return finish(workspace, request, flags, resume)
-  })
+  const { resume, shard } = flags
+  return runInTerminal(dir, flags, ({ runs }, control) =>
+    resume === undefined
+      ? runs.run({ ...toRunRequest(flags), shard }, control)
+      : runs.resume(resume === true ? undefined : resume, flags, control),
+  )
 }
 
-async function runInTerminal(
-  workspace: Workspace,
-  request: RunRequest,
-  flags: RunCommandFlags,
-  resume?: RunControl['resume'],
-): Promise<number> {
-  checkRecording(workspace, flags)
-  const control = terminalControl()
-  const run = new Run(workspace, request, { ...control, resume })
-  const cases = new Map(run.cases.map((testCase) => [testCase.id, testCase]))
-  const printFailure = failurePrinter(run, (trial) => {
-    control.clear()
-    return verdictOf(
-      cases.get(trial.case)!,
-      run.wordings.find((applied) => applied.variant === trial.variant)!,
-      trial,
-    )
-  })
-  run.start('run')
-  await run.execute(run.plan(), flags.json ? undefined : printFailure)
-  run.finish()
-  control.clear()
+export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {
+  const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed }
+  return runInTerminal(dir, flags, ({ runs }, control) => runs.compare(request, control))
+}
 
-  const stored = new StoredRun(workspace.history, run.id, run.snapshot)
-  const status = await printRun(stored, flags)
-  await writeFiles(stored, flags, workspace)
-  return status
+function runInTerminal(
+  dir: string,
+  flags: OutputFlags,
+  start: (engine: Engine, control: Control) => Promise<RunResult>,
+): Promise<number> {
+  return withEngine(dir, async (engine) => {
+    if (flags.record) engine.history.checkRecording(recordingPath(flags.record))
+    const control = terminalControl()
+    const run = await start(engine, { ...control, onTrial: flags.json ? undefined : failurePrinter(control.clear) })
+    control.clear()
+    return printResult(run, flags, engine)
+  })
 }

@@ -3,7 +3,7 @@ import { styleText } from 'node:util'
 import { toJson } from '#shared/json-text'
 import { escapeCharacter } from '#shared/text'
 
-export const EXIT = { ok: 0, failed: 1, usage: 2, incomplete: 3 } as const
+export const EXIT = { passed: 0, failed: 1, usage: 2, incomplete: 3 } as const
 
 /** Shows control characters as escapes, so that text from a file or a model cannot drive the terminal. */
 export function plain(text: string): string {

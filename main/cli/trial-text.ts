@@ -3,28 +3,26 @@ import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { diffLines, type DiffLine } from '#shared/judge/diff-lines'
 import { DIFF_HEADING, formatDiffLine } from '#shared/judge/diff-text'
 import type { Verdict } from '#shared/judge/verdict'
-import type { RunRecord } from '#shared/runs/record'
 import { repairsOf } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
+import type { Control } from '../engine/runs'
 import { paint, plain } from './terminal'
 
 const COLOURS = { same: 'dim', changed: 'yellow', missing: 'red', extra: 'red', 'out-of-order': 'yellow' } as const
 
-/** Prints each distinct failure of a case once, however many repeats share it. `judge` is asked just before each. */
-export function failurePrinter(
-  run: Pick<RunRecord, 'options' | 'stopReason'>,
-  judge: (trial: Trial) => Verdict,
-): (trial: Trial) => void {
-  const { models, variants } = run.options
+/** Prints each distinct failure of a case once, however many repeats share it. `makeRoom` is called just before each. */
+export function failurePrinter(makeRoom?: () => void): NonNullable<Control['onTrial']> {
   const printed = new Set<string>()
-  return (trial) => {
+  return (trial, run, judge) => {
+    const { models, variants } = run.options
     if (trial.status === 'pass' || trial.status === 'skipped' || trial.message === run.stopReason) return
     const title = [trial.case, variants.length > 1 && trial.variant, models.length > 1 && modelLabel(trial.model)]
       .filter(Boolean)
       .join(' · ')
     if (printed.has(`${title} ${trial.cause}`)) return
     printed.add(`${title} ${trial.cause}`)
-    console.log(describeTrial(title, trial, judge(trial)))
+    makeRoom?.()
+    console.log(describeTrial(title, trial, judge()))
   }
 }
 

@@ -1,7 +1,7 @@
 import { dialog, nativeTheme, safeStorage, type BrowserWindow } from 'electron'
 import type { PathRequest } from '#shared/api/app'
 import type { AppEvent } from '#shared/api/contract'
-import type { Desktop } from '../api/session'
+import type { Desktop } from '../api/app'
 import type { Cipher } from '../system/key-store'
 import { setMenu } from './menu'
 

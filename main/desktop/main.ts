@@ -4,7 +4,6 @@ import { CALL_CHANNEL, EVENT_CHANNEL } from '#shared/api/channels'
 import type { AppEvent } from '#shared/api/contract'
 import { parseJson } from '#shared/json'
 import { toJson } from '#shared/json-text'
-import type { Session } from '../api/session'
 import { profileDir } from '../system/paths'
 import { createWindow, isOwnPage, registerScheme } from './window'
 
@@ -18,26 +17,27 @@ async function start(): Promise<void> {
     if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, toJson(event))
   }
   const engine = (async () => {
-    const [{ Session }, { dispatch }, { createDesktop }, { readPreferences }] = await Promise.all([
-      import('../api/session'),
+    const [{ App }, { dispatch }, { createDesktop }, { readPreferences }] = await Promise.all([
+      import('../api/app'),
       import('../api/dispatch'),
       import('./desktop'),
       import('../system/preferences'),
     ])
     nativeTheme.themeSource = readPreferences().theme
-    const session: Session = new Session(emit, createDesktop(window, emit))
-    await session.launch(app.commandLine.getSwitchValue('project') || undefined)
-    return { session, dispatch }
+    const callsheet = new App(createDesktop(window, emit))
+    const tab = Object.assign(callsheet.tab('window'), { send: emit })
+    await callsheet.launch(app.commandLine.getSwitchValue('project') || undefined)
+    return { callsheet, tab, dispatch }
   })()
 
-  ipcMain.handle(CALL_CHANNEL, async ({ sender, senderFrame }, method: unknown, input: unknown) => {
+  ipcMain.handle(CALL_CHANNEL, async ({ sender, senderFrame }, method: unknown, call: unknown) => {
     if (sender !== window.webContents || !isOwnPage(senderFrame?.url))
       throw new Error('Only the app’s own page may call.')
-    const { session, dispatch } = await engine
-    return toJson(await dispatch(session, method, parseJson(String(input))))
+    const { callsheet, tab, dispatch } = await engine
+    return toJson(await dispatch(callsheet, tab, method, parseJson(String(call))))
   })
   app.on('window-all-closed', async () => {
-    await (await engine).session.close()
+    await (await engine).callsheet.close()
     app.quit()
   })
 }

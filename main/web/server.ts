@@ -8,8 +8,8 @@ import { messageOf, UserError } from '#shared/errors'
 import { parseJson } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
+import { App } from '../api/app'
 import { dispatch } from '../api/dispatch'
-import { Session } from '../api/session'
 import { readUpTo } from '../system/network'
 import { packagePath } from '../system/paths'
 
@@ -22,11 +22,8 @@ interface WebApp {
 /** Serves the same page and API as the desktop app, to a browser on this machine. */
 export async function serveApp(dir: string | undefined, port = 0): Promise<WebApp> {
   const token = randomBytes(24).toString('base64url')
-  const listeners = new Set<ServerResponse>()
-  const session = new Session((event) => {
-    for (const listener of listeners) listener.write(`data: ${toJson(event)}\n\n`)
-  })
-  await session.launch(dir)
+  const app = new App()
+  await app.launch(dir)
   const serveAsset = sirv(packagePath('out/renderer'), { etag: true })
 
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
@@ -45,14 +42,16 @@ export async function serveApp(dir: string | undefined, port = 0): Promise<WebAp
     if (pathname.startsWith('/assets/')) return serveAsset(request, response)
     if (!isSameToken(searchParams.get('token') ?? '', token))
       return refuse(401, 'Open the address that Callsheet printed, with its token.')
+    const tab = app.tab(searchParams.get('tab') ?? '')
     if (pathname === '/events') {
       response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' }).flushHeaders()
-      return listeners.add(response.on('close', () => listeners.delete(response)))
+      const send = (tab.send = (event) => void response.write(`data: ${toJson(event)}\n\n`))
+      return response.on('close', () => tab.send === send && delete tab.send)
     }
     if (request.method !== 'POST' || !pathname.startsWith('/api/')) return serveAsset(request, response)
     // An edit carries a file's text twice.
-    const input = parseJson(await readUpTo(request, 4 * LIMITS.fileBytes))
-    const answer = await dispatch(session, pathname.slice('/api/'.length), input)
+    const call = parseJson(await readUpTo(request, 4 * LIMITS.fileBytes))
+    const answer = await dispatch(app, tab, pathname.slice('/api/'.length), call)
     return response.writeHead(200, { 'content-type': 'application/json' }).end(toJson(answer))
   }
 
@@ -67,7 +66,7 @@ export async function serveApp(dir: string | undefined, port = 0): Promise<WebAp
     async close() {
       server.closeAllConnections()
       server.close()
-      await session.close()
+      await app.close()
     },
   }
 }

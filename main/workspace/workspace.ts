@@ -8,13 +8,13 @@ import { ProjectWriter } from '../project/writer'
 import { Bodies } from '../tools/bodies'
 import { Secrets } from '../system/secrets'
 
-interface WorkspaceOptions {
+export interface WorkspaceOptions {
   /** On the command line, running a project is the consent. */
   isTrusted: boolean
   storedKey?: (name: string) => string | undefined
 }
 
-/** An open project and all that runs for it. The window, the browser and the command line each work through one. */
+/** An open project and all that runs for it. Hosts reach it only through the engine. */
 export class Workspace implements ProjectContext {
   readonly folder: ProjectFolder
   readonly writer: ProjectWriter
@@ -22,6 +22,7 @@ export class Workspace implements ProjectContext {
   readonly bodies: Bodies
   readonly history: History
   isTrusted: boolean
+  #onChange: (() => void) | undefined
 
   constructor(dir: string, options: WorkspaceOptions) {
     this.folder = new ProjectFolder(dir)
@@ -44,6 +45,17 @@ export class Workspace implements ProjectContext {
     if (!this.isTrusted) throw new UserError(`Trust this folder to ${action}.`, { code: 'needs-trust' })
   }
 
+  /** Reads these files again, or all of them. */
+  refresh(paths?: string[]): void {
+    if (this.folder.refresh(paths)) this.#onChange?.()
+  }
+
+  /** Tells of each change to the project, but for those saved through `writer`. Returns the way to stop. */
+  async watch(onChange: () => void): Promise<() => Promise<void>> {
+    this.#onChange = onChange
+    return (await import('../project/watch')).watchProject(this.folder, onChange)
+  }
+
   /** For callers with nobody to ask about a clash. */
   save(edits: Edit[]): void {
     const files = this.writer.save(edits)
@@ -52,6 +64,7 @@ export class Workspace implements ProjectContext {
         code: 'changed-meanwhile',
         data: { files },
       })
+    this.#onChange?.()
   }
 
   async close(): Promise<void> {

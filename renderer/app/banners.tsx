@@ -15,10 +15,9 @@ function needsTrust({ settings, tools }: Project): boolean {
   return hasEndpoints || Object.values(tools).some((tool) => tool.code ?? tool.http ?? tool.mcp)
 }
 
-/** The command line refuses such a project. The window goes on, so it must say what is missing. */
 function describeFlaws(problems: Problem[]): string {
   const files = [...new Set(problems.map(({ file }) => file))]
-  return `${count(problems.length, 'mistake')} in ${listNames(files, 3)}. What cannot be read is left out of the sidebar and of runs.`
+  return `${count(problems.length, 'mistake')} in ${listNames(files, 3)}. What cannot be read is missing from the sidebar, and a run that needs it is refused.`
 }
 
 export function Banners(): ReactElement {

@@ -1,9 +1,10 @@
 import { create } from 'zustand'
-import type { AppState, PathRequest, Theme } from '#shared/api/app'
+import type { AppState, Job, PathRequest, Theme } from '#shared/api/app'
 import { askText } from '../ui/ask'
 import { call, onEvent } from './engine'
 
 interface AppStore extends Omit<AppState, 'open'> {
+  job: Job | null
   isReady: boolean
   isDark: boolean
   /** Goes up whenever a job starts or ends, here or on the command line, so that views of the history know to look again. */

@@ -2,6 +2,7 @@ import type { Api, AppEvent, Bridge, Method } from '#shared/api/contract'
 import type { Answer, InputOf, OutputOf } from '#shared/api/procedure'
 import { UserError } from '#shared/errors'
 import { fromJson, toJson } from '#shared/json-text'
+import { useProjectStore } from './project'
 
 declare global {
   interface Window {
@@ -10,14 +11,15 @@ declare global {
   }
 }
 
-/** In a browser, the token in the page's address goes with every request. */
+/** In a browser, the token in the page's address goes with every request, and so does a name for this tab. */
 function webBridge(): Bridge {
-  const events = new EventSource(`/events${location.search}`)
+  const query = `${location.search}&tab=${crypto.randomUUID()}`
+  const events = new EventSource(`/events${query}`)
   const isConnected = new Promise((resolve) => (events.onopen = events.onerror = resolve))
   return {
     async call(method, body) {
       await isConnected
-      const response = await fetch(`/api/${method}${location.search}`, { method: 'POST', body }).catch(() => {
+      const response = await fetch(`/api/${method}${query}`, { method: 'POST', body }).catch(() => {
         throw new UserError('Callsheet is no longer running. Start it again, and open the address that it prints.')
       })
       if (!response.ok) throw new UserError(await response.text())
@@ -39,7 +41,9 @@ export type Output<M extends Method> = OutputOf<Api[M]>
 
 /** Asks the engine. Where the answer depends on the latest keystrokes, use `callSaved`. */
 export async function call<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  const answer = fromJson(await bridge.call(method, toJson(input))) as Answer
+  const answer = fromJson(
+    await bridge.call(method, toJson({ project: useProjectStore.getState().dir, input })),
+  ) as Answer
   if ('error' in answer) throw new UserError(answer.error.message, answer.error)
   return answer.value as Output<M>
 }

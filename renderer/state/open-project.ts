@@ -1,13 +1,20 @@
 import type { OpenProject } from '#shared/api/project'
+import { fromJson, toJson } from '#shared/json-text'
 import { ask } from '../ui/ask'
 import { dismiss, useToasts } from '../ui/toast'
 import { choosePath, useApp } from './app'
-import { call } from './engine'
+import { call, onEvent } from './engine'
 import { NO_PROJECT, useProjectStore } from './project'
 import { recoverUnsaved, save, useSaving } from './saving'
 
+/** In session storage, which each tab has for itself, and which outlasts a reload. */
+const SHOWN = 'project'
+
 function show(open: OpenProject | null): void {
-  useProjectStore.setState(open ?? NO_PROJECT)
+  const { dir, project, isTrusted } = open ?? NO_PROJECT
+  useProjectStore.setState({ dir, project, isTrusted })
+  useApp.setState({ job: open?.job ?? null })
+  sessionStorage.setItem(SHOWN, toJson({ reloading: open?.dir ?? null }))
   document.title = open ? `${projectName()} – Callsheet` : 'Callsheet'
   if (open) recoverUnsaved()
 }
@@ -17,7 +24,7 @@ export function projectName({ dir, project } = useProjectStore.getState()): stri
 }
 
 export async function loadAppState(): Promise<void> {
-  const { open, ...state } = await call('app.state', {})
+  const { open, ...state } = await call('app.state', fromJson(sessionStorage.getItem(SHOWN) ?? '{}') as object)
   show(open)
   useApp.setState({ ...state, isReady: true })
 }
@@ -45,16 +52,16 @@ export async function openFolder(): Promise<void> {
 export async function closeProject(): Promise<void> {
   if (!(await mayLeave())) return
   await call('project.close', {})
+  show(null)
   await loadAppState()
 }
 
-export async function setTrust(isTrusted: boolean): Promise<void> {
-  await call('project.trust', { isTrusted })
+export function setTrust(isTrusted: boolean): Promise<void> {
+  return call('project.trust', { isTrusted })
+}
+
+onEvent('trust', ({ isTrusted }) => {
   useProjectStore.setState({ isTrusted })
   // An error stays until it is dismissed, but these have just been answered.
-  if (isTrusted)
-    useToasts
-      .getState()
-      .filter(({ code }) => code === 'needs-trust')
-      .forEach(dismiss)
-}
+  for (const shown of isTrusted ? useToasts.getState() : []) if (shown.code === 'needs-trust') dismiss(shown)
+})

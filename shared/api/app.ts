@@ -43,11 +43,11 @@ export interface AppState {
   open: OpenProject | null
   /** Why the project that was asked for at launch did not open. */
   launchError: string | null
-  job: Job | null
 }
 
 export const appApi = {
-  'app.state': returns<AppState>()(z.object({})),
+  /** A tab that is `reloading` names the project that it showed. A new one starts on the project opened last. */
+  'app.state': returns<AppState>()(z.object({ reloading: z.string().nullable().optional() })),
   'app.setTheme': returns<void>()(z.object({ theme: themeSchema })),
   'app.forget': returns<void>()(z.object({ dir: z.string() })),
   /** Null where the user cancels. */

@@ -23,6 +23,8 @@ export const coachApi = {
   'coach.ablate': returns<RunRecord>()(ablateRequestSchema),
   'coach.improve': returns<RunRecord>()(improveRequestSchema),
   'coach.draft': returns<RunRecord>()(draftRequestSchema),
+  /** Saves an ablation's trimmed wording as a variant, and answers when its comparison has ended. */
+  'coach.trim': returns<RunRecord>()(z.object({ runId: z.int(), margin: z.number() })),
   /** Sends nothing to a model. */
   'coach.planImprove': returns<ImproveOutline>()(improveRequestSchema),
   'coach.result': returns<CoachResult>()(z.object({ runId: z.int() })),

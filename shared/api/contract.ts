@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { Project } from '../format/project'
 import { appApi, type Job } from './app'
 import { coachApi } from './coach'
@@ -29,9 +30,13 @@ export const api = {
 export type Api = typeof api
 export type Method = keyof Api
 
+/** A call says which project it means, by its folder, since each tab of a browser may show another. */
+export const callSchema = z.object({ project: z.string().nullable(), input: z.unknown() })
+
 export type AppEvent =
-  /** The files changed other than by the window's own save. */
+  /** The files changed other than by this tab's own save. */
   | { type: 'project'; project: Project }
+  | { type: 'trust'; isTrusted: boolean }
   | { type: 'job'; job: Job | null }
   | ({ type: 'results' } & ResultChanges)
   /** From the native menu. */
@@ -40,8 +45,8 @@ export type AppEvent =
   | HistoryEvent
   | PlaygroundEvent
 
-/** The window's only way out, over IPC or over HTTP. Inputs, answers and events cross as JSON text. */
+/** The window's only way out, over IPC or over HTTP. Calls, answers and events cross as JSON text. */
 export interface Bridge {
-  call(method: Method, input: string): Promise<string>
+  call(method: Method, call: string): Promise<string>
   listen(listener: (event: string) => void): void
 }

@@ -2,12 +2,14 @@ import { z } from 'zod'
 import type { Problem } from '../errors'
 import { editSchema } from '../format/edits'
 import type { Project } from '../format/project'
+import type { Job } from './app'
 import { returns } from './procedure'
 
 export interface OpenProject {
   dir: string
   project: Project
   isTrusted: boolean
+  job: Job | null
 }
 
 interface SaveResult {

@@ -28,6 +28,11 @@ const ORDER = [
   'renderer',
 ]
 
+/** Hosts only parse, call and show. */
+const HOSTS = words('main', 'library api web desktop cli')
+const isBehindEngine = (folder) =>
+  folder.startsWith('main/') && ![...HOSTS, 'main/system', 'main/engine'].includes(folder)
+
 function folderOf(path) {
   const segments = path.split(sep).slice(0, -1)
   return segments.slice(0, segments[1] === 'features' ? 3 : 2).join('/')
@@ -44,6 +49,8 @@ const folderOrder = {
       )
       if (!ORDER.includes(own))
         context.report({ node: source, message: `Give ${own} its place in tests/lint/rules.js.` })
+      else if (HOSTS.includes(own) && isBehindEngine(target))
+        context.report({ node: source, message: `A host reaches ${target} only through main/engine.` })
       else if (ORDER.indexOf(target) > ORDER.indexOf(own))
         context.report({
           node: source,

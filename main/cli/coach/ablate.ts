@@ -1,53 +1,38 @@
-import { ablationHeadline, ONE_AT_A_TIME, planAblation, type AblationReport } from '#shared/coach/ablation'
-import { describeTrim, trimEdit, trimmable } from '#shared/coach/trim'
+import { ablationHeadline, ONE_AT_A_TIME, type AblationReport } from '#shared/coach/ablation'
+import { describeTrim, trimmable } from '#shared/coach/trim'
 import { passagesOf } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
 import { formatInterval, formatP, points } from '#shared/compare/phrases'
-import { toolNamed } from '#shared/format/project'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import type { Tool } from '#shared/format/tool'
-import { describeEstimate } from '#shared/runs/estimate'
 import type { RunRecord } from '#shared/runs/record'
 import { count, listNames, percent } from '#shared/text'
-import { runAblation } from '../../coach/ablate'
-import { runComparison } from '../../compare/compare'
 import type { AblateFlags } from '../commands/coach'
-import { describeComparison } from '../compare'
+import { describeComparison } from '../comparison-text'
 import { terminalControl } from '../progress'
 import { EXIT, paint, plain, printJson } from '../terminal'
-import { refuseMistakes, withWorkspace } from '../workspace'
+import { withEngine } from '../with-engine'
 import { conclude, runFields, toToolRequest } from './common'
 
 const MARKS = { helps: ['green', '▲ helps  '], hurts: ['red', '▼ hurts  '], unclear: ['dim', '? unclear'] } as const
 
 export function ablateCommand(dir: string, flags: AblateFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
-    refuseMistakes(workspace)
-    const request = toToolRequest(flags)
-    const tool = toolNamed(workspace.project, request.tool)
-    const { sentences, cases, estimate, warning } = planAblation(workspace.project, request)
-    const size = `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}.`
-    console.error(estimate.requests > 0 ? `${size} ${describeEstimate(estimate)}` : size)
-    if (warning) console.error(warning)
+  return withEngine(dir, async (engine) => {
     const control = terminalControl()
-    const { record, report } = await runAblation(workspace, request, control)
+    const { record, report } = await engine.coach.ablate(toToolRequest(flags), control)
     control.clear()
-    if (!flags.json) console.log(describeAblation(report, tool, record, flags))
+    if (!flags.json) console.log(describeAblation(report, engine.project.tools[report.tool]!, record, flags))
     if (report.model === 'mock') console.error(MOCK_NOTICE)
     let status = conclude(record)
 
     let trim: { variant: string; run: number; comparison: Comparison } | null = null
     if (flags.trim && !record.stopReason && trimmable(report, flags.margin).length > 0) {
-      const edit = trimEdit(workspace.project, tool, report, flags.margin)
-      workspace.save([edit])
-      // The cap covers both runs.
-      const maxRequests = flags.maxRequests && flags.maxRequests - report.requests
-      const whole = { ...record.options, variants: [edit.id], seed: report.seed, maxRequests }
-      const compared = await runComparison(workspace, whole, control)
+      const compared = await engine.coach.trim(record.id, flags.margin, control)
       control.clear()
-      trim = { variant: edit.id, run: compared.record.id, comparison: compared.report.comparisons[0]! }
-      if (!flags.json) console.log(`\nSaved variants/${plain(edit.id)}.yaml.\n${describeComparison(trim.comparison)}`)
-      status = Math.max(status, conclude(compared.record), trim.comparison.verdict === 'worse' ? EXIT.failed : EXIT.ok)
+      const comparison = compared.comparison().comparisons[0]!
+      trim = { variant: comparison.variant, run: compared.record.id, comparison }
+      if (!flags.json) console.log(`\nSaved variants/${plain(trim.variant)}.yaml.\n${describeComparison(comparison)}`)
+      status = Math.max(status, conclude(compared.record), EXIT[compared.outcome])
     }
     if (flags.json) await printJson({ ...report, ...runFields(record), note: ONE_AT_A_TIME, trim })
     return status

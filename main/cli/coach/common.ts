@@ -2,9 +2,9 @@ import type { AblateRequest } from '#shared/coach/request'
 import { UserError } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { count } from '#shared/text'
+import { outcomeOf } from '../../engine/run-result'
 import type { ToolFlags } from '../commands/coach'
 import { toRunRequest } from '../flags'
-import { ALL_SKIPPED } from '../outcome'
 import { EXIT, plain } from '../terminal'
 
 export function toToolRequest(flags: ToolFlags): AblateRequest {
@@ -18,9 +18,10 @@ export function runFields({ id, status, stopReason }: RunRecord): object {
 }
 
 /** The exit status of a run, with a word on standard error where it is incomplete. */
-export function conclude({ stopReason, summary }: RunRecord): number {
-  if (stopReason) console.error(`Incomplete. ${plain(stopReason)}`)
-  else if (summary.errored > 0) console.error(`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`)
-  else if (summary.trials > 0 && summary.skipped === summary.trials) throw new UserError(ALL_SKIPPED)
-  return stopReason || summary.errored > 0 ? EXIT.incomplete : EXIT.ok
+export function conclude(record: RunRecord): number {
+  const outcome = outcomeOf(record)
+  if (record.stopReason) console.error(`Incomplete. ${plain(record.stopReason)}`)
+  else if (outcome === 'incomplete')
+    console.error(`Incomplete: ${count(record.summary.errored, 'trial')} had no usable reply.`)
+  return EXIT[outcome]
 }

@@ -1,17 +1,15 @@
 import { DRAFT_KINDS } from '#shared/coach/defaults'
 import { describeExpectation, DRAFT_TITLES, draftHeadline, type DraftReport } from '#shared/coach/drafts'
-import { runDrafting } from '../../coach/draft'
 import type { DraftFlags } from '../commands/coach'
 import { terminalControl } from '../progress'
 import { paint, plain, printJson } from '../terminal'
-import { refuseMistakes, withWorkspace } from '../workspace'
+import { withEngine } from '../with-engine'
 import { conclude, runFields } from './common'
 
 export function draftCommand(dir: string, { tool, model, kind: kinds, count, json }: DraftFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
-    refuseMistakes(workspace)
+  return withEngine(dir, async (engine) => {
     const control = terminalControl()
-    const { record, report } = await runDrafting(workspace, { tool, model, kinds, count }, control)
+    const { record, report } = await engine.coach.draft({ tool, model, kinds, count }, control)
     control.clear()
     if (json) await printJson({ ...report, ...runFields(record) })
     else console.log(describeDrafts(report))

@@ -4,32 +4,29 @@ import { toolNamed } from '#shared/format/project'
 import type { Tool } from '#shared/format/tool'
 import { diffWords } from '#shared/language/word-diff'
 import { count, percent } from '#shared/text'
-import { runImprovement } from '../../coach/improve'
-import { planFor } from '../../coach/plan'
 import type { ImproveFlags } from '../commands/coach'
-import { describeComparison } from '../compare'
+import { describeComparison } from '../comparison-text'
 import { terminalControl } from '../progress'
 import { EXIT, paint, plain, printJson } from '../terminal'
-import { refuseMistakes, withWorkspace } from '../workspace'
+import { withEngine } from '../with-engine'
 import { conclude, runFields, toToolRequest } from './common'
 
 export function improveCommand(dir: string, flags: ImproveFlags): Promise<number> {
-  return withWorkspace(dir, async (workspace) => {
-    refuseMistakes(workspace)
+  return withEngine(dir, async (engine) => {
     const request = { ...toToolRequest(flags), proposer: flags.proposer, rounds: flags.rounds }
-    const tool = toolNamed(workspace.project, request.tool)
-    const plan = planFor(workspace, request)
+    const plan = await engine.coach.planImprove(request)
+    const tool = toolNamed(engine.project, request.tool)
     console.error(plain(describePlan(plan)))
     if (plan.warning) console.error(plan.warning)
     if (flags.dryRun) {
       const [working, heldOut] = [plan.working, plan.heldOut].map((cases) => cases.map(({ id }) => id))
       if (flags.json) await printJson({ version: 1, budget: plan.budget, working, heldOut })
       else console.log(plain(`Working: ${working!.join(', ')}\nHeld out: ${heldOut!.join(', ')}`))
-      return EXIT.ok
+      return EXIT.passed
     }
 
     const control = terminalControl()
-    const { record, report } = await runImprovement(workspace, request, control)
+    const { record, report } = await engine.coach.improve(request, control)
     control.clear()
     if (flags.json) await printJson({ headline: improveHeadline(report), ...report, ...runFields(record) })
     else {

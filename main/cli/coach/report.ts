@@ -1,8 +1,7 @@
-import type { CoachReport } from '#shared/coach/report'
+import type { CoachResult } from '#shared/api/coach'
 import { UserError } from '#shared/errors'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import { REPORT_FORMAT_IDS } from '#shared/history/report-formats'
-import type { History } from '../../history/history'
 import type { OutputFlags } from '../outcome'
 import { printJson } from '../terminal'
 import { describeAblation } from './ablate'
@@ -11,14 +10,12 @@ import { describeDrafts } from './draft'
 import { describeImprovement } from './improve'
 
 /** Prints a past ablation, improvement or drafting, and returns the exit status. */
-export async function printCoachRun(history: History, runId: number, flags: OutputFlags): Promise<number> {
-  const record = history.run(runId)
+export async function printCoachRun({ record, report, project }: CoachResult, flags: OutputFlags): Promise<number> {
   const file = [...REPORT_FORMAT_IDS, 'record' as const].find((flag) => flags[flag])
-  if (file) throw new UserError(`Run ${runId} was made by \`${record.kind}\`, which has no --${file}. Use --json.`)
-  const report = history.report<CoachReport>(runId)
-  if (!report) throw new UserError(`Run ${runId} has no result, since it is ${record.status}.`)
+  if (file) throw new UserError(`Run ${record.id} was made by \`${record.kind}\`, which has no --${file}. Use --json.`)
+  if (!report) throw new UserError(`Run ${record.id} has no result, since it is ${record.status}.`)
 
-  const tool = history.snapshot(runId).project.tools[report.tool]!
+  const tool = project.tools[report.tool]!
   if (flags.json) await printJson({ ...report, ...runFields(record) })
   else if (report.kind === 'ablate') console.log(describeAblation(report, tool, record))
   else console.log(report.kind === 'improve' ? describeImprovement(report, tool).join('\n\n') : describeDrafts(report))

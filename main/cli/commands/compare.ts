@@ -14,6 +14,6 @@ export function registerCompare(program: Command): void {
     .option('--stop-early', 'stop as soon as the verdict is certain enough')
     .option('--seed <n>', 'sets the order of the cases and of the tools (default: 1)', integer)
   withRecordingFlags(withReportFlags(command)).action(async (dir: string, flags: CompareFlags) => {
-    process.exitCode = await (await import('../compare')).compareCommand(dir, flags)
+    process.exitCode = await (await import('../run')).compareCommand(dir, flags)
   })
 }

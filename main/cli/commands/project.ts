@@ -15,7 +15,7 @@ export function registerProject(program: Command): void {
   withFolder(program.command('init').description('start a project'))
     .option('--example <name>', 'start from an example, such as weather-calculator')
     .action(async (dir: string, { example }: { example?: string }) => {
-      const created = (await import('../../project/create')).createProject(dir, { example })
+      const created = (await import('../../engine/new-project')).createProject(dir, { example })
       console.log(plain(`Started a project in ${created}. Next: callsheet ${example ? 'run' : 'open'} ${dir}`))
     })
 }

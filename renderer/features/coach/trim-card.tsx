@@ -1,10 +1,9 @@
 import { Scissors } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { DEFAULT_MARGIN } from '#shared/coach/defaults'
-import { describeTrim, trimEdit, trimmable } from '#shared/coach/trim'
+import { describeTrim, trimmable } from '#shared/coach/trim'
 import { useIsBusy } from '../../state/app'
-import { edit } from '../../state/editing'
-import { currentProject } from '../../state/project'
+import { callSaved } from '../../state/saving'
 import { Button } from '../../ui/button'
 import { Segmented } from '../../ui/tabs'
 import { startComparison } from '../compare/actions'
@@ -13,15 +12,14 @@ import { setUp } from './actions'
 
 const MARGINS = [2, 5, 10].map((margin) => ({ value: String(margin), label: String(margin) }))
 
-export function TrimCard({ record, report, measured }: AblationProps): ReactElement {
+export function TrimCard({ record, report }: AblationProps): ReactElement {
   const [margin, setMargin] = useState(DEFAULT_MARGIN)
   const isBusy = useIsBusy()
   const sentences = trimmable(report, margin)
-  const trim = async (): Promise<void> => {
-    const saving = trimEdit(currentProject(), measured, report, margin)
-    if (edit(`Trim ${report.tool}`, [saving]))
-      await startComparison({ ...record.options, variants: [saving.id], seed: report.seed })
-  }
+  const trim = (): Promise<void> =>
+    startComparison({ ...record.options, variants: [], seed: report.seed }, () =>
+      callSaved('coach.trim', { runId: record.id, margin }),
+    )
   return (
     <section className="card stack coach-card" aria-label="Trim">
       <div className="row">

@@ -41,13 +41,17 @@ export function openComparison(runId: number): void {
 }
 
 /** Shows its progress on the set-up page, and then its result. */
-export async function startComparison(request: CompareRequest): Promise<void> {
+export async function startComparison(
+  request: CompareRequest,
+  start = (): Promise<RunRecord> => callSaved('compare.start', request),
+): Promise<void> {
   if (useSetup.getState().isRunning || !(await confirmLiveTask(request))) return
   useSetup.setState({ request, isRunning: true, error: null })
   openPage({ kind: 'compare' })
   const isWatching = (): boolean => currentPage().kind === 'compare'
   try {
-    const { id } = await callSaved('compare.start', request)
+    const { id, options } = await start()
+    useSetup.setState({ request: { ...request, variants: options.variants.slice(1) } })
     if (isWatching()) openComparison(id)
     else toast('The comparison has ended.', { action: { label: 'Show the result', run: () => openComparison(id) } })
   } catch (error) {

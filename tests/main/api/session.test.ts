@@ -1,12 +1,11 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { dispatch } from '#main/api/dispatch'
-import { Session } from '#main/api/session'
 import { caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
 import { renameParameter } from '#shared/refactor/refactor'
 import { caseOfChat, messagesUpTo } from '#shared/playground/chat'
 import { describeEstimate, estimateRun } from '#shared/runs/estimate'
-import { tempDir, tempProject, weatherTool } from '../../support/project'
+import { tempProject, weatherTool } from '../../support/project'
 import { chatReply, startModel, startServer } from '../../support/server'
+import { openAsWindow } from '../../support/window'
 
 const asking = (city) => ({
   id: 'ask',
@@ -16,23 +15,15 @@ const asking = (city) => ({
 const startWeatherModel = () => startModel([['get_weather', { city: 'Beijing' }]], 'Warm.')
 
 async function open(server, model = {}) {
-  vi.stubEnv('CALLSHEET_HOME', tempDir())
-  const session = new Session(() => {})
-  onTestFinished(() => session.close().then(server.close))
-  await session.open(
+  onTestFinished(server.close)
+  const { ask, engine } = await openAsWindow(
     tempProject({
       'callsheet.yaml': server.settings(model),
       'tools/get_weather.yaml': weatherTool,
       'cases/all.yaml': [asking('Shanghai')],
     }),
   )
-  session.setTrust(true)
-  const call = async (method, input = {}) => {
-    const answer = await dispatch(session, method, input)
-    if ('error' in answer) throw Object.assign(new Error(), answer.error)
-    return answer.value
-  }
-  return { call, session, project: () => session.workspace.project }
+  return { call: ask, engine, project: () => engine.project }
 }
 
 test('an edited expectation is judged again with no request, and an edited description makes the result stale', async () => {
@@ -68,10 +59,11 @@ test('a failure is new only where the run before it passed', async () => {
 
 test('a new failure whose repeats ended out of order stays new when an older run is deleted', async () => {
   const server = await startServer(async (_request, _response, index) => {
-    if (index === 1) await vi.waitUntil(() => session.workspace.history.latestTrials()[0].runId === 2)
+    if (index === 1)
+      await vi.waitUntil(() => engine.history.list()[0].id === 2 && [...engine.history.open(2).trials()].length > 0)
     return chatReply([['get_weather', { city: index === 0 ? 'Shanghai' : 'Oslo' }]])
   })
-  const { call, session } = await open(server)
+  const { call, engine } = await open(server)
   await call('run.start', { firstTurn: true })
   await call('run.start', { firstTurn: true, repeats: 2 })
   expect(await call('results.list')).toMatchObject([{ status: 'fail', isNewFailure: true }])

@@ -1,15 +1,14 @@
 import { once } from 'node:events'
-import { expect, onTestFinished, test, vi } from 'vitest'
-import { dispatch } from '#main/api/dispatch'
-import { Session } from '#main/api/session'
+import { expect, onTestFinished, test } from 'vitest'
 import { runComparison } from '#main/compare/compare'
 import { prepareResume } from '#main/runs/resume'
 import { runCases } from '#main/runs/run'
 import { cli, spawnCli } from '../../support/cli'
 import { openWorkspace, runProject } from '../../support/engine'
 import { askedIn, numberedCases, weatherCase, weatherProject, weatherReply } from '../../support/history'
-import { tempDir, writeFiles } from '../../support/project'
+import { writeFiles } from '../../support/project'
 import { startServer } from '../../support/server'
+import { openAsWindow } from '../../support/window'
 
 const signal = new AbortController().signal
 const ONE_AT_A_TIME = { defaults: { firstTurn: true, concurrency: 1 } }
@@ -18,16 +17,6 @@ function resume(dir: string) {
   const workspace = openWorkspace(dir)
   const { request, resume } = prepareResume(workspace)
   return runCases(workspace, { ...request, maxRequests: undefined }, { signal, resume })
-}
-
-async function openSession(dir: string) {
-  vi.stubEnv('CALLSHEET_HOME', tempDir())
-  const events = []
-  const session = new Session((event) => events.push(event))
-  onTestFinished(() => session.close())
-  await session.open(dir)
-  session.setTrust(true)
-  return { events, call: (method: string, input = {}) => dispatch(session, method, input) }
 }
 
 test('goes on with the definitions and cases that it began with', async () => {
@@ -83,7 +72,7 @@ test('the app follows a run of the command line, runs beside it, and takes it ov
     (request) => (hangs && askedIn(request) === 'good-1' ? undefined : weatherReply(request)),
     ONE_AT_A_TIME,
   )
-  const { call, events } = await openSession(dir)
+  const { answer: call, heard: events } = await openAsWindow(dir)
   await call('results.list')
   const announced = () => events.findLast(({ type }) => type === 'history')?.runs
   const child = spawnCli(['run', dir])
@@ -92,8 +81,8 @@ test('the app follows a run of the command line, runs beside it, and takes it ov
   await expect.poll(announced, eventually).toMatchObject([{ id: 1, status: 'running', summary: { trials: 1 } }])
   await expect.poll(() => server.requests.length, eventually).toBe(2)
 
-  expect(await call('history.resume', { runId: 1 })).toEqual({ error: 'Run 1 is still under way.' })
-  expect(await call('history.delete', { runId: 1 })).toEqual({ error: 'Run 1 is still under way.' })
+  expect(await call('history.resume', { runId: 1 })).toMatchObject({ error: { message: 'Run 1 is still under way.' } })
+  expect(await call('history.delete', { runId: 1 })).toMatchObject({ error: { message: 'Run 1 is still under way.' } })
   expect(await call('run.start', { cases: ['good-2'] })).toMatchObject({ value: { id: 2, status: 'finished' } })
 
   child.kill('SIGKILL')

@@ -15,7 +15,7 @@ afterAll(() => app.close())
 async function send(path, headers = {}, method = 'POST') {
   const { hostname, port, search } = new URL(app.url)
   const sent = request({ hostname, port, method, headers, path: path.replace('?TOKEN', search) }).end(
-    method === 'POST' ? '{}' : undefined,
+    method === 'POST' ? '{"project":null,"input":{}}' : undefined,
   )
   const [response] = await once(sent, 'response')
   return { status: response.statusCode, headers: response.headers, body: await text(response) }

@@ -1,0 +1,103 @@
+import type { CoachResult } from '#shared/api/coach'
+import type { AblationReport } from '#shared/coach/ablation'
+import type { DraftReport } from '#shared/coach/drafts'
+import type { ImprovePlan, ImproveReport } from '#shared/coach/improvement'
+import { isCoachRun } from '#shared/coach/report'
+import type { AblateRequest, DraftRequest, ImproveRequest } from '#shared/coach/request'
+import { UserError } from '#shared/errors'
+import { describeEstimate } from '#shared/runs/estimate'
+import type { RunRecord } from '#shared/runs/record'
+import { count, suggest } from '#shared/text'
+import type { Workspace } from '../workspace/workspace'
+import { guarded } from './guard'
+import type { RunResult } from './run-result'
+import type { Control, RunOperations } from './runs'
+
+type Ended<Report> = Promise<{ record: RunRecord; report: Report }>
+
+/** Ablating, improving and drafting. */
+export class CoachOperations {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly runs: RunOperations,
+  ) {}
+
+  ablate(request: AblateRequest, { signal, onProgress, onNotice }: Control): Ended<AblationReport> {
+    return this.#guarded(async () => {
+      const { planAblation } = await import('#shared/coach/ablation')
+      const { sentences, cases, estimate, warning } = planAblation(this.workspace.project, request)
+      const size = `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}.`
+      onNotice?.(estimate.requests > 0 ? `${size} ${describeEstimate(estimate)}` : size)
+      if (warning) onNotice?.(warning)
+      return (await import('../coach/ablate')).runAblation(this.workspace, request, { signal, onProgress })
+    })
+  }
+
+  /** Saves the wording without the sentences that an ablation can spare, and compares it as a whole. One cap covers both. */
+  trim(runId: number, margin: number | undefined, control: Control): Promise<RunResult> {
+    return this.#guarded(async () => {
+      const { record, report, project: measured } = this.result(runId)
+      if (report?.kind !== 'ablate') throw new UserError(`Run ${runId} is no finished ablation.`)
+      const { trimEdit } = await import('#shared/coach/trim')
+      const edit = trimEdit(this.workspace.project, measured.tools[report.tool]!, report, margin)
+      this.workspace.save([edit])
+      const maxRequests = record.options.maxRequests && record.options.maxRequests - report.requests
+      return this.runs.compare({ ...record.options, variants: [edit.id], seed: report.seed, maxRequests }, control)
+    })
+  }
+
+  /** Sends nothing to a model. */
+  planImprove(request: ImproveRequest): Promise<ImprovePlan> {
+    return this.#guarded(async () => (await import('../coach/plan')).planFor(this.workspace, request))
+  }
+
+  improve(request: ImproveRequest, { signal, onProgress }: Control): Ended<ImproveReport> {
+    return this.#guarded(async () =>
+      (await import('../coach/improve')).runImprovement(this.workspace, request, { signal, onProgress }),
+    )
+  }
+
+  draft(request: DraftRequest, { signal, onProgress }: Control): Ended<DraftReport> {
+    return this.#guarded(async () =>
+      (await import('../coach/draft')).runDrafting(this.workspace, request, { signal, onProgress }),
+    )
+  }
+
+  /** Adds a run's drafts to the project: these, or all. `known` counts those that it held already. */
+  accept(runId: number, wanted?: string[]): Promise<{ added: number; known: number }> {
+    return this.#guarded(async () => {
+      const { history, project } = this.workspace
+      const drafts = history.run(runId).kind === 'draft' ? (history.report<DraftReport>(runId)?.drafts ?? []) : []
+      if (drafts.length === 0) throw new UserError(`Run ${runId} holds no drafts.`)
+      const ids = drafts.map((draft) => draft.case.id)
+      const unknown = wanted?.find((id) => !ids.includes(id))
+      if (unknown !== undefined)
+        throw new UserError(`Run ${runId} has no draft \`${unknown}\`.${suggest(unknown, ids)}`)
+      const chosen = drafts.filter((draft) => wanted?.includes(draft.case.id) ?? true)
+      const edits = (await import('#shared/coach/drafts')).acceptEdits(project, chosen)
+      this.workspace.save(edits)
+      const added = edits.filter((edit) => edit.before === null).length
+      return { added, known: chosen.length - added }
+    })
+  }
+
+  result(runId: number): CoachResult {
+    const { history } = this.workspace
+    const record = history.run(runId)
+    if (!isCoachRun(record)) throw new UserError(`Run ${runId} is no ablation, improvement or drafting.`)
+    return { record, report: history.report(runId), project: history.snapshot(runId).project }
+  }
+
+  lastAblation(tool: string): { runId: number; report: AblationReport } | null {
+    const { history } = this.workspace
+    for (const { id, kind, status } of history.runs()) {
+      const report = kind === 'ablate' && status === 'finished' ? history.report<AblationReport>(id) : null
+      if (report?.tool === tool) return { runId: id, report }
+    }
+    return null
+  }
+
+  #guarded<T>(work: () => Promise<T>): Promise<T> {
+    return guarded(this.workspace, { cases: true }, work)
+  }
+}

@@ -1,0 +1,80 @@
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { ExportOptions, ExportPreview, ServeOptions, ServerLaunch } from '#shared/api/export'
+import { UserError } from '#shared/errors'
+import type { ExportPlan } from '../export/folder'
+import type { Bundle } from '../export/types'
+import { packagePath } from '../system/paths'
+import type { Workspace } from '../workspace/workspace'
+import { guarded, refuseMistakes, type Uses } from './guard'
+
+export interface Serving {
+  /** Resolves once the calls under way are answered. */
+  drain(): Promise<void>
+  close(): Promise<void>
+}
+
+function usesOf({ variant, tests = false }: Partial<ExportOptions>): Uses {
+  return { variants: [variant], cases: tests }
+}
+
+/** Writing the tools out, and serving them over MCP. */
+export class ExportOperations {
+  constructor(private readonly workspace: Workspace) {}
+
+  async preview(options: ExportOptions, wanted: { path?: string; tool?: string }): Promise<ExportPreview> {
+    refuseMistakes(this.workspace, usesOf(options))
+    return (await import('../export/export')).previewExport(this.workspace, options, wanted)
+  }
+
+  /** An export that is one JSON file, and so needs no folder. */
+  definitions(options: ExportOptions): Promise<Bundle> {
+    return guarded(this.workspace, usesOf(options), async () => {
+      const { isDefinitionFormat } = await import('../export/definitions')
+      if (!isDefinitionFormat(options.format)) throw new UserError('Name the export’s folder with --out.')
+      return (await import('../export/export')).buildExport(this.workspace, options)
+    })
+  }
+
+  /** What an export would do to the folder `out`. Its `save` does it. */
+  plan(options: ExportOptions, out: string): Promise<ExportPlan> {
+    return guarded(this.workspace, usesOf(options), async () =>
+      (await import('../export/folder')).ExportPlan.make(this.workspace, options, out),
+    )
+  }
+
+  /** How a client starts `callsheet mcp` of this very installation. */
+  serverLaunch({ variant, tools }: ServeOptions): Promise<ServerLaunch> {
+    const { workspace } = this
+    // On the command line, starting a project counts as trusting it.
+    workspace.requireTrust('serve its tools')
+    return guarded(workspace, usesOf({ variant }), async () => {
+      const { toolsToServe } = await import('../export/selection')
+      toolsToServe(workspace, { variant, tools })
+      const flags = [...(variant ? [`--variant=${variant}`] : []), ...(tools ?? []).map((id) => `--tool=${id}`)]
+      return {
+        // Full paths, since a client seldom has the user's PATH, and a desktop app brings no `callsheet` command.
+        command: process.execPath,
+        args: [packagePath('out/main/cli.js'), 'mcp', workspace.dir, ...flags],
+        ...(process.versions.electron && { env: { ELECTRON_RUN_AS_NODE: '1' } }),
+      }
+    })
+  }
+
+  /** Follows the files. `onRefused` hears of a change that cannot be served, and the tools stay as they were. */
+  serve(options: ServeOptions, transport: Transport, onRefused: (error: unknown) => void): Promise<Serving> {
+    const { workspace } = this
+    return guarded(workspace, usesOf(options), async () => {
+      const { server, reload, drain } = (await import('../export/mcp-server')).createMcpServer(workspace, options)
+      const stopWatching = await workspace.watch(
+        () => void guarded(workspace, usesOf(options), reload).catch(onRefused),
+      )
+      await server.connect(transport)
+      return { drain, close: () => server.close().then(stopWatching) }
+    })
+  }
+
+  /** Converts between a schema and Zod's source for it. */
+  zod(): Promise<typeof import('../export/zod/convert')> {
+    return import('../export/zod/convert')
+  }
+}

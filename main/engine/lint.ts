@@ -1,0 +1,107 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Edit } from '#shared/format/edits'
+import { toPointer } from '#shared/json'
+import { isTurnedOff, type Finding } from '#shared/lint/finding'
+import { lintDefinitions } from '#shared/lint/linter'
+import { reasonOf, type Severity } from '#shared/lint/rules'
+import { estimateTools } from '#shared/lint/tokens'
+import { sum } from '#shared/numbers'
+import { GuardedLinter } from '../lint/guarded'
+import { LastRunLinter } from '../lint/last-run'
+import { fixProject } from '../lint/lint'
+import { locator } from '../lint/locate'
+import { brokenVariantSchemas } from '../project/broken-schema'
+import { STRETCH_MS } from '../system/pacing'
+import type { Workspace } from '../workspace/workspace'
+
+export interface LintRequest {
+  /** False leaves hints out. */
+  hints?: boolean
+  /** Estimates the tokens of each tool. */
+  tokens?: boolean
+}
+
+/** A finding, or a mistake in a file. */
+export interface LintEntry {
+  file: string
+  line: number
+  severity: Severity
+  rule: string
+  message: string
+  reason: string
+  fix?: string
+}
+
+export interface LintDocument {
+  version: 1
+  summary: { errors: number; warnings: number; hints: number }
+  findings: LintEntry[]
+  tokens?: { estimate: true; total: number; tools: Record<string, number> }
+}
+
+const MISTAKE = {
+  severity: 'error',
+  rule: 'file',
+  reason: 'A project with a mistake in a file cannot be run.',
+} as const
+
+export class LintOperations {
+  #linters: (GuardedLinter | LastRunLinter)[]
+
+  constructor(private readonly workspace: Workspace) {
+    this.#linters = [new GuardedLinter(), new LastRunLinter(workspace.history)]
+  }
+
+  /** Those that apply users' patterns or read the history, which the window cannot do while the user types. */
+  async engineFindings(): Promise<Finding[]> {
+    const findings: Finding[] = []
+    let started = performance.now()
+    for (const linter of this.#linters) {
+      for (const step of linter.lint(this.workspace.project)) {
+        findings.push(...step)
+        if (performance.now() - started < STRETCH_MS) continue
+        await setImmediate()
+        started = performance.now()
+      }
+    }
+    return findings
+  }
+
+  async report({ hints = true, tokens }: LintRequest): Promise<LintDocument> {
+    this.workspace.refresh()
+    const { project, files } = this.workspace.folder
+    const locate = locator(files)
+    const found = [...lintDefinitions(project), ...(await this.engineFindings())]
+      .filter((finding) => !isTurnedOff(project, finding) && (hints || finding.severity !== 'hint'))
+      .map((finding) => ({
+        ...locate(finding),
+        ...finding,
+        path: toPointer(finding.path),
+        reason: reasonOf(finding.rule),
+        fix: finding.fix?.title,
+      }))
+    const mistakes = [...project.problems, ...brokenVariantSchemas(project, files)]
+    const findings = [...mistakes.map((problem) => ({ ...problem, ...MISTAKE })), ...found].sort((left, right) =>
+      left.file < right.file ? -1 : left.file > right.file ? 1 : left.line - right.line,
+    )
+    const total = (wanted: Severity): number => findings.filter(({ severity }) => severity === wanted).length
+    const tools = tokens ? await estimateTools(project.tools) : undefined
+    return {
+      version: 1,
+      summary: { errors: total('error'), warnings: total('warning'), hints: total('hint') },
+      findings,
+      ...(tools && { tokens: { estimate: true, total: sum(Object.values(tools)), tools } }),
+    }
+  }
+
+  /** The edits that would apply every quick fix. Nothing is saved. */
+  allFixes(): { edits: Edit[]; fixed: number } {
+    return fixProject(this.workspace.project)
+  }
+
+  fix(): { edits: Edit[]; fixed: number } {
+    const fixes = this.allFixes()
+    this.workspace.save(fixes.edits)
+    return fixes
+  }
+}

@@ -1,0 +1,1 @@
+export { createProject, listExamples } from '../project/create'

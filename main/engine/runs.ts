@@ -1,0 +1,106 @@
+import type { CompareRequest } from '#shared/compare/request'
+import { UserError } from '#shared/errors'
+import { allCases, casesById, toolNamed } from '#shared/format/project'
+import type { JsonObject } from '#shared/json'
+import type { Verdict } from '#shared/judge/verdict'
+import { memoize } from '#shared/maps'
+import { applyVariant, offerTool } from '#shared/runs/applied-variant'
+import type { RunRequest } from '#shared/runs/options'
+import type { RunRecord } from '#shared/runs/record'
+import type { Trial } from '#shared/runs/trial'
+import { verdictOf } from '../history/verdict'
+import type { chat } from '../runs/playground'
+import type { Run, RunControl } from '../runs/run'
+import type { callAlone } from '../tools/call'
+import type { Workspace } from '../workspace/workspace'
+import { guarded, refuseMistakes } from './guard'
+import { RunResult } from './run-result'
+
+/** How a host follows a long operation, and stops it. */
+export interface Control extends Pick<RunControl, 'signal' | 'onProgress'> {
+  /** Something to know before the first request, such as that there are too few cases for a verdict. */
+  onNotice?: (notice: string) => void
+  /** Called for each trial of a plain run, once it is in the history. */
+  onTrial?: (trial: Trial, run: Pick<RunRecord, 'id' | 'options' | 'stopReason'>, judge: () => Verdict) => void
+}
+
+const casesOf = memoize((run: Run) => casesById(run.project))
+
+/** Whatever plays cases or calls tools. */
+export class RunOperations {
+  constructor(private readonly workspace: Workspace) {}
+
+  run(request: RunRequest, control: Control): Promise<RunResult> {
+    return guarded(this.workspace, { variants: request.variants, cases: true }, () => this.#run(request, control))
+  }
+
+  compare(request: CompareRequest, control: Control): Promise<RunResult> {
+    return guarded(this.workspace, { variants: request.variants, cases: true }, () => this.#compare(request, control))
+  }
+
+  /** Finishes a run or a comparison, by default the last one that is incomplete. It brings its own cases. */
+  resume(
+    runId: number | undefined,
+    limits: Pick<RunRequest, 'concurrency' | 'maxRequests'>,
+    control: Control,
+  ): Promise<RunResult> {
+    return guarded(this.workspace, { cases: false }, async () => {
+      const { kind, request, resume } = (await import('../runs/resume')).prepareResume(this.workspace, runId, limits)
+      control.onNotice?.(`Resuming run ${resume.id}, with the definitions that it began with.`)
+      return kind === 'compare' ? this.#compare(request, control, resume) : this.#run(request, control, resume)
+    })
+  }
+
+  /** Why a comparison would refuse this variant, or null. */
+  async obstacleToVariant(name: string): Promise<string | null> {
+    const { preflight, variantNamed } = await import('../runs/preflight')
+    const { project } = this.workspace
+    try {
+      refuseMistakes(this.workspace, { variants: [name], cases: true })
+      preflight(project, applyVariant(project, name, variantNamed(project, name)), allCases(project), [])
+      return null
+    } catch (error) {
+      if (error instanceof UserError) return error.message
+      throw error
+    }
+  }
+
+  chat(request: Parameters<typeof chat>[1]): ReturnType<typeof chat> {
+    const { workspace } = this
+    return guarded(workspace, { cases: false }, async () =>
+      (await import('../runs/playground')).chat(workspace, request),
+    )
+  }
+
+  /** Calls a tool with no model. */
+  tryTool(id: string, args: JsonObject): ReturnType<typeof callAlone> {
+    const { workspace } = this
+    return guarded(workspace, { cases: false }, async () => {
+      const offered = offerTool(id, toolNamed(workspace.project, id))
+      return (await import('../tools/call')).callAlone(workspace.bodies, offered, args, new AbortController().signal)
+    })
+  }
+
+  async toolAsSent(id: string, model: string): Promise<string> {
+    return (await import('../runs/as-sent')).toolAsSent(this.workspace, id, model)
+  }
+
+  async #run(request: RunRequest, control: Control, resume?: RunControl['resume']): Promise<RunResult> {
+    const { runCases } = await import('../runs/run')
+    let played: Run | undefined
+    const onTrial = (trial: Trial, run: Run): void => {
+      played = run
+      const applied = run.wordings.find(({ variant }) => variant === trial.variant)!
+      control.onTrial?.(trial, run, () => verdictOf(casesOf(run).get(trial.case)!, applied, trial))
+    }
+    const { id } = await runCases(this.workspace, request, { ...control, onTrial, resume })
+    return new RunResult(this.workspace.history, id, played?.snapshot)
+  }
+
+  async #compare(request: CompareRequest, control: Control, resume?: RunControl['resume']): Promise<RunResult> {
+    const { runComparison } = await import('../compare/compare')
+    const { signal, onProgress, onNotice } = control
+    const { record } = await runComparison(this.workspace, request, { signal, onProgress, onWarning: onNotice, resume })
+    return new RunResult(this.workspace.history, record.id)
+  }
+}
