@@ -14,7 +14,7 @@ test.each(['tools/other.yaml', 'variants/brief.yaml'])(
   async (file) => {
     const dir = projectWith(file)
     const { ask } = await openAsWindow(dir)
-    const refusal = `Mend this mistake first. ${file}:1`
+    const refusal = `The project has 1 mistake.\n${file}:1`
     const options = { format: 'ts', variant: 'brief' }
     await expect(ask('export.save', { options, out: 'out' })).rejects.toThrow(refusal)
     expect(existsSync(join(dir, 'out'))).toBe(false)
