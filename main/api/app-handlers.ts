@@ -5,6 +5,7 @@ import type { OpenProject, projectApi } from '#shared/api/project'
 import type { Edit } from '#shared/format/edits'
 import { toFileId } from '#shared/format/ids'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
+import { YAML_FILE } from '#shared/format/suite-files'
 import { createProject, listExamples } from '../engine/new-project'
 import { projectsDir } from '../system/paths'
 import { readPreferences, updatePreferences } from '../system/preferences'
@@ -21,7 +22,7 @@ async function open({ app, tab }: Caller, dir: string, isOwn = false): Promise<O
 /** True where saving brings in something that the window does not hold yet. */
 function revealsMore(edit: Edit): boolean {
   return edit.kind === 'source'
-    ? /\.ya?ml$/.test(edit.file)
+    ? YAML_FILE.test(edit.file)
     : edit.kind === 'tool' && edit.before?.code !== edit.after?.code
 }
 
