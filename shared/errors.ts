@@ -17,6 +17,7 @@ export interface Problem {
 export type ErrorDetail =
   | { code: 'bad-input' | 'needs-trust' | 'no-project' | 'busy' | 'nothing-judged' | 'internal'; data?: undefined }
   | { code: 'project-mistakes'; data: { problems: Problem[] } }
+  | { code: 'repeats-writes'; data: { writes: string[] } }
   | { code: 'changed-meanwhile'; data: { files: string[] } }
 
 export type ErrorCode = ErrorDetail['code']

@@ -41,6 +41,7 @@ export async function runAblation(
   const ownUnits = unitsOf(cases.filter((testCase) => expectsTool(testCase, toolId)))
   const onOwnCases = analyse(experiment.ledger, comparisons, ownUnits, false)
 
+  const { wroteWithoutReset } = comparisons[0]!
   const effects = sentences.map((sentence, index): SentenceEffect => {
     const { cases: judged, delta, interval, p, verdict, variant, improved, regressed } = comparisons[index]!
     const own = onOwnCases[index]!
@@ -53,7 +54,7 @@ export async function runAblation(
       p,
       verdict: SENTENCE_VERDICTS[verdict],
       // Where the tool never worked there was nothing to lose, which is no evidence for dropping a sentence.
-      possibleLoss: own.baseRate > 0 ? Math.max(0, -interval[0], -own.interval[0]) : 1,
+      possibleLoss: own.baseRate > 0 && !wroteWithoutReset ? Math.max(0, -interval[0], -own.interval[0]) : 1,
       variant,
       improved,
       regressed,
@@ -72,6 +73,7 @@ export async function runAblation(
     fewestUnits: fullest.fewestUnits,
     baseRate: fullest.baseRate,
     sentences: effects,
+    ...(wroteWithoutReset && { wroteWithoutReset }),
   }
   return { record: run.finish(report), report }
 }

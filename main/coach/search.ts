@@ -8,6 +8,7 @@ import {
 import { expectsTool } from '#shared/coach/scope'
 import { passagesOf, variantWith, type Wording } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
+import { describeWrites } from '#shared/compare/phrases'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
 import type { AppliedVariant } from '#shared/runs/applied-variant'
@@ -105,6 +106,8 @@ export class Search {
     const before = run.requests
     run.report({ stage })
     const [comparison] = await this.#experiment.compare(run.wordings[0]!, [applied], { cases: this.#plan.working })
+    // Whatever it found from here on would be paid for, and prove nothing.
+    if (comparison!.wroteWithoutReset) run.halt(describeWrites(comparison!.wroteWithoutReset))
     this.#dearestPass = Math.max(this.#dearestPass, run.requests - before)
     return comparison!
   }

@@ -5,9 +5,12 @@ import { differenceOf, pairsOf } from '#shared/compare/pairs'
 import { DEFAULT_SEED } from '#shared/compare/request'
 import { comparableCases, unitsOf, type Unit } from '#shared/compare/units'
 import type { Case } from '#shared/format/case'
+import { liveKindOf } from '#shared/format/tool'
 import { toJson } from '#shared/json-text'
 import type { AppliedVariant } from '#shared/runs/applied-variant'
 import { seededRandom, shuffled } from '#shared/runs/random'
+import { callsOf } from '#shared/runs/transcript'
+import type { Trial } from '#shared/runs/trial'
 import { SequentialTest } from '#shared/statistics/sequential'
 import type { Run } from '../runs/run'
 import type { TrialSpec } from '../runs/trial'
@@ -26,6 +29,7 @@ export class Experiment {
   readonly ledger = new Ledger()
   #run: Run
   #seed: number
+  #wroteWithoutReset = new Set<string>()
   #cases: Map<string, Case>
 
   constructor(run: Run, seed = DEFAULT_SEED) {
@@ -52,15 +56,23 @@ export class Experiment {
     for (const _ of this.#plan(units, appliedByName, () => contrasts)) expected++
     run.report({ planned: Math.max(run.progress.planned, expected) })
     const undecided = stopEarly ? this.#watch(units, contrasts) : (): Contrast[] => contrasts
-    await run.execute(this.#plan(units, appliedByName, undecided), (trial) =>
-      this.ledger.add(this.#cases.get(trial.case)!, trial),
-    )
+    await run.execute(this.#plan(units, appliedByName, undecided), (trial) => {
+      this.ledger.add(this.#cases.get(trial.case)!, trial)
+      if (!run.project.settings.reset) this.#noteWrites(trial)
+    })
     if (run.stopReason === null) run.report({ planned: run.progress.planned - (expected - run.progress.done) })
 
+    const writers = [...this.#wroteWithoutReset].sort()
     return analyse(this.ledger, contrasts, units, stopEarly).map((comparison) => ({
       ...comparison,
       isRouted: appliedByName.get(comparison.variant)!.routing !== base.routing,
+      ...(writers.length > 0 && { verdict: 'unclear', moreCases: null, wroteWithoutReset: writers }),
     }))
+  }
+
+  #noteWrites({ transcript }: Trial): void {
+    for (const { write, tool } of callsOf(transcript))
+      if (write === 'sent' && liveKindOf(this.#run.project.tools[tool!]!)) this.#wroteWithoutReset.add(tool!)
   }
 
   /** The wordings of a case come together and take turns to go first, so that a drifting endpoint favours none. */

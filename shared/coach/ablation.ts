@@ -1,3 +1,4 @@
+import { describeWrites } from '../compare/phrases'
 import { describeShortfall, unitsOf } from '../compare/units'
 import { UserError } from '../errors'
 import { toolNamed, type Project } from '../format/project'
@@ -62,6 +63,8 @@ export interface AblationReport {
   fewestUnits: number
   baseRate: number
   sentences: SentenceEffect[]
+  /** As in a comparison. No sentence then has a verdict. */
+  wroteWithoutReset?: string[]
 }
 
 interface AblationPlan extends Scope {
@@ -118,9 +121,11 @@ export function ablationHeadline({
   units,
   fewestUnits: fewest,
   sentences,
+  wroteWithoutReset,
 }: AblationReport): string {
   if (cases === 0) return `No result for \`${tool}\`: no case was judged.`
   const subject = `${count(sentences.length, 'sentence')} of \`${tool}\` on ${modelLabel(model)}`
+  if (wroteWithoutReset) return `No verdict on the ${subject}. ${describeWrites(wroteWithoutReset)}`
   if (units < fewest) return `No verdict on the ${subject}. ${describeShortfall(cases, units, fewest)}`
   const tally = (verdict: SentenceVerdict, one: string, many: string): string[] => {
     const amount = sentences.filter((sentence) => sentence.verdict === verdict).length

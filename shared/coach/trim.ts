@@ -17,6 +17,7 @@ export function trimmable({ sentences }: AblationReport, margin = DEFAULT_MARGIN
 export function describeTrim(report: AblationReport, margin = DEFAULT_MARGIN): string {
   const sentences = trimmable(report, margin)
   const loss = `a loss of ${count(margin, 'point')}`
+  if (report.wroteWithoutReset) return 'Nothing to trim: without a `reset`, these trials are no evidence.'
   if (sentences.length === 0)
     return `Nothing to trim: no sentence has an interval that rules out ${loss}. Unclear is not useless, and more cases narrow the intervals.`
   const tokens = count(sum(sentences.map((sentence) => sentence.tokens)), 'token')

@@ -61,6 +61,8 @@ export interface Comparison extends Contrast, Inference {
   isEstimate?: boolean
   /** True where the variant picks a category first, and so makes requests of another kind. */
   isRouted?: boolean
+  /** The tools that changed outside state with no `reset`. Trials then touch each other, so the verdict is `unclear`. */
+  wroteWithoutReset?: string[]
 }
 
 /** Puts `case-2` before `case-10`. */

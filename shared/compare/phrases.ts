@@ -44,12 +44,18 @@ export function headline(comparison: Comparison): string {
 function describeFinding(comparison: Comparison): string {
   const { variant, verdict, delta, interval, cases, units, fewestUnits, moreCases } = comparison
   if (cases === 0) return `No result for \`${variant}\`: no case was judged under both wordings.`
+  if (comparison.wroteWithoutReset)
+    return `No verdict on \`${variant}\`. ${describeWrites(comparison.wroteWithoutReset)}`
   if (hasTooFewCases(comparison)) return `${describeFlips(comparison)} ${describeShortfall(cases, units, fewestUnits)}`
   const gap = `${points(delta)} points (95% interval ${formatInterval(interval)})${describeCost(comparison)}`
   if (verdict !== 'unclear') return `\`${variant}\` is ${verdict}: ${gap}.`
   if (moreCases === null) return `Unclear: \`${variant}\` shows little or no gap, at ${gap}.`
   const more = count(roughly(moreCases), 'more case')
   return `Unclear: about ${more} would show a gap of this size. \`${variant}\` stands at ${gap}.`
+}
+
+export function describeWrites(tools: string[]): string {
+  return `Trials wrote to outside state through ${listNames(tools)}, and the project has no \`reset\`, so each trial met what others had left. Name a \`reset\`, use fixtures, or judge the first turn only.`
 }
 
 function roughly(amount: number): number {
@@ -87,9 +93,10 @@ export function describeStray({ tool, from }: Comparison['strays'][number]): str
 }
 
 /** What a reader must know of how the figures came about, each as a sentence. */
-export function caveats({ cases, units, leftOut, spared, verdict, interval }: Comparison): string[] {
+export function caveats({ cases, units, leftOut, spared, verdict, interval, wroteWithoutReset }: Comparison): string[] {
   const notes = [
     verdict === 'unclear' &&
+      !wroteWithoutReset &&
       isClearOfZero(interval) &&
       'The interval misses zero, but not by enough: a verdict also allows for few cases and for other comparisons in the run.',
     units < cases && `The ${count(cases, 'case')} count as ${units}, since those of one group are paraphrases.`,
