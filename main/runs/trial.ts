@@ -3,7 +3,14 @@ import type { Project } from '#shared/format/project'
 import { defaultsOf } from '#shared/format/settings'
 import { isObject, own } from '#shared/json'
 import { isJudgedOnFirstTurn, NOTHING_FOR_FIRST_TURN } from '#shared/judge/judge'
-import { toModelNames, toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
+import {
+  isSystemMessage,
+  systemFor,
+  toModelNames,
+  toolsFor,
+  type AppliedVariant,
+  type OfferedTool,
+} from '#shared/runs/applied-variant'
 import { seededRandom, shuffled } from '#shared/runs/random'
 import type { Transcript } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
@@ -64,7 +71,11 @@ export async function playTrial(spec: TrialSpec, context: TrialContext): Promise
   const asOffered = (name: string): OfferedTool | undefined =>
     tools.find(({ id }) => (own(project.tools, id)?.name ?? id) === name)
   const messages = toLangChain(
-    { system: testCase.system ?? applied.system, messages: messagesOf(testCase), now },
+    {
+      system: systemFor(applied, testCase),
+      messages: messagesOf(testCase).filter((message) => !isSystemMessage(message)),
+      now,
+    },
     requestContext.usedIds,
     asOffered,
   )

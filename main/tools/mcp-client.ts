@@ -1,126 +1,139 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
-import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
-import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js'
-import { TransformStream } from 'node:stream/web'
-import { fetch, Response } from 'undici'
+import {
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  UnsupportedProtocolVersionError,
+  type Tool as McpTool,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import { resolve } from 'node:path'
+import { fetch, type RequestInit } from 'undici'
 import { z } from 'zod'
 import { messageOf, UserError } from '#shared/errors'
+import { secretsNamedIn } from '#shared/format/secret-names'
 import type { McpServer } from '#shared/format/settings'
 import type { Definition } from '#shared/format/tool'
-import { isObject, mapValues, type JsonObject } from '#shared/json'
-import { LIMITS, megabytes } from '#shared/limits'
+import { isObject, mapStrings, mapValues, type JsonObject } from '#shared/json'
+import { LIMITS } from '#shared/limits'
 import { version } from '../../package.json'
+import type { ProjectContext, ServerOffer } from '../project/context'
 import { dispatcherFor } from '../system/network'
 import { PROXY_VARIABLES } from '../system/proxy'
-import type { ProjectContext } from '../project/context'
+import { ProcessTransport } from './mcp-process'
+import { httpTransport, outOfSdk } from './mcp-transports'
 
 const CONNECT_TIMEOUT_MS = 60_000
-/** A result may come twice in one message, as text and as structured content. */
-const MOST_MESSAGE_BYTES = 2 * LIMITS.resultBytes
+const NEWEST_REVISION = '2026-07-28'
 
 /** Starts or reaches a server. The caller closes the client. */
 export async function connectMcp(context: ProjectContext, server: McpServer, signal?: AbortSignal): Promise<Client> {
   context.requireTrust('connect to its MCP servers')
   let lastWords = ''
-  const transport = server.url === undefined ? overStdio(context, server) : overHttp(context, server)
-  if (transport instanceof StdioClientTransport)
-    transport.stderr?.on(
-      'data',
-      (chunk: Buffer) => (lastWords = context.secrets.mask(lastWords + chunk.toString()).slice(-400)),
-    )
-  const client = new Client({ name: 'callsheet', version })
+  const attempt = async (mode: 'legacy' | 'auto'): Promise<Client> => {
+    signal?.throwIfAborted()
+    const transport = server.url === undefined ? overStdio(context, server) : overHttp(context, server)
+    if (transport instanceof ProcessTransport)
+      transport.stderr.on('data', (chunk) => (lastWords = context.secrets.mask(lastWords + chunk).slice(-400)))
+    const client = new Client({ name: 'callsheet', version }, { versionNegotiation: { mode } })
+    try {
+      await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS })
+      return client
+    } catch (error) {
+      await transport.close()
+      throw error
+    }
+  }
   try {
-    await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS })
-    return client
+    // The handshake goes first, since some older servers end or fall silent at any other request. From 2026-07-28 on
+    // there is none, and a server that speaks nothing older refuses it.
+    return await attempt('legacy').catch((error: unknown) => {
+      if (error instanceof ProtocolError || (error instanceof SdkHttpError && error.status < 500))
+        return attempt('auto')
+      throw error
+    })
   } catch (error) {
-    await client.close()
-    throw new UserError(
-      context.secrets.mask(
-        `Cannot connect to the MCP server ${server.url ?? server.command}: ${reasonOf(error)}. ${lastWords}`.trim(),
-      ),
-    )
+    const reason = reasonOf(error).replace(/\.$/, '')
+    const message = `Cannot connect to the MCP server ${server.url ?? server.command}: ${reason}. ${lastWords}`
+    throw new UserError(context.secrets.mask(message.trim()))
   }
 }
 
 /** A server gets the variables that it names, and no other secret. */
-function overStdio({ dir, secrets }: ProjectContext, { command, args, env = {} }: McpServer): Transport {
+function overStdio({ dir, secrets }: ProjectContext, { command, args = [], env = {}, cwd = '' }: McpServer): Transport {
+  const fill = (text: string): string => secrets.fill(text)
   const proxySettings = Object.entries(process.env).filter(([name]) => PROXY_VARIABLES.test(name))
-  return new StdioClientTransport({
-    command: command!,
-    args: args?.map((text) => secrets.fill(text)),
-    env: {
-      ...(Object.fromEntries(proxySettings) as Record<string, string>),
-      ...mapValues(env, (text) => secrets.fill(text)),
-    },
-    cwd: dir,
-    stderr: 'pipe',
-    maxBufferSize: MOST_MESSAGE_BYTES,
+  const variables = { ...(Object.fromEntries(proxySettings) as Record<string, string>), ...mapValues(env, fill) }
+  return new ProcessTransport(fill(command!), args.map(fill), variables, resolve(dir, fill(cwd)))
+}
+
+function overHttp({ secrets }: ProjectContext, server: McpServer): Transport {
+  const address = new URL(secrets.fill(server.url!))
+  const headers = mapValues(server.headers ?? {}, (text) => secrets.fill(text))
+  return httpTransport(address, server.type, headers, async (target, init) => {
+    const response = await fetch(target, { ...(init as RequestInit), dispatcher: dispatcherFor(address) })
+    if (response.status !== 401) return response as Response
+    await response.body?.cancel()
+    throw new UserError(adviceOn401(server))
   })
 }
 
-function overHttp({ secrets }: ProjectContext, { url, headers = {} }: McpServer): Transport {
-  const address = new URL(secrets.fill(url!))
-  const bounded = async (target: string | URL, init?: { method?: string }): Promise<unknown> => {
-    // A redirect could carry the headers to another host.
-    const response = await fetch(target, { ...init, dispatcher: dispatcherFor(address), redirect: 'error' })
-    // The stream of a GET stays open for the whole session, and has no size.
-    if (init?.method !== 'POST' || !response.body) return response
-    return new Response(response.body.pipeThrough(limitedTo(MOST_MESSAGE_BYTES)), response)
-  }
-  return new StreamableHTTPClientTransport(address, {
-    requestInit: { headers: mapValues(headers, (text) => secrets.fill(text)) },
-    fetch: bounded as FetchLike,
-  })
+function adviceOn401({ url, headers }: McpServer): string {
+  const variables = secretsNamedIn([url, headers]).join(' or ')
+  const advice = variables
+    ? `The server refused the token in ${variables} (401). Put a valid one in the environment or the project's .env.`
+    : "The server wants a token (401). Put one in the project's .env, say as MCP_TOKEN, and give the server the header `Authorization: Bearer {{env.MCP_TOKEN}}`. `callsheet import` adds it with `--env MCP_TOKEN`."
+  return `${advice} Callsheet does not sign in through a browser (OAuth): for that, use the command \`npx mcp-remote URL\` as the server.`
 }
 
-function limitedTo(maxBytes: number): TransformStream<Uint8Array, Uint8Array> {
-  let size = 0
-  return new TransformStream({
-    transform(chunk, controller) {
-      size += chunk.length
-      if (size > maxBytes) throw new Error(`The reply is larger than the limit of ${megabytes(LIMITS.resultBytes)}`)
-      controller.enqueue(chunk)
-    },
-  })
-}
-
-/** `fetch` keeps the reason for a failure in its cause. */
 export function reasonOf(error: unknown): string {
+  if (error instanceof UnsupportedProtocolVersionError)
+    return `It speaks only revision ${error.supported.join(', ')} of MCP, and this Callsheet speaks those up to ${NEWEST_REVISION}.`
+  // `fetch` keeps the reason for a failure in its cause.
   return messageOf(error instanceof TypeError ? (error.cause ?? error) : error)
 }
 
-/** Connects only to read the server's tools. */
+/** Connects only to read the server's tools and instructions. */
+export async function readServer(
+  context: ProjectContext,
+  server: McpServer,
+  signal?: AbortSignal,
+): Promise<ServerOffer> {
+  const client = await connectMcp(context, server, signal)
+  return offerOf(context, client, signal).finally(() => client.close())
+}
+
 export async function definitionsOfServer(context: ProjectContext, server: McpServer): Promise<Definition[]> {
-  const client = await connectMcp(context, server)
+  return (await readServer(context, server)).tools.map(({ name, description = '', inputSchema }) => ({
+    name,
+    description,
+    parameters: inputSchema as JsonObject,
+  }))
+}
+
+/** Keys that the server echoes are masked, since this goes into the project's files. */
+export async function offerOf({ secrets }: ProjectContext, client: Client, signal?: AbortSignal): Promise<ServerOffer> {
   try {
-    return (await listMcpTools(client)).map(({ name, description = '', inputSchema }) => ({
-      name,
-      description,
-      parameters: inputSchema as JsonObject,
-    }))
+    const tools = await listTools(client, signal)
+    const offer = { name: client.getServerVersion()?.name, instructions: client.getInstructions() || undefined, tools }
+    return mapStrings(outOfSdk(offer), (text) => secrets.mask(text))
   } catch (error) {
-    throw new UserError(context.secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
-  } finally {
-    await client.close()
+    throw new UserError(secrets.mask(`The MCP server did not list its tools: ${reasonOf(error)}`))
   }
 }
 
 // The SDK's own schema reorders a definition's keys, and refuses the whole list for one bad tool.
-const pageSchema = z.object({ tools: z.array(z.custom<McpTool>(isObject)), nextCursor: z.string().optional() })
+const pageSchema = z.object({ tools: z.array(z.custom<McpTool>(isObject)), nextCursor: z.string().nullish() })
 
-/** All pages of a server's list. */
-export async function listMcpTools(client: Client): Promise<McpTool[]> {
+async function listTools(client: Client, signal?: AbortSignal): Promise<McpTool[]> {
   const tools: McpTool[] = []
   const cursors = new Set<string | undefined>()
   for (let cursor: string | undefined; !cursors.has(cursor);) {
     cursors.add(cursor)
-    const page = await client.request({ method: 'tools/list', params: { cursor } }, pageSchema)
+    const page = await client.request({ method: 'tools/list', params: { cursor } }, pageSchema, { signal })
     tools.push(...page.tools)
     if (Math.max(tools.length, cursors.size) > LIMITS.tools)
       throw new UserError(`The server lists more than the limit of ${LIMITS.tools} tools.`)
-    cursor = page.nextCursor
+    cursor = page.nextCursor ?? undefined
   }
   return tools
 }

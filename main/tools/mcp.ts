@@ -1,110 +1,128 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { ProtocolError, SdkError, SdkErrorCode, type Client, type Tool as McpTool } from '@modelcontextprotocol/client'
 import { once } from 'node:events'
+import { UserError } from '#shared/errors'
 import { secretsNamedIn } from '#shared/format/secret-names'
-import type { McpServer } from '#shared/format/settings'
+import { connectionOf, type McpServer } from '#shared/format/settings'
 import type { Tool } from '#shared/format/tool'
-import { jsonEqual, own, parseJson, valueAt, type Json } from '#shared/json'
+import { own } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { ProjectContext } from '../project/context'
 import { timeoutMessage, type BodyCall, type LiveBody, type Outcome } from './bodies'
-import { connectMcp, listMcpTools, reasonOf } from './mcp-client'
+import { connectMcp, offerOf, reasonOf } from './mcp-client'
+import { isSessionExpired, mcpOutcome } from './mcp-result'
+
+/** A server that forgets this many sessions in a row during one call keeps none. */
+const MOST_SESSIONS = 3
 
 interface Connection {
-  client: Promise<Client>
+  opened: Promise<{ client: Client; tools: McpTool[] }>
   /** The settings and secrets that it was made with, so that an edit connects afresh. */
   madeWith: string
   abort: AbortController
-  tools?: ReturnType<typeof listMcpTools>
+  callsUnderWay: number
 }
 
 /** Runs `mcp` bodies, over one connection for each server. */
 export class McpBody implements LiveBody {
   #context: ProjectContext
-  #connections = new Map<string, Connection>()
+  /** The connection that each server's next call takes. */
+  #current = new Map<string, Connection>()
+  #open = new Set<Connection>()
 
   constructor(context: ProjectContext) {
     this.#context = context
   }
 
-  async call({ id, tool, args, timeoutMs, signal, startClock }: BodyCall): Promise<Outcome> {
-    const { server: serverName, tool: name = id } = tool.mcp!
-    const server = own(this.#context.project.settings.mcpServers, serverName)
-    if (!server) return { error: `The project has no MCP server \`${serverName}\`.` }
-    const connection = this.#connect(serverName, server)
-    // The SDK never removes its listener from a signal, so the call has one of its own.
-    const stop = new AbortController()
-    const abort = (): void => stop.abort()
-    signal.addEventListener('abort', abort)
+  async call(call: BodyCall, sessions = 1): Promise<Outcome> {
+    const { id, tool, args, timeoutMs, signal, startClock } = call
+    const { server, tool: name = id } = tool.mcp!
+    const connection = this.#connect(server)
+    let sessionId: string | undefined
+    connection.callsUnderWay++
     try {
-      const client = await Promise.race([connection.client, once(stop.signal, 'abort').then(() => undefined)])
-      signal.throwIfAborted()
+      const { client, tools } = await untilAborted(connection.opened, signal)
+      sessionId = client.transport?.sessionId
+      // The SDK reads from the definition which arguments go into headers. The result is the case's to judge.
+      const listed = tools.find((other) => other.name === name)
+      const toolDefinition = listed && { ...listed, outputSchema: undefined }
       startClock()
-      const options = { timeout: timeoutMs, signal: stop.signal }
-      return outcomeOf((await client!.callTool({ name, arguments: args }, undefined, options)) as CallToolResult)
+      return mcpOutcome(
+        await client.callTool({ name, arguments: args }, { timeout: timeoutMs, signal, toolDefinition }),
+      )
     } catch (error) {
       signal.throwIfAborted()
-      if (error instanceof McpError)
-        return { error: error.code === ErrorCode.RequestTimeout ? timeoutMessage(timeoutMs) : error.message }
-      // The fault lies below the protocol, as when a restarted server has forgotten the session.
-      void this.#disconnect(serverName, connection)
+      if (error instanceof ProtocolError) return { error: `MCP error ${error.code}: ${error.message}` }
+      if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+        return { error: timeoutMessage(timeoutMs) }
+      this.#retire(server, connection)
+      // After any other fault the tool may have run, so the call is not sent again.
+      if (isSessionExpired(error, sessionId) && sessions < MOST_SESSIONS) return this.call(call, sessions + 1)
       return { error: reasonOf(error) }
     } finally {
-      signal.removeEventListener('abort', abort)
+      connection.callsUnderWay--
+      this.#closeIfDone(server, connection)
     }
   }
 
   async isReadOnly(id: string, { mcp }: Tool): Promise<boolean> {
     const { server, tool: name = id } = mcp!
-    const connection = this.#connect(server, own(this.#context.project.settings.mcpServers, server)!)
-    const tools = await (connection.tools ??= connection.client.then(listMcpTools))
-    return (
-      valueAt(
-        tools.find((tool) => tool.name === name),
-        ['annotations', 'readOnlyHint'],
-      ) === true
-    )
+    const { tools } = await this.#connect(server).opened
+    return tools.find((tool) => tool.name === name)?.annotations?.readOnlyHint === true
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#connections].map(([name, connection]) => this.#disconnect(name, connection)))
+    this.#current.clear()
+    await Promise.all(Array.from(this.#open, (connection) => this.#disconnect(connection)))
   }
 
-  #connect(name: string, server: McpServer): Connection {
-    const secrets = secretsNamedIn(server).map((variable) => this.#context.secrets.get(variable))
-    const madeWith = toJson([server, secrets])
-    const known = this.#connections.get(name)
+  #connect(name: string): Connection {
+    const { project, secrets } = this.#context
+    const settings = own(project.settings.mcpServers, name)
+    if (!settings) throw new UserError(`The project has no MCP server \`${name}\`.`)
+    const server = connectionOf(settings)
+    const madeWith = toJson([server, secretsNamedIn(server).map((variable) => secrets.get(variable))])
+    const known = this.#current.get(name)
     if (known?.madeWith === madeWith) return known
-    if (known) void this.#disconnect(name, known)
     const abort = new AbortController()
-    const connection = { client: connectMcp(this.#context, server, abort.signal), madeWith, abort }
-    const forget = (): void => this.#forget(name, connection)
-    connection.client.then((client) => (client.onclose = forget), forget)
-    this.#connections.set(name, connection)
+    const connection = { opened: this.#reach(name, server, abort.signal), madeWith, abort, callsUnderWay: 0 }
+    const forget = (): void => {
+      this.#retire(name, connection)
+      this.#open.delete(connection)
+    }
+    connection.opened.then(({ client }) => (client.transport ? (client.onclose = forget) : forget()), forget)
+    this.#current.set(name, connection)
+    this.#open.add(connection)
+    if (known) this.#closeIfDone(name, known)
     return connection
   }
 
-  #forget(name: string, connection: Connection): void {
-    if (this.#connections.get(name) === connection) this.#connections.delete(name)
+  async #reach(name: string, server: McpServer, signal: AbortSignal): Connection['opened'] {
+    const client = await connectMcp(this.#context, server, signal)
+    // A server that lists nothing may still take calls.
+    const offer = await offerOf(this.#context, client, signal).catch(() => undefined)
+    if (offer) this.#context.onServerRead?.(name, offer)
+    return { client, tools: offer?.tools ?? [] }
   }
 
-  async #disconnect(name: string, connection: Connection): Promise<void> {
-    this.#forget(name, connection)
+  #retire(name: string, connection: Connection): void {
+    if (this.#current.get(name) === connection) this.#current.delete(name)
+  }
+
+  /** Closing earlier would cut off calls that the server may be carrying out. */
+  #closeIfDone(name: string, connection: Connection): void {
+    if (connection.callsUnderWay === 0 && this.#current.get(name) !== connection) void this.#disconnect(connection)
+  }
+
+  async #disconnect(connection: Connection): Promise<void> {
     connection.abort.abort()
-    await connection.client.then((client) => client.close()).catch(() => {})
+    await connection.opened.then(({ client }) => client.close()).catch(() => {})
+    this.#open.delete(connection)
   }
 }
 
-/** The model gets the text, as from any MCP client. Where that only spells out the structured content, matchers get the value. */
-function outcomeOf({ content, structuredContent, isError }: CallToolResult): Outcome {
-  const text = content.map(textOfPart).join('\n')
-  if (isError) return { error: text || 'The tool failed without a message.' }
-  const isStructured = structuredContent && (content.length === 0 || jsonEqual(parseJson(text), structuredContent))
-  return { result: isStructured ? (structuredContent as Json) : text }
-}
-
-function textOfPart(part: CallToolResult['content'][number]): string {
-  if (part.type === 'text') return part.text
-  if (part.type === 'resource') return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`
-  return `[${part.type} ${part.type === 'resource_link' ? part.uri : part.mimeType}]`
+async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  signal.throwIfAborted()
+  const done = new AbortController()
+  const stopped = once(signal, 'abort', { signal: done.signal }).then(() => Promise.reject(signal.reason))
+  return Promise.race([work, stopped]).finally(() => done.abort())
 }

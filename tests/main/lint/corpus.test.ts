@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fixProject, lintProject } from '#main/lint/lint'
-import { connectMcp, listMcpTools } from '#main/tools/mcp-client'
+import { readServer } from '#main/tools/mcp-client'
 import { applyEdits } from '#shared/format/edits'
 import { valueAt } from '#shared/json'
 import { seededRandom, shuffled } from '#shared/runs/random'
@@ -16,8 +16,10 @@ import { tempDir, tempProject } from '../../support/project'
 
 async function serverProject(name: string, ...args: string[]) {
   const entry = join(ROOT, 'node_modules/@modelcontextprotocol', name, 'dist/index.js')
-  const client = await connectMcp(openWorkspace(tempProject()), { command: process.execPath, args: [entry, ...args] })
-  const listed = await listMcpTools(client).finally(() => client.close())
+  const { tools: listed } = await readServer(openWorkspace(tempProject()), {
+    command: process.execPath,
+    args: [entry, ...args],
+  })
   const tools = listed.map(({ name, description, inputSchema }) => [name, { description, parameters: inputSchema }])
   return projectOf({ tools: Object.fromEntries(tools) })
 }

@@ -107,8 +107,7 @@ test('headers are filled, the tools are listed, and a forgotten session is made 
   )
   await call('echo', { message: 'a' })
   everything.forgetSessions()
-  expect((await call('echo', { message: 'b' })).error).toContain('No such session')
-  expect((await call('echo', { message: 'c' })).result).toBe('Echo: c')
+  expect((await call('echo', { message: 'b' })).result).toBe('Echo: b')
   expect(new Set(everything.headers.map(({ authorization }) => authorization))).toEqual(new Set([`Bearer ${KEY}`]))
 })
 
