@@ -1,6 +1,8 @@
 import { UserError } from '#shared/errors'
 import type { Case } from '#shared/format/case'
+import { NO_PARAMETERS } from '#shared/format/tool'
 import { judge, unjudged } from '#shared/judge/judge'
+import { whyCannotPass, whyParameterIsUnknown } from '#shared/judge/satisfiable'
 import type { Verdict } from '#shared/judge/verdict'
 import { toolsFor, type AppliedVariant } from '#shared/runs/applied-variant'
 import type { Trial } from '#shared/runs/trial'
@@ -11,9 +13,15 @@ type Judged = Pick<Trial, 'transcript' | 'firstTurn'>
 /** Judges a trial, and throws where a pattern of the case never finishes. */
 export function judgeTrial(testCase: Case, applied: AppliedVariant, { transcript, firstTurn }: Judged): Verdict {
   try {
-    return withPatternDeadline(testCase.expect, () =>
-      judge(testCase, transcript, toolsFor(applied, testCase), firstTurn),
-    )
+    return withPatternDeadline(testCase.expect, () => {
+      const verdict = judge(testCase, transcript, toolsFor(applied, testCase), firstTurn)
+      const reason =
+        verdict.status === 'fail' &&
+        whyCannotPass(testCase, (call) =>
+          whyParameterIsUnknown(call, applied.toolsById.get(call.tool)?.tool.parameters ?? NO_PARAMETERS),
+        )
+      return reason ? unjudged('error', `The case can never pass: ${reason} Change the case, or the tool.`) : verdict
+    })
   } catch (error) {
     throw error instanceof UserError ? new UserError(`In the case \`${testCase.id}\`: ${error.message}`) : error
   }

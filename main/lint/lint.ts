@@ -2,6 +2,7 @@ import { toolEdit, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { applyFix, isTurnedOff, type Finding } from '#shared/lint/finding'
 import { lintDefinitions } from '#shared/lint/linter'
+import { referenceEdits } from '#shared/refactor/references'
 import type { History } from '../history/history'
 import { GuardedLinter } from './guarded'
 import { LastRunLinter } from './last-run'
@@ -28,5 +29,7 @@ export function fixProject(project: Project): { edits: Edit[]; fixed: number } {
     tools = { ...tools, ...Object.fromEntries(next) }
   }
   const changed = Object.entries(tools).filter(([id, tool]) => tool !== project.tools[id])
-  return { edits: changed.map(([id, tool]) => toolEdit(project, id, tool)), fixed }
+  const changes = changed.map(([id, { name = id }]) => ({ id, newId: id, newName: name, moves: [] }))
+  const edits = [...changed.map(([id, tool]) => toolEdit(project, id, tool)), ...referenceEdits(project, changes)]
+  return { edits, fixed }
 }

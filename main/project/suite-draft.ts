@@ -6,6 +6,16 @@ import { updateYaml } from './yaml-write'
 
 /** What stands above the first case and apart from it, by a blank line or `---`, belongs to the file. */
 const HEADING = /^(?:(?:[#%].*)?\r?\n){0,200}(?:---\r?\n|(?<=\n)\r?\n)/
+const LIST_ITEM = /^( *)-\s/m
+
+/** A block list with the text of one more item, which goes above the comments of the item at `index`. */
+function withItemText(list: string, item: string, index = Infinity): string {
+  const indent = LIST_ITEM.exec(list)?.[1]
+  if (indent === undefined || item === '') return list
+  const at = [...list.matchAll(new RegExp(`^( *#.*\\r?\\n)*${indent}-\\s`, 'gm'))][index]?.index ?? list.length
+  const endLine = (text: string): string => text.replace(/(?<=[^\n])$/, '\n')
+  return endLine(list.slice(0, at)) + endLine(item.replace(/^(?=.)/gm, indent)) + list.slice(at)
+}
 
 /** A suite's text while cases are changed in it. Pieces that are not edited stay as they are, byte for byte. */
 export class SuiteDraft {
@@ -46,10 +56,12 @@ export class SuiteDraft {
     return this.#pieceOf.get(id)?.cases.find((testCase) => testCase.id === id)
   }
 
-  /** The text of a case that has a piece to itself. */
-  textOf(id: string): string | undefined {
-    const piece = this.#pieceOf.get(id)
-    return piece?.items?.length === 1 ? piece.text : undefined
+  /** A case as a list of its own, with its comments. */
+  textOf(id: string): string {
+    const { text, items } = this.#pieceOf.get(id)!
+    const alone = items!.length === 1 ? text : updateYaml(text, [this.find(id) as Json])
+    const indent = LIST_ITEM.exec(alone)?.[1]
+    return indent === undefined ? '' : alone.replace(new RegExp(`^${indent}`, 'gm'), '')
   }
 
   replace(id: string, after: Case | null): void {
@@ -72,7 +84,8 @@ export class SuiteDraft {
       only?.items &&
       (only.items.length > 1 || (/^ *[^#\s]/m.test(only.text) && !/^-\s/m.test(only.text)))
     ) {
-      this.#put(0, 1, updateYaml(only.text, only.items.toSpliced(index ?? Infinity, 0, testCase as Json)))
+      const text = withItemText(only.text, template, index)
+      this.#put(0, 1, updateYaml(text, only.items.toSpliced(index ?? Infinity, 0, testCase as Json)))
       return
     }
     const next = index === undefined ? undefined : this.#pieces.filter((piece) => piece.cases.length > 0)[index]

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path'
 import { UserError } from '#shared/errors'
-import { editMistake, fileOf, ITEM_SCHEMAS, targetOf, type Edit } from '#shared/format/edits'
+import { editMistake, fileOf, ITEM_SCHEMAS, type Edit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
 import { allCases } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
@@ -10,6 +10,7 @@ import { fromJson, toJson } from '#shared/json-text'
 import { refuseOverLimit } from '#shared/limits'
 import { foldName } from '#shared/names'
 import { readText, writeTogether } from '../system/files'
+import { withProjectLock } from '../system/local-folder'
 import { SOURCE_FILE, type ProjectFolder } from './folder'
 import { ITEM_FILE } from './listing'
 import { leftAsItIs, parseItem } from './parse'
@@ -22,7 +23,7 @@ type Drafts = Map<string, string | undefined>
 /** Saves edits into a project's files. */
 export class ProjectWriter {
   #folder: ProjectFolder
-  /** The text of deleted items, so that an undo brings their comments back. */
+  /** The text of deleted items, so that an undo, or a move to another suite, keeps their comments. */
   #deleted = new Map<string, string>()
 
   constructor(folder: ProjectFolder) {
@@ -34,16 +35,21 @@ export class ProjectWriter {
    * unless `overwrite` is set. Nor is anything written where one of the edits is invalid.
    */
   save(edits: Edit[], overwrite = false): string[] {
+    this.#folder.refresh([SETTINGS_FILE])
+    if (this.#folder.closedBecause) throw new UserError(`${this.#folder.closedBecause} Nothing was saved.`)
+    for (const edit of edits) this.#check(edit)
+    return withProjectLock(this.#folder.dir, () => this.#save(edits, overwrite))
+  }
+
+  #save(edits: Edit[], overwrite: boolean): string[] {
     const { dir } = this.#folder
     const paths = [...new Set(edits.map(fileOf))]
-    this.#folder.refresh([SETTINGS_FILE, ...paths.filter((path) => ITEM_FILE.test(path))])
-    if (this.#folder.closedBecause) throw new UserError(`${this.#folder.closedBecause} Nothing was saved.`)
+    this.#folder.refresh(paths.filter((path) => ITEM_FILE.test(path)))
 
     const drafts: Drafts = new Map()
     const suites = new Map<string, SuiteDraft>()
     const clashes = new Set<string>()
     for (const edit of fromJson(toJson(edits)) as Edit[]) {
-      this.#check(edit)
       const current = edit.kind === 'case' ? this.#draftCase(edit, suites) : this.#draftFile(edit, drafts)
       if (!jsonEqual(current, edit.before) && !jsonEqual(current, edit.after)) clashes.add(fileOf(edit))
     }
@@ -100,9 +106,9 @@ export class ProjectWriter {
     const suite = suites.get(path) ?? new SuiteDraft(path, this.#folder.files.suites.get(edit.suite))
     suites.set(path, suite)
     const current = suite.find(edit.before?.id ?? '') ?? suite.find(edit.after?.id ?? '')
-    if (current && !edit.after) this.#deleted.set(targetOf(edit), suite.textOf(current.id) ?? '')
+    if (current && !edit.after) this.#deleted.set(`#${current.id}`, suite.textOf(current.id))
     if (current) suite.replace(current.id, edit.after)
-    else if (edit.after) suite.insert(edit.after, edit.index, this.#deleted.get(targetOf(edit)))
+    else if (edit.after) suite.insert(edit.after, edit.index, this.#deleted.get(`#${edit.after.id}`))
     return current ?? null
   }
 

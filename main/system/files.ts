@@ -25,6 +25,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EROFS: 'the folder is read-only',
   EACCES: 'permission is denied',
   EPERM: 'permission is denied',
+  EBUSY: 'another program is using it',
   EISDIR: 'it is a folder',
   ENOTDIR: 'a file stands where a folder is needed',
   EEXIST: 'a file stands where a folder is needed',
@@ -54,7 +55,7 @@ export function writeText(path: string, text: string, shownAs = path): void {
   saving(shownAs, () => {
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a file')
     mkdirSync(dirname(path), { recursive: true })
-    writeFileAtomic.sync(path, text)
+    whenUnblocked(() => writeFileAtomic.sync(path, text))
   })
 }
 
@@ -84,13 +85,26 @@ export function writeTogether(dir: string, texts: Map<string, string | undefined
     // letter case is the exception: on some disks both names are one file.
     const written = new Set(Array.from(staged.keys(), foldName))
     const removals = [...texts.keys()].filter((path) => !staged.has(path))
-    const remove = (path: string): void => saving(path, () => rmSync(resolve(dir, path), { force: true }))
+    const remove = (path: string): void =>
+      saving(path, () => whenUnblocked(() => rmSync(resolve(dir, path), { force: true })))
     removals.filter((path) => written.has(foldName(path))).forEach(remove)
-    for (const [path, { copy, target }] of staged) saving(path, () => renameSync(copy, target))
+    for (const [path, { copy, target }] of staged) saving(path, () => whenUnblocked(() => renameSync(copy, target)))
     removals.filter((path) => !written.has(foldName(path))).forEach(remove)
   } catch (error) {
     for (const { copy } of staged.values()) if (existsSync(copy)) rmSync(copy)
     throw error
+  }
+}
+
+/** On Windows, a virus scanner that reads a file keeps it from being replaced for a moment. */
+function whenUnblocked(replace: () => void, pauseMs = 10): void {
+  try {
+    replace()
+  } catch (error) {
+    const isBlocked = ['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '')
+    if (!isBlocked || pauseMs > (process.platform === 'win32' ? 2000 : 100)) throw error
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs)
+    whenUnblocked(replace, pauseMs * 2)
   }
 }
 

@@ -18,6 +18,19 @@ export async function runCommand(id: string): Promise<void> {
   if (command && isEnabled(command)) await attempt(command.run)
 }
 
+function isDialogOpen(): boolean {
+  return document.querySelector('.dialog-overlay') !== null
+}
+
+/** The system's menu stays active behind a dialog. On macOS it also carries a text field's own undo. */
+export async function runMenuCommand(id: string): Promise<void> {
+  const textCommand = { 'edit.undo': 'undo', 'edit.redo': 'redo' }[id]
+  if (textCommand && isTyping()) return void document.execCommand(textCommand)
+  if (isDialogOpen()) return
+  commitField()
+  await runCommand(id)
+}
+
 export function menuActions(...ids: string[]): MenuAction[] {
   return ids
     .flatMap((id) => findCommand(id) ?? [])
@@ -50,7 +63,7 @@ export function listenForShortcuts(): void {
     if (event.isComposing || !event.key) return
     const shortcut = shortcutOf(event)
     const command = commands.find((other) => other.shortcut === shortcut && isEnabled(other))
-    if (!command || document.querySelector('.dialog-overlay')) return
+    if (!command || isDialogOpen()) return
     if (isTyping() && EDITING_SHORTCUTS.has(shortcut)) return
     event.preventDefault()
     event.stopPropagation()

@@ -3,12 +3,12 @@ import { loadAppState, mayLeave } from '../state/open-project'
 import { save, useSaving } from '../state/saving'
 import { commitField } from '../ui/focus'
 import { attempt } from '../ui/toast'
-import { listenForShortcuts, runCommand } from './commands'
+import { listenForShortcuts, runMenuCommand } from './commands'
 import { partsOf } from './feature'
 
 export async function start(): Promise<void> {
   listenForShortcuts()
-  onEvent('command', ({ id }) => void runCommand(id))
+  onEvent('command', ({ id }) => void runMenuCommand(id))
   onEvent('closing', () =>
     attempt(async () => {
       commitField()

@@ -5,8 +5,10 @@ import { applyEdits, fileOf, joinEdits, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { jsonEqual, unlessEmpty } from '#shared/json'
+import { rebaseEdits, type Side } from '#shared/refactor/merge'
 import { listNames } from '#shared/text'
 import { ask } from '../ui/ask'
+import { focusInvalidField } from '../ui/focus'
 import { call, onEvent, type Input, type Output } from './engine'
 import { currentProject, recall, remember, useProjectStore } from './project'
 
@@ -84,24 +86,35 @@ async function send(overwrite = false): Promise<void> {
   if (!jsonEqual(problems, currentProject().problems))
     useProjectStore.setState({ project: { ...currentProject(), problems } })
   if (clashes.length === 0) return
-  const choice = await ask({
+  const files = await call('project.read', {})
+  const pending = (): Edit[] => [...sending, ...waiting]
+  const merged = rebaseEdits(files, pending())
+  // The project does not show every file, so some clashes can only be settled for the whole file.
+  const canMerge = !jsonEqual(merged.edits, pending())
+  const conflicts = canMerge ? merged.conflicts : clashes
+  const side = conflicts.length > 0 ? await askForSide(conflicts) : 'mine'
+  const isKept = (edit: Edit): boolean => side === 'mine' || !clashes.includes(fileOf(edit))
+  ;[sending, waiting] = [canMerge ? rebaseEdits(files, pending(), side).edits : pending().filter(isKept), []]
+  showFiles(files)
+  return send(!canMerge && side === 'mine')
+}
+
+async function askForSide(files: string[]): Promise<Side> {
+  const side = await ask<Side>({
     title: 'Changed outside Callsheet',
-    message: `${listNames(clashes)} changed on disk while you were editing the same thing here. Which version should stay?`,
+    message: `${listNames(files)} changed on disk while you were editing the same thing here. Which version of it should stay? All other changes of both sides are kept.`,
     choices: [
       { value: 'theirs', label: 'Use the file’s version' },
       { value: 'mine', label: 'Keep my edit', variant: 'primary' },
     ],
   })
-  if (choice === 'mine') return send(true)
-  if (choice === null) throw new UserError(`${listNames(clashes)} changed on disk while you were editing.`)
-  const isKept = (edit: Edit): boolean => !clashes.includes(fileOf(edit))
-  ;[sending, waiting] = [sending.filter(isKept), waiting.filter(isKept)]
-  showFiles(await call('project.read', {}))
-  return send()
+  if (side === null) throw new UserError(`${listNames(files)} changed on disk while you were editing.`)
+  return side
 }
 
 /** Saves the latest keystrokes, and then asks the engine. */
 export async function callSaved<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
+  if (focusInvalidField()) throw new UserError('Correct the marked box first.')
   if (!(await save())) throw new UserError(`Your edits are not saved. ${useSaving.getState().error}`)
   return call(method, input)
 }

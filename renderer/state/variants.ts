@@ -1,14 +1,14 @@
 import { variantEdit } from '#shared/format/edits'
 import { fileIdProblem } from '#shared/format/ids'
-import { takenIds } from '#shared/format/project'
+import { takenIds, type Project } from '#shared/format/project'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own } from '#shared/json'
 import { uniqueName } from '#shared/names'
-import { adopt } from '#shared/variants/adopt'
+import { adoptMeasured } from '#shared/variants/adopt'
 import { edit } from './editing'
 import { currentPage, firstPage, isSamePage, openPage, type Page } from './navigation'
 import { currentProject } from './project'
-import { askText } from '../ui/ask'
+import { ask, askText } from '../ui/ask'
 import { toast } from '../ui/toast'
 
 /** `tool` is the one whose wording shows. */
@@ -65,11 +65,26 @@ export function deleteVariant(name: string): void {
   edit(`Delete ${name}`, [variantEdit(currentProject(), name, null)], { open, announce: `Deleted \`${name}\`.` })
 }
 
-/** `variant` is the wording to adopt, where that is not the project's present one of this name. */
-export function adoptVariant(name: string, variant: Variant = own(currentProject().variants, name) ?? {}): void {
-  const { edits, leftovers } = adopt(currentProject(), name, variant)
+/** `measured` is the project as a comparison ran it, and `variant` the wording that it tried. */
+export async function adoptVariant(
+  name: string,
+  measured: Project = currentProject(),
+  variant: Variant = own(measured.variants, name) ?? {},
+  doubts: string[] = [],
+): Promise<void> {
+  const plan = (): ReturnType<typeof adoptMeasured> => adoptMeasured(measured, currentProject(), name, variant)
+  const { replaced } = plan()
+  const loss = replaced.map((text) => `Adopting overwrites ${text}, which changed after this wording was measured.`)
+  const choice = {
+    value: 'adopt',
+    label: loss.length > 0 ? 'Overwrite and adopt' : 'Adopt',
+    variant: loss.length > 0 ? 'danger' : 'primary',
+  } as const
+  const message = [...doubts, ...loss].join('\n')
+  if (message && !(await ask({ title: `Adopt ${name}?`, message, choices: [choice] }))) return
+  const { edits, leftovers } = plan()
   if (edits.length === 0) return toast(['There is nothing to adopt.', ...leftovers].join(' '))
-  const [tool] = Object.keys(variant.tools ?? {})
+  const tool = edits.find((each) => each.kind === 'tool')?.id
   const open = tool === undefined ? { kind: 'project' } : { kind: 'tool', id: tool }
   const announce = [`Adopted \`${name}\`${leftovers.length > 0 ? ' in part' : ''}.`, ...leftovers].join(' ')
   edit(`Adopt ${name}`, edits, { open, announce })

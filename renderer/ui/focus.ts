@@ -24,10 +24,11 @@ export async function focusAdded(add: () => unknown): Promise<void> {
 
 /**
  * A field that shows invalid text still stands for its old value, which no action may use. Moves the focus to such a
- * field in the dialog, card or page around `element`, and says whether there is one.
+ * field in the dialog, card or page around `element`, or else anywhere in reach, and says whether there is one.
  */
-export function focusInvalidField(element: Element): boolean {
-  const field = element.closest('form, section.card, main')?.querySelector<HTMLElement>('[aria-invalid=true]')
+export function focusInvalidField(element?: Element): boolean {
+  const scope = element?.closest('form, section.card, main') ?? document.querySelector('.dialog') ?? document
+  const field = scope.querySelector<HTMLElement>('[aria-invalid=true]')
   field?.focus()
   return Boolean(field)
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { isObject, mapKeys, own, withValueAt } from '../json'
+import { isObject, own } from '../json'
 import { entryOf } from '../maps'
 import { caseSchema, type Case } from './case'
 import { findMistakes } from './check'
 import { itemId } from './ids'
-import { linkOf, linkSchema, type Link } from './link'
+import { linkSchema, type Link } from './link'
 import { findCase, type Project } from './project'
 import { settingsSchema, type Settings } from './settings'
 import { SETTINGS_FILE } from './settings-file'
@@ -126,17 +126,6 @@ export function variantEdit(project: Project, id: string, after: Variant | null,
 
 export function linkEdit(project: Project, id: string, after: Link | null): Edit {
   return { kind: 'link', id, before: own(project.links, id) ?? null, after }
-}
-
-/** Has a tool's link follow it to a new ID. With none, the link ends, and a sync will not offer the tool again. */
-export function relinkEdits(project: Project, id: string, newId: string | null): Edit[] {
-  const linked = linkOf(project, id)
-  if (!linked) return []
-  const { linkId, link, shipped } = linked
-  if (newId !== null)
-    return [linkEdit(project, linkId, { ...link, tools: mapKeys(link.tools!, (key) => (key === id ? newId : key)) })]
-  const leftOut = [...new Set([...(link.leftOut ?? []), shipped.name ?? id])]
-  return [linkEdit(project, linkId, { ...withValueAt(link, ['tools', id], undefined), leftOut })]
 }
 
 export function sourceEdit(project: Project, file: string, after: string | null): Edit {

@@ -63,6 +63,40 @@ export function whyUnsatisfiable(
   return isObject(args) ? check(args, cursorAt(schema), cursorAt(original), []) : undefined
 }
 
+/** Keywords under which a schema may tell of keys that its `properties` do not list. */
+const OPEN_KEYWORDS = ['additionalProperties', 'unevaluatedProperties', 'patternProperties', 'anyOf', 'oneOf', 'if']
+
+/** Why a call needs a parameter that no model is told of, as after its removal from the tool's file. */
+export function whyParameterIsUnknown({ tool, args }: ExpectedCall, schema: JsonObject): string | undefined {
+  const find = (expected: Json | undefined, cursor: SchemaCursor, path: Path): Path | undefined => {
+    if (Array.isArray(expected))
+      return expected.map((item, index) => find(item, childOf(cursor, index), [...path, index])).find(Boolean)
+    if (!isObject(expected)) return undefined
+    if (isMatcher(expected)) {
+      const each = (list: Json | undefined): (Path | undefined)[] =>
+        [list].flat().map((item) => find(item, cursor, path))
+      const options = each(expected.$oneOf)
+      const items = expected.$unordered ?? [expected.$contains ?? null]
+      return (
+        (options.every(Boolean) ? options[0] : undefined) ??
+        each(expected.$allOf).find(Boolean) ??
+        find(items, cursor, path)
+      )
+    }
+    if (!keywordOf(cursor, 'properties') || OPEN_KEYWORDS.some((keyword) => keywordOf(cursor, keyword)))
+      return undefined
+    const known = new Set([...propertiesOf(cursor).map(([key]) => key), ...requiredOf(cursor)])
+    // A nested object with no properties at all takes any.
+    if (known.size === 0 && path.length > 0) return undefined
+    return Object.entries(expected)
+      .filter(([key, item]) => !matches({ [key]: item }, {}))
+      .map(([key, item]) => (known.has(key) ? find(item, childOf(cursor, key), [...path, key]) : [...path, key]))
+      .find(Boolean)
+  }
+  const path = find(args, cursorAt(schema), [])
+  return path && `\`${tool}\` has no parameter \`${formatPath(path)}\`.`
+}
+
 /** True where the numbers that a matcher takes lie wholly beyond the schema's bounds. */
 function isOutOfRange({ $near, $within = DEFAULT_MARGIN, $min, $max }: JsonObject, cursor: SchemaCursor): boolean {
   const isBeyond = (low: Json | undefined, high: Json | undefined, isExclusive = false): boolean =>

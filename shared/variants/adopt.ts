@@ -7,9 +7,16 @@ import { jsonEqual, own } from '../json'
 import { toJson } from '../json-text'
 import { overlayTool } from '../runs/applied-variant'
 import { changesNothing, withOverlay } from './overlay'
-import { detectMoves } from '../refactor/detect'
-import { moveInSchema, topLevelMoves } from '../refactor/parameters'
-import { canRenameArguments, followInBody, referenceEdits, type ToolChange } from '../refactor/references'
+import { detectChanges, detectMoves } from '../refactor/detect'
+import { mergeValues } from '../refactor/merge'
+import { moveInSchema, renamesOnly, topLevelMoves } from '../refactor/parameters'
+import {
+  canRenameArguments,
+  followInBody,
+  followInVariant,
+  referenceEdits,
+  type ToolChange,
+} from '../refactor/references'
 
 interface Adoption {
   /** To be made together, and undone together. */
@@ -54,6 +61,33 @@ export function adopt(project: Project, name: string, variant: Variant): Adoptio
   )
   if (isSpent) edits.push(variantEdit(project, name, changesNothing(rest) ? null : rest))
   return { edits: edits.filter(({ before, after }) => toJson(before) !== toJson(after)), leftovers }
+}
+
+/**
+ * Adopts a wording that was measured on the project as it was `then`. It first follows what was renamed since.
+ * `replaced` names the texts edited since, which adopting would overwrite.
+ */
+export function adoptMeasured(
+  then: Project,
+  now: Project,
+  name: string,
+  measured: Variant,
+): Adoption & { replaced: string[] } {
+  const changes = detectChanges(then, now).filter(({ newId }) => newId !== null)
+  const adoption = adopt(now, name, followInVariant(measured, changes, then.tools))
+  const replaced = adoption.edits.flatMap((edit) => {
+    if (edit.kind === 'settings') return then.settings.system === now.settings.system ? [] : ['the system prompt']
+    if (edit.kind !== 'tool') return []
+    const { id = edit.id, moves = [] } = changes.find(({ newId }) => newId === edit.id) ?? {}
+    const old = own(then.tools, id) ?? {}
+    const base = { ...old, parameters: old.parameters && moveInSchema(old.parameters, renamesOnly(moves)) }
+    const { value: withNewer } = mergeValues<Tool>(base, edit.after!, edit.before!, 'theirs')
+    const fields = (['name', 'description', 'parameters', 'fixtures'] as const).filter(
+      (field) => !jsonEqual(withNewer[field], edit.after![field]),
+    )
+    return fields.map((field) => `the ${field} of \`${edit.id}\``)
+  })
+  return { ...adoption, replaced }
 }
 
 /** True where the project `now` reads as the project `then` would have, had it adopted the variant. */

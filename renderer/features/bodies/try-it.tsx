@@ -11,6 +11,7 @@ import type { Output } from '../../state/engine'
 import { recall, remember } from '../../state/project'
 import { callSaved } from '../../state/saving'
 import { Button } from '../../ui/button'
+import { focusInvalidField } from '../../ui/focus'
 import { Badge } from '../../ui/text'
 import { attempt } from '../../ui/toast'
 import { ArgumentForm } from './argument-form'
@@ -24,6 +25,7 @@ export function TryIt({ id, tool }: ToolProps): ReactElement {
   const args = typed ?? starterArguments(schema)
   const submit = async (event: FormEvent): Promise<void> => {
     event.preventDefault()
+    if (focusInvalidField(event.currentTarget)) return setOutcome(undefined)
     remember(`try:${id}`, typed)
     setCalling(true)
     await attempt(async () => setOutcome(await callSaved('tool.try', { id, args })))

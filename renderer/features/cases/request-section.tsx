@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react'
 import { expectedTools, messagesOf, requestOf, type Case } from '#shared/format/case'
+import { caseEdit } from '#shared/format/edits'
 import { starterArguments } from '#shared/schema/form'
-import { useToolIds } from '../../state/project'
+import { edit } from '../../state/editing'
+import { currentProject, useToolIds } from '../../state/project'
 import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
-import { toast } from '../../ui/toast'
-import { undo } from '../../state/editing'
 import { ArgumentForm } from '../bodies/argument-form'
 import { schemaOfTool } from './actions'
 import type { CaseProps } from './case-page'
@@ -41,9 +41,10 @@ export function RequestSection({ testCase, set }: CaseProps): ReactElement {
   const [firstTool] = useToolIds()
   const form = call ? 'call' : messages ? 'messages' : 'input'
   const changeForm = (next: Form): void => {
-    set([], withForm(testCase, next, firstTool ?? ''))
     const isLossy = next === 'call' || form === 'call' || (messages?.length ?? 0) > 1
-    if (isLossy) toast('Parts of the case did not carry over.', { action: { label: 'Undo', run: () => undo() } })
+    edit('Change the form', [caseEdit(currentProject(), testCase.id, withForm(testCase, next, firstTool ?? ''))], {
+      announce: isLossy ? 'Parts of the case did not carry over.' : undefined,
+    })
   }
   const forms = firstTool === undefined ? FORMS.slice(0, 2) : FORMS
   return (

@@ -10,7 +10,6 @@ import { overlayTool } from '#shared/runs/applied-variant'
 import { count, formatNumber, percent } from '#shared/text'
 import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
-import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
 import { Badge, Prose, type Tone } from '../../ui/text'
@@ -89,18 +88,16 @@ function Decision({ report, project }: ImprovementProps): ReactNode {
     const saving = newVariantEdit(currentProject(), report.variant ?? `${report.tool}-candidate`, variant)
     edit(`Keep ${saving.id}`, [saving], { open: { kind: 'variant', id: saving.id } })
   }
-  const adopt = async (name: string): Promise<void> => {
-    const message = 'The tool was reworded after this run. Adopting replaces those texts that the new wording changes.'
-    const choices = [{ value: 'adopt', label: 'Adopt', variant: 'primary' as const }]
-    if (hasSameWording(current, measured) || (await ask({ title: `Adopt ${name}?`, message, choices })))
-      adoptVariant(name, variant)
-  }
   const { variant: name } = report
   return (
     <>
       <Button onClick={openVariant}>{name ? 'Open the variant' : 'Keep as a variant'}</Button>
       {name && (
-        <Button variant={report.outcome === 'better' ? 'primary' : 'default'} icon={Check} onClick={() => adopt(name)}>
+        <Button
+          variant={report.outcome === 'better' ? 'primary' : 'default'}
+          icon={Check}
+          onClick={() => adoptVariant(name, project, variant)}
+        >
           Adopt
         </Button>
       )}

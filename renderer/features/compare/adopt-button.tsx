@@ -3,10 +3,8 @@ import type { ReactElement } from 'react'
 import type { Comparison } from '#shared/compare/comparison'
 import type { Project } from '#shared/format/project'
 import { jsonEqual, own } from '#shared/json'
-import { listNames } from '#shared/text'
 import { isAdopted } from '#shared/variants/adopt'
 import { useProject } from '../../state/project'
-import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Badge } from '../../ui/text'
 import { adoptVariant } from '../../state/variants'
@@ -24,28 +22,19 @@ export function AdoptButton({ comparison, compared }: { comparison: Comparison; 
       </Badge>
     )
 
-  const adopt = async (): Promise<void> => {
-    const current = own(project.variants, name)
-    const edited = Object.keys(variant.tools ?? {}).filter(
-      (id) => !jsonEqual(own(compared.tools, id), own(project.tools, id)),
-    )
-    const doubts = [
-      verdict === 'worse' && 'It did worse than the base.',
-      edited.length > 0 && `${listNames(edited)} changed after this comparison, and adopting may overwrite that.`,
-      current &&
-        !jsonEqual(current, variant) &&
-        'The variant was edited since. The wording that was compared is adopted, and the variant stays.',
-    ].filter(Boolean)
-    const choices = [{ value: 'adopt', label: 'Adopt', variant: 'primary' as const }]
-    if (doubts.length === 0 || (await ask({ title: `Adopt ${name}?`, message: doubts.join(' '), choices })))
-      adoptVariant(name, variant)
-  }
+  const current = own(project.variants, name)
+  const doubts = [
+    verdict === 'worse' && 'It did worse than the base.',
+    current &&
+      !jsonEqual(current, variant) &&
+      'The variant was edited since. The wording that was compared is adopted, and the variant stays.',
+  ].filter((doubt) => typeof doubt === 'string')
   return (
     <Button
       variant={verdict === 'better' ? 'primary' : 'default'}
       icon={Check}
       aria-label={`Adopt ${name}`}
-      onClick={adopt}
+      onClick={() => adoptVariant(name, compared, variant, doubts)}
     >
       Adopt
     </Button>

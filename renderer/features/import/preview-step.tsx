@@ -10,6 +10,7 @@ import { edit } from '../../state/editing'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
+import { focusInvalidField } from '../../ui/focus'
 import { Notice } from '../../ui/notice'
 import { Badge } from '../../ui/text'
 import { ItemBrowser } from './item-browser'
@@ -61,7 +62,12 @@ export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => vo
       <Button variant="ghost" onClick={closeImport}>
         Cancel
       </Button>
-      <Button variant="primary" ref={importButton} disabled={!isReady} onClick={() => carryOut(plan!)}>
+      <Button
+        variant="primary"
+        ref={importButton}
+        disabled={!isReady}
+        onClick={() => focusInvalidField() || carryOut(plan!)}
+      >
         {arrivals.length > 0 ? `Import ${describeItems(arrivals)}` : 'Import'}
       </Button>
     </>

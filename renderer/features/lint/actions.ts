@@ -1,7 +1,7 @@
-import { toolEdit } from '#shared/format/edits'
 import { BODY_KINDS } from '#shared/format/tool'
 import { applyFix, switchRuleEdit, type Finding } from '#shared/lint/finding'
 import { readPath } from '#shared/lint/subject'
+import { changeTool } from '#shared/refactor/refactor'
 import { count } from '#shared/text'
 import { edit } from '../../state/editing'
 import { openFix, openPage } from '../../state/navigation'
@@ -12,14 +12,14 @@ import { toast } from '../../ui/toast'
 
 export function quickFix({ tool, fix }: Finding): void {
   const project = currentProject()
-  edit(fix!.title, [toolEdit(project, tool!, applyFix(project.tools[tool!]!, fix!))])
+  edit(fix!.title, changeTool(project, tool!, applyFix(project.tools[tool!]!, fix!)))
 }
 
 export async function fixAll(): Promise<void> {
   const { edits, fixed } = await callSaved('lint.allFixes', {})
   if (fixed === 0) return toast('No finding has a quick fix.')
   edit('Apply all quick fixes', edits, {
-    announce: `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.length, 'tool')}.`,
+    announce: `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.filter(({ kind }) => kind === 'tool').length, 'tool')}.`,
   })
 }
 

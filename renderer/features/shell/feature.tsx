@@ -10,7 +10,6 @@ import {
   Undo2,
 } from 'lucide-react'
 import { themeSchema } from '#shared/api/app'
-import { isTyping } from '../../app/commands'
 import type { Command, Feature } from '../../app/feature'
 import { THEMES } from '../../app/status-bar'
 import { setTheme } from '../../state/app'
@@ -63,14 +62,13 @@ export const feature: Feature = {
       shortcut: 'Mod+S',
       run: () => (currentPage().kind === 'file' ? saveFile(currentPage().id!) : save()),
     },
-    // macOS sends a text field's own undo through the menu.
     {
       id: 'edit.undo',
       title: 'Undo',
       icon: Undo2,
       menu: 'Edit',
       shortcut: 'Mod+Z',
-      run: () => (isTyping() && document.execCommand('undo')) || undo(),
+      run: () => undo(),
     },
     {
       id: 'edit.redo',
@@ -78,7 +76,7 @@ export const feature: Feature = {
       icon: Redo2,
       menu: 'Edit',
       shortcut: 'Mod+Shift+Z',
-      run: () => (isTyping() && document.execCommand('redo')) || redo(),
+      run: redo,
     },
     {
       id: 'palette.commands',

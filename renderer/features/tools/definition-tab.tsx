@@ -3,6 +3,7 @@ import { partsOf, type ToolProps } from '../../app/feature'
 import { choosePart, renderParts } from '../../app/slot'
 import { CodeEditor } from '../../monaco/code-editor'
 import { editTool } from '../../state/editing'
+import { KeyInput } from '../../ui/collections'
 import { Field, TextInput } from '../../ui/fields'
 import { Disclosure, PageBody, Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
@@ -16,7 +17,8 @@ export function DefinitionTab({ id, tool }: ToolProps): ReactElement {
     <PageBody>
       <div key={id} className="columns" data-reveal="name">
         <Field label="Name">
-          <TextInput className="mono" value={tool.name ?? id} onChange={(name) => editTool(id, ['name'], name)} />
+          {/* Earlier turns follow the name, which must not pass through another tool's while it is typed. */}
+          <KeyInput taken={[]} value={tool.name ?? id} onChange={(name) => editTool(id, ['name'], name)} />
         </Field>
         <Field label="Category">
           <TextInput

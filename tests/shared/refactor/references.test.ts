@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
+import { fixProject } from '#main/lint/lint'
 import { applyEdits, caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
-import { withValueAt } from '#shared/json'
+import { mapValues, withValueAt } from '#shared/json'
 import { detectMoves } from '#shared/refactor/detect'
 import { rebaseEdits, replayEdits } from '#shared/refactor/merge'
 import { changeTool, deleteTool, moveParameter, renameTool } from '#shared/refactor/refactor'
@@ -76,6 +77,24 @@ test('a removed parameter leaves its cases able to pass, and its fixture shadows
   expect(read(workspace.dir, 'cases/all.yaml') + read(workspace.dir, 'variants/brief.yaml')).not.toContain('rooms')
   expect(workspace.project.tools.book.fixtures.map(({ result }) => result)).toEqual(['booked', 'full'])
   expect((await runProject(workspace.dir, { models: ['script'] })).record.summary).toMatchObject({ passed: 1 })
+})
+
+test('a parameter removed by hand makes an error that names it, and no failure of the model', async () => {
+  const dir = tempProject({
+    ...FILES,
+    'tools/book.yaml':
+      'parameters: { type: object, properties: { city: {}, rooms: { items: { properties: { size: {} } } } } }',
+    'cases/all.yaml': FILES['cases/all.yaml'].replace('rooms: [{ beds: 2 }]', 'rooms: [{}]'),
+  })
+  const { record } = await runProject(dir, { models: ['script'] })
+  expect(record.summary).toMatchObject({ failed: 0, errored: 1 })
+})
+
+test('earlier turns follow a quick fix of the name', () => {
+  const files = mapValues(FILES, (text) => text.replaceAll('name: book', 'name: book.room'))
+  const workspace = openWorkspace(tempProject(files))
+  workspace.save(fixProject(workspace.project).edits)
+  expect(workspace.project.suites.all[0].messages[1].tool_calls[0].function.name).toBe('book_room')
 })
 
 test('renames are told from removals, also behind a $ref', () => {

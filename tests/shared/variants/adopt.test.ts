@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { invert } from '#shared/format/edits'
-import { adopt, isAdopted } from '#shared/variants/adopt'
+import { applyEdits, invert, settingsEdit, toolEdit } from '#shared/format/edits'
+import { renameTool } from '#shared/refactor/refactor'
+import { adopt, adoptMeasured, isAdopted } from '#shared/variants/adopt'
 import { openWorkspace, runProject } from '../../support/engine'
 import { read, tempProject, weatherTool } from '../../support/project'
 import { chatReply, startServer } from '../../support/server'
@@ -101,4 +102,22 @@ test('adopting the wording of a past comparison spares a variant that was edited
   const worded = (description) => ({ tools: { t: { description } } })
   const { project } = adoptIn({ 'tools/t.yaml': {}, 'variants/new.yaml': worded('Later.') }, worded('Compared.'))
   expect([project.tools.t.description, project.variants.new]).toEqual(['Compared.', worded('Later.')])
+})
+
+test('adopting a measured wording follows a rename, and names the newer texts that it would overwrite', () => {
+  const variant = { system: 'Tried.', tools: { t: { description: 'Tried.' } } }
+  const { project: then } = openWorkspace(tempProject({ 'tools/t.yaml': weatherTool, 'variants/new.yaml': variant }))
+  const replacedAfter = (edits) => adoptMeasured(then, applyEdits(then, edits), 'new', variant).replaced
+  expect(replacedAfter([toolEdit(then, 't', { ...weatherTool, category: 'sky' })])).toEqual([])
+  expect(
+    replacedAfter([
+      settingsEdit(then, { version: 1, system: 'Newer.' }),
+      toolEdit(then, 't', { ...weatherTool, description: 'Newer.' }),
+    ]),
+  ).toEqual(['the system prompt', 'the description of `t`'])
+
+  const renamed = applyEdits(then, renameTool(then, 't', 'sky'))
+  const { edits, replaced } = adoptMeasured(then, renamed, 'new', variant)
+  const { tools, variants } = applyEdits(renamed, edits)
+  expect([tools.sky.description, variants, replaced]).toEqual(['Tried.', {}, []])
 })
