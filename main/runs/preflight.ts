@@ -1,4 +1,5 @@
 import { UserError } from '#shared/errors'
+import { protocolFactsOf } from '#shared/format/protocols'
 import { alternativesOf, type Case, type ExpectedCall } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
 import { caseReferenceChecker, sharedNames } from '#shared/format/references'
@@ -46,7 +47,7 @@ export function preflight(
     if (offered.renameArgs) checkRenaming(offered, applied.variant)
     refuseBrokenSchema(offered, applied.variant)
     const union = ['oneOf', 'anyOf', 'allOf'].find((keyword) => keyword in definition.parameters)
-    if (union && models.some((model) => model.provider === 'anthropic')) {
+    if (union && models.some((model) => protocolFactsOf(model).refusesUnionAtRoot)) {
       throw new UserError(
         `Anthropic takes no \`${union}\` at the root of a schema, and \`${id}\`${inVariant} has one. Move it into a property.`,
       )

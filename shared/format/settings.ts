@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { UserError } from '../errors'
 import { own } from '../json'
 import { suggest } from '../text'
+import { PROVIDERS } from './protocols'
 import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap, timeout } from './values'
 
 export const FORMAT_VERSION = 1
@@ -18,7 +19,7 @@ export const variableName = z
   .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as OPENAI_API_KEY, and not the key itself')
 
 export const modelSchema = z.strictObject({
-  provider: z.enum(['openai', 'openai-responses', 'anthropic']).optional(),
+  provider: z.enum(PROVIDERS).optional(),
   model: z.string().min(1, 'must not be empty'),
   baseUrl: webUrl.optional(),
   apiKeyEnv: variableName.optional(),
@@ -81,7 +82,6 @@ export const settingsSchema = z.strictObject({
 
 export type Settings = z.infer<typeof settingsSchema>
 export type ModelSettings = z.infer<typeof modelSchema>
-export type Provider = NonNullable<ModelSettings['provider']>
 export type McpServer = z.infer<typeof mcpServerSchema>
 export type Reset = z.infer<typeof resetSchema>
 type Defaults = Required<NonNullable<Settings['defaults']>>

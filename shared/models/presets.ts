@@ -1,16 +1,5 @@
-import type { ModelSettings, Provider } from '../format/settings'
-
-export const PROTOCOL_TITLES: Record<Provider, string> = {
-  openai: 'Chat Completions',
-  'openai-responses': 'Responses',
-  anthropic: 'Anthropic Messages',
-}
-
-const DEFAULT_BASE_URLS: Record<Provider, string> = {
-  openai: 'https://api.openai.com/v1',
-  'openai-responses': 'https://api.openai.com/v1',
-  anthropic: 'https://api.anthropic.com',
-}
+import { protocolFactsOf } from '../format/protocols'
+import type { ModelSettings } from '../format/settings'
 
 /** Where a new model starts from. It names no model, since those change monthly and the endpoint can list them. */
 export interface Preset {
@@ -81,8 +70,8 @@ export const PRESETS: Preset[] = [
   },
 ]
 
-export function baseUrlOf({ baseUrl, provider = 'openai' }: Preset['settings']): string {
-  return baseUrl ?? DEFAULT_BASE_URLS[provider]
+export function baseUrlOf({ baseUrl, provider }: Preset['settings']): string {
+  return baseUrl ?? protocolFactsOf({ provider }).defaultBaseUrl
 }
 
 /** Each server has its own word for it. */

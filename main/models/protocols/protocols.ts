@@ -1,4 +1,5 @@
-import type { ModelSettings, Provider } from '#shared/format/settings'
+import type { Provider } from '#shared/format/protocols'
+import type { ModelSettings } from '#shared/format/settings'
 import { anthropic } from './anthropic'
 import { chatCompletions } from './chat-completions'
 import type { Protocol } from './protocol'

@@ -1,8 +1,9 @@
 import { List } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { protocolFactsOf, PROVIDERS } from '#shared/format/protocols'
 import { variableNameMistake } from '#shared/format/secret-names'
-import { modelSchema, type ModelSettings, type Provider } from '#shared/format/settings'
-import { baseUrlOf, PROTOCOL_TITLES } from '#shared/models/presets'
+import { modelSchema, type ModelSettings } from '#shared/format/settings'
+import { baseUrlOf } from '#shared/models/presets'
 import { call } from '../../state/engine'
 import { currentProject } from '../../state/project'
 import { Field, ParsedInput, Select, type Parsed } from '../../ui/fields'
@@ -20,7 +21,7 @@ export interface ModelFormProps {
   set: <Key extends keyof ModelSettings>(key: Key, value: ModelSettings[Key]) => void
 }
 
-const PROTOCOLS = Object.entries(PROTOCOL_TITLES).map(([value, label]) => ({ value: value as Provider, label }))
+const PROTOCOLS = PROVIDERS.map((provider) => ({ value: provider, label: protocolFactsOf({ provider }).title }))
 const orEmpty = (value: string | undefined): string => value ?? ''
 const originOf = (model: Parameters<typeof baseUrlOf>[0]): string => new URL(baseUrlOf(model)).origin
 

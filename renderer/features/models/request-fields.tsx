@@ -1,7 +1,8 @@
 import { ChevronDown } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { ANTHROPIC_MAX_TOKENS, DEFAULT_MODEL_TIMEOUT_MS } from '#shared/format/settings'
+import { protocolFactsOf } from '#shared/format/protocols'
+import { DEFAULT_MODEL_TIMEOUT_MS } from '#shared/format/settings'
 import { definitionOf } from '#shared/format/tool'
 import { mergePatch, unlessEmpty, type JsonObject } from '#shared/json'
 import { THINKING_OFF } from '#shared/models/presets'
@@ -70,7 +71,7 @@ export function RequestFields({ id, model, set }: ModelFormProps): ReactElement 
             <NumberInput
               isInteger
               min={1}
-              placeholder={model.provider === 'anthropic' ? String(ANTHROPIC_MAX_TOKENS) : 'Not sent'}
+              placeholder={String(protocolFactsOf(model).defaultMaxTokens ?? 'Not sent')}
               value={model.maxTokens}
               onChange={(value) => set('maxTokens', value)}
             />
