@@ -11,6 +11,7 @@ import { LIMITS, megabytes } from '#shared/limits'
 import { toolsFor, type OfferedTool } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { trialKey, type Trial } from '#shared/runs/trial'
+import { withTokenLimitAs, type TokenLimitField } from '../models/protocols/token-limit'
 import { readText, writeText } from '../system/files'
 import { digest } from './fingerprint'
 import type { StoredRun } from './stored-run'
@@ -36,12 +37,12 @@ export type RecordedTrial = z.infer<typeof recordedTrialSchema>
 export type Asked = z.infer<typeof askedSchema>
 
 /** A request as hashes of its parts: enough to tell which part has changed, and far shorter. */
-export function summarizeRequest(request: string): Asked {
+export function summarizeRequest(request: string, tokenLimitField?: TokenLimitField): Asked {
   const { tools, messages, input, system, instructions, ...settings } = fromJson(request) as JsonObject
   return {
     tools: digest(tools ?? null),
     conversation: digest([system, instructions, messages, input]),
-    settings: digest(settings),
+    settings: digest(tokenLimitField ? withTokenLimitAs(tokenLimitField, settings) : settings),
   }
 }
 
@@ -108,9 +109,15 @@ function recordedTrialOf(run: StoredRun, trial: Trial): RecordedTrial | undefine
     throw new UserError(
       `Run ${run.record.id} was merged from shards, which carry no replies. Record the shards instead.`,
     )
-  const turns = exchanges
-    .filter(({ status }) => status !== null && status < 300)
-    .map(({ request, response }) => ({ asked: summarizeRequest(request), reply: parseJson(response) ?? null }))
+  const tries = exchanges.map(({ request, response }) => ({
+    asked: summarizeRequest(request),
+    reply: parseJson(response) ?? response,
+  }))
+  // Of the tries of one request, the last brought the reply.
+  const turns = tries.filter(({ asked }, index) => {
+    const next = tries[index + 1]?.asked
+    return next?.conversation !== asked.conversation || next.tools !== asked.tools
+  })
   const tools = toolsFor(run.applyVariant(trial.variant), run.cases.get(trial.case)!)
   const results = callsOf(trial.transcript).flatMap(({ tool, args, durationMs, result, error }) => {
     const call =

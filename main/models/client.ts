@@ -1,32 +1,42 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
-import type { BaseMessage } from '@langchain/core/messages'
-import type { StructuredToolInterface } from '@langchain/core/tools'
-import { convertToOpenAITool } from '@langchain/core/utils/function_calling'
+import { AIMessage, type BaseMessage } from '@langchain/core/messages'
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { ModelSettings } from '#shared/format/settings'
-import { isDeeperThan, isObject, mergePatch, own, parseJson, type JsonObject } from '#shared/json'
-import { fromJson, toJson } from '#shared/json-text'
-import { LIMITS } from '#shared/limits'
+import type { Definition } from '#shared/format/tool'
+import { own } from '#shared/json'
+import { markIntegers, toJson } from '#shared/json-text'
+import { memoize } from '#shared/maps'
 import type { Exchange } from '#shared/runs/transcript'
 import { takeTurn } from '../system/pacing'
 import type { ProjectContext } from '../project/context'
 import type { RequestContext } from './request-context'
-import { EndpointError, errorOfResponse, quoteBody } from './endpoint-error'
-import { dropLangChainSwitches } from '../system/langchain-switches'
-import { CallReader } from './protocols/call-reader'
+import { refuseDroppedContext } from './dropped-context'
+import { EndpointError, NO_QUOTA } from './endpoint-error'
 import type { Protocol, Reply } from './protocols/protocol'
 import { protocolOf } from './protocols/protocols'
+import { tokenLimitFieldAfter, tokenLimitFieldOf, type TokenLimitField } from './protocols/token-limit'
+import { readReply } from './reply'
+import { completeRequest, forLangChain } from './request'
 import { STAND_INS } from './stand-ins'
 import { Throttle } from './throttle'
 import { Endpoint, type Transport } from './transport'
 
-const RETRIES = 2
+/** The waits double, so seven of them outlast a minute. */
+const RETRIES: Record<EndpointError['remedy'], number> = {
+  retry: 2,
+  'retry-then-stop': 2,
+  'retry-for-a-minute': 7,
+  fatal: 0,
+  none: 0,
+}
 const FIRST_RETRY_MS = 500
 const LONGEST_RETRY_MS = 120_000
 
-dropLangChainSwitches(process.env)
+const sendable = memoize(({ name, description, parameters }: Definition) =>
+  forLangChain({ name, description, parameters }),
+)
 
 interface ClientOptions {
   concurrency?: number
@@ -41,8 +51,15 @@ interface ClientOptions {
 /** What one request came to. LangChain's SDK rewraps errors, so they travel beside it. */
 interface Attempt {
   requestContext: RequestContext
+  tokenLimitField: TokenLimitField
+  exchange?: Exchange
   reply?: Reply
   failure?: unknown
+}
+
+interface Answer {
+  message: BaseMessage
+  reply: Reply
 }
 
 const currentAttempt = new AsyncLocalStorage<Attempt>()
@@ -55,6 +72,7 @@ export class ModelClient {
   #transport: Transport
   #options: ClientOptions
   #throttle: Throttle
+  #tokenLimitField: TokenLimitField
   #model: Promise<BaseChatModel> | undefined
 
   /** Throws where the folder is not trusted or the key is missing, before anything is sent. */
@@ -64,11 +82,16 @@ export class ModelClient {
     this.#protocol = protocolOf(settings)
     this.#options = options
     this.#throttle = new Throttle(options.concurrency ?? 1)
+    this.#tokenLimitField = tokenLimitFieldOf(settings)
     const connect = (): Transport => {
       context.requireTrust(`send requests to the model \`${id}\``)
       return new Endpoint(settings, this.#protocol, context.secrets)
     }
     this.#transport = own(STAND_INS, id) ?? options.intercept?.(connect) ?? connect()
+  }
+
+  get isStrict(): boolean {
+    return this.#settings.strict === true
   }
 
   /** Loads the provider's package. Callers that time a turn do this first, so that it is not counted as the model's. */
@@ -77,28 +100,28 @@ export class ModelClient {
   }
 
   /** One model turn. Rejects with an `EndpointError` where there is no usable reply after the retries. */
-  async ask(
-    messages: BaseMessage[],
-    tools: StructuredToolInterface[],
-    requestContext: RequestContext,
-  ): Promise<{ message: BaseMessage; reply: Reply }> {
-    let wasRateLimited = false
+  async ask(messages: BaseMessage[], tools: Definition[], requestContext: RequestContext): Promise<Answer> {
+    let goesAlone = false
     for (let retry = 0; ; retry++) {
-      // The last try goes alone, so that no trial is lost to the run's own haste.
-      const leave = await this.#throttle.enter(wasRateLimited && retry === RETRIES)
+      const leave = await this.#throttle.enter(goesAlone)
       try {
         const answer = await this.#attempt(messages, tools, requestContext)
         leave(false)
         return answer
       } catch (error) {
-        wasRateLimited = error instanceof EndpointError && error.status === 429
+        const wasRateLimited = error instanceof EndpointError && error.status === 429
         leave(wasRateLimited)
-        if (!(error instanceof EndpointError) || error.remedy !== 'retry' || retry === RETRIES) throw error
+        if (!(error instanceof EndpointError)) throw error
+        const retries = RETRIES[error.remedy]
+        if (retry >= retries)
+          throw error.remedy.startsWith('retry-') ? new EndpointError(`${error.message} ${NO_QUOTA}`, 'fatal') : error
+        // The last try goes alone, so that no trial is lost to the run's own haste.
+        goesAlone = wasRateLimited && retry + 1 === retries
         const delay = error.retryAfterMs ?? FIRST_RETRY_MS * 2 ** retry * (1 + Math.random() / 2)
         if (delay > LONGEST_RETRY_MS)
           throw new EndpointError(`${error.message} It asks for a wait of ${Math.round(delay / 1000)} s.`, 'fatal')
         this.#options.onRetry?.(
-          `${this.id}: ${error.status ?? 'connection lost'}, trying again in ${(delay / 1000).toFixed(1)} s`,
+          `${this.id}: ${error.status ?? 'no reply'}, trying again in ${(delay / 1000).toFixed(1)} s`,
         )
         await sleep(delay, undefined, { signal: requestContext.signal })
       }
@@ -107,76 +130,77 @@ export class ModelClient {
 
   async #attempt(
     messages: BaseMessage[],
-    tools: StructuredToolInterface[],
+    tools: Definition[],
     requestContext: RequestContext,
-  ): Promise<{ message: BaseMessage; reply: Reply }> {
+    mayRename = this.#protocol.hasTwoTokenLimitFields && this.#settings.maxTokens !== undefined,
+  ): Promise<Answer> {
     const model = await this.load()
     requestContext.signal.throwIfAborted()
     this.#options.beforeRequest?.()
-    const attempt: Attempt = { requestContext }
+    const attempt: Attempt = { requestContext, tokenLimitField: this.#tokenLimitField }
     // All three chat models take this form. The one for Responses drops any other without a word.
     const options: object =
       tools.length > 0
         ? {
-            tools: tools.map((tool) => convertToOpenAITool(tool)),
+            tools: tools.map((tool) => ({ type: 'function', function: { ...sendable(tool) } })),
             strict: this.#settings.strict ?? this.#protocol.strict,
           }
         : {}
+    let message: BaseMessage
     try {
-      const message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
-      return { message, reply: attempt.reply! }
+      message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
     } catch (error) {
       requestContext.signal.throwIfAborted()
+      const { reply, exchange, failure, tokenLimitField } = attempt
+      if (reply?.unparsedCall) return { message: new AIMessage(''), reply }
+      const isRefused = mayRename && [400, 422].includes(exchange?.status ?? 0)
+      const renamed = isRefused && tokenLimitFieldAfter(tokenLimitField, exchange!.response)
+      if (renamed) {
+        this.#tokenLimitField = renamed
+        return this.#attempt(messages, tools, requestContext, false)
+      }
       throw (
-        attempt.failure ??
-        new EndpointError(
-          `LangChain could not ${attempt.reply ? 'read the reply' : 'build the request'}: ${messageOf(error)}`,
-        )
+        failure ??
+        new EndpointError(`LangChain could not ${reply ? 'read the reply' : 'build the request'}: ${messageOf(error)}`)
       )
     }
+    const reply = attempt.reply!
+    const { toolChoice } = this.#settings
+    // Some servers leave out the tools that may not be called.
+    const shown = ['auto', 'required', 'any'].includes(toolChoice ?? 'auto') ? tools : []
+    refuseDroppedContext({ messages, tools: shown, exchange: attempt.exchange! }, reply.usage?.input, requestContext)
+    if (tools.length > 0 && !obeys(reply, toolChoice)) reply.ignoredToolChoice = true
+    return { message, reply }
   }
 
   async #fetch(body: string): Promise<Response> {
     const attempt = currentAttempt.getStore()!
+    const { requestContext, tokenLimitField } = attempt
+    const { replies, exchanges, usedIds, usage } = requestContext
+    const { url } = this.#transport
+    const protocol = this.#protocol
     try {
-      return Response.json(await this.#exchange(this.#completeRequest(body, attempt.requestContext), attempt))
+      const request = completeRequest(body, this.#settings, protocol, replies, tokenLimitField)
+      exchanges.push((attempt.exchange = { url, request, status: null, response: '' }))
+      const response = await this.#transport.send(request, requestContext)
+      await takeTurn()
+      Object.assign(attempt.exchange, { status: response.status, response: response.text })
+      const { reply, mended } = readReply(response, { url, protocol, keyName: this.#settings.apiKeyEnv, usedIds })
+      attempt.reply = reply
+      usage.input += reply.usage?.input ?? 0
+      usage.output += reply.usage?.output ?? 0
+      if (!mended) throw new Error('There is nothing for LangChain to read.')
+      replies.push(mended)
+      return new Response(markIntegers(toJson(mended)), { headers: { 'content-type': 'application/json' } })
     } catch (error) {
       attempt.failure = error
       throw error
     }
   }
+}
 
-  #completeRequest(body: string, { replies }: RequestContext): string {
-    const { extraBody, toolChoice, parallelToolCalls } = this.#settings
-    if (replies.length === 0 && (extraBody ?? toolChoice ?? parallelToolCalls) === undefined) return body
-    const written = fromJson(body) as JsonObject
-    const request = {
-      ...(this.#protocol.restore?.(written, replies) ?? written),
-      ...(written.tools ? this.#protocol.toolFields(this.#settings) : {}),
-    }
-    return toJson(mergePatch(request as JsonObject, extraBody ?? {}))
-  }
-
-  async #exchange(request: string, attempt: Attempt): Promise<JsonObject> {
-    const { requestContext } = attempt
-    const { url } = this.#transport
-    const exchange: Exchange = { url, request, status: null, response: '' }
-    requestContext.exchanges.push(exchange)
-    const response = await this.#transport.send(request, requestContext)
-    await takeTurn()
-    Object.assign(exchange, { status: response.status, response: response.text })
-    if (response.status >= 300) throw errorOfResponse(response, url, this.#settings.apiKeyEnv)
-
-    const body = parseJson(response.text)
-    // The reply's own wrapping takes some levels, and arguments that are too deep are the model's fault.
-    if (isDeeperThan(body, 2 * LIMITS.nesting))
-      throw new EndpointError(`The reply from ${url} is nested deeper than the limit of ${LIMITS.nesting} levels.`)
-    const reader = new CallReader(requestContext.usedIds)
-    const read = isObject(body) ? this.#protocol.read(body, reader) : undefined
-    if (!read)
-      throw new EndpointError(`${response.status} from ${url}, but with no reply in it: ${quoteBody(response.text)}`)
-    attempt.reply = { ...read.reply, repairs: reader.repairs }
-    requestContext.replies.push(read.mended)
-    return read.mended
-  }
+function obeys({ calls }: Reply, toolChoice = 'auto'): boolean {
+  if (toolChoice === 'auto') return true
+  if (toolChoice === 'none') return calls.length === 0
+  return calls.some(({ name }) => ['required', 'any', name].includes(toolChoice))
 }

@@ -3,11 +3,11 @@ import { parseJson, valueAt } from '#shared/json'
 import { clip } from '#shared/text'
 import { TooLargeError, type HttpResponse } from '../system/network'
 
-const NO_QUOTA = 'The account has no quota left: check its billing.'
+export const NO_QUOTA = 'The account has no quota left: check its billing.'
 
 /** The endpoint gave no usable reply. A `fatal` one would hit every trial alike, and so ends the run. */
 export class EndpointError extends Error {
-  readonly remedy: 'retry' | 'fatal' | 'none'
+  readonly remedy: 'retry' | 'retry-then-stop' | 'retry-for-a-minute' | 'fatal' | 'none'
   readonly status: number | undefined
   readonly retryAfterMs: number | undefined
 
@@ -28,7 +28,7 @@ export function quoteBody(text: string): string {
 
 /** Refusals that would meet every request alike. Servers send them under various statuses, so they go by their words. */
 const KNOWN_REFUSALS: [RegExp, string][] = [
-  [/insufficient_quota|credit balance is too low/, NO_QUOTA],
+  [/insufficient_quota|credit balance is too low|Arrearage/, NO_QUOTA],
   [
     /tool[- ]call[- ]parser|enable-auto-tool-choice/,
     'Start vLLM with --enable-auto-tool-choice and --tool-call-parser.',
@@ -36,6 +36,16 @@ const KNOWN_REFUSALS: [RegExp, string][] = [
   [/requires --jinja/, 'Start llama-server with --jinja.'],
   [/does not support tools|that support tool use/, 'Choose a model that supports tools.'],
 ]
+
+/** A filter's refusal of one request. OpenRouter sends it as a 403, which otherwise means a bad key. */
+const FILTERED =
+  /moderation|flagged|guardrail|request blocked|content.?(filter|policy)|data.?inspection.?failed|Content Exists Risk/i
+
+/** Qwen's limit of tokens in a minute has the code with which OpenAI says that the credit is used up. */
+function mayBeQuotaPerMinute({ status, text }: HttpResponse, url: string): boolean {
+  const isCoded = /"(code|type)":\s*"insufficient_quota"|allocated quota|AllocationQuota/i.test(text)
+  return status === 429 && isCoded && !/\bopenai\.com|(free|hour|week|month) allocated/i.test(url + text)
+}
 
 /** The settings that a model may refuse, by their names on the wire. */
 const REFUSED_SETTINGS = {
@@ -47,6 +57,12 @@ const REFUSED_SETTINGS = {
 export function errorOfResponse(response: HttpResponse, url: string, keyName: string | undefined): EndpointError {
   const { status, text } = response
   const said = `${status} from ${url}: ${quoteBody(text)}`
+  if ([400, 403].includes(status) && FILTERED.test(text))
+    return new EndpointError(`${said} A content filter refused this request.`, 'none', status)
+  if (mayBeQuotaPerMinute(response, url)) {
+    const isQwen = /aliyun|alibabacloud|compatible-mode|allocat/i.test(url + text)
+    return new EndpointError(said, isQwen ? 'retry-for-a-minute' : 'retry-then-stop', status, retryDelayOf(response))
+  }
   const fix = fixOfFatal(response, keyName)
   if (fix) return new EndpointError(`${said} ${fix}`, 'fatal', status)
   if ([408, 409, 429].includes(status) || status >= 500)

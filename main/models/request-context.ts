@@ -1,5 +1,5 @@
 import type { JsonObject } from '#shared/json'
-import type { Exchange } from '#shared/runs/transcript'
+import type { Exchange, Usage } from '#shared/runs/transcript'
 
 /** What the requests of one conversation share. */
 export interface RequestContext {
@@ -10,6 +10,10 @@ export interface RequestContext {
   /** The mended replies so far, from which a protocol restores what LangChain drops. */
   replies: JsonObject[]
   usedIds: Set<string>
+  /** The tokens of all replies so far. */
+  usage: Usage
+  /** How many tokens the server read of the last request. */
+  lastInputTokens?: number
   /** The turns that the `script` model plays, under the names that a model would use. */
   script?: StandInTurn[]
 }
@@ -20,5 +24,5 @@ export interface StandInTurn {
 }
 
 export function newRequestContext(key: string, signal: AbortSignal): RequestContext {
-  return { key, signal, exchanges: [], replies: [], usedIds: new Set() }
+  return { key, signal, exchanges: [], replies: [], usedIds: new Set(), usage: { input: 0, output: 0 } }
 }

@@ -77,7 +77,7 @@ export class Endpoint implements Transport {
  * A base URL may carry a query, as Azure's older ones do, may have been pasted with the protocol's path on it, and may
  * or may not end in the `/v1` that Anthropic's paths start with.
  */
-function addressOf(baseUrl: string, protocol: Protocol, pathAndQuery: string): URL {
+export function addressOf(baseUrl: string, protocol: Protocol, pathAndQuery: string): URL {
   const url = new URL(baseUrl)
   const [path = '', query] = pathAndQuery.split('?')
   const base = url.pathname.replace(new RegExp(`(${protocol.path})?/*$`), '')
@@ -87,7 +87,11 @@ function addressOf(baseUrl: string, protocol: Protocol, pathAndQuery: string): U
 }
 
 /** Made from the model's settings alone. The SDKs' own headers are not sent: they draw on the environment. */
-function headersOf(settings: ModelSettings, protocol: Protocol, secrets: Secrets): Record<string, string> {
+export function headersOf(
+  settings: ModelSettings,
+  protocol: Protocol,
+  secrets: Pick<Secrets, 'fill' | 'require'>,
+): Record<string, string> {
   const custom = mapValues(settings.headers ?? {}, (value) => secrets.fill(value))
   const headers = {
     'content-type': 'application/json',

@@ -7,7 +7,6 @@ import { parseJson, valueAt } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { ModelClient } from '../models/client'
 import { newRequestContext } from '../models/request-context'
-import { liveTool } from '../tools/live-tool'
 import type { Workspace } from '../workspace/workspace'
 
 /** Has LangChain write a real request, which goes nowhere, and takes the tool from it: so it cannot differ from a run's. */
@@ -17,9 +16,7 @@ export async function toolAsSent(workspace: Workspace, id: string, model: string
   const nowhere = { url: '', send: () => Promise.reject(new Error('Not sent.')) }
   const client = new ModelClient(workspace, 'preview', modelSettingsOf(settings, model), { intercept: () => nowhere })
   const requestContext = newRequestContext('preview', new AbortController().signal)
-  const failure = await client
-    .ask([new HumanMessage('?')], [liveTool(definitionOf(id, tool))], requestContext)
-    .catch(messageOf)
+  const failure = await client.ask([new HumanMessage('?')], [definitionOf(id, tool)], requestContext).catch(messageOf)
   const [exchange] = requestContext.exchanges
   if (!exchange) throw new UserError(String(failure))
   const sent = valueAt(parseJson(exchange.request), ['tools', 0])

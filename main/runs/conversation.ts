@@ -2,6 +2,7 @@ import type { BaseMessage } from '@langchain/core/messages'
 import { categoryOf } from '#shared/format/tool'
 import { asText } from '#shared/json'
 import { HELD_MESSAGE } from '#shared/judge/expected-writes'
+import { markedUpCall, writtenCall } from '#shared/judge/written-calls'
 import type { OfferedTool } from '#shared/runs/applied-variant'
 import { callsOf, type ToolCall, type Transcript, type Turn } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
@@ -10,7 +11,7 @@ import { EndpointError } from '../models/endpoint-error'
 import type { Reply } from '../models/protocols/protocol'
 import { elapsedSince, type BodyCaller } from '../tools/bodies'
 import { admitCall, runCall } from '../tools/call'
-import { liveTool, type CallRunner } from '../tools/live-tool'
+import type { CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
 import type { WriteGate } from './writes'
 
@@ -77,7 +78,7 @@ export class Conversation implements CallRunner {
   async route(messages: BaseMessage[]): Promise<void> {
     const { client, requestContext } = this.#setup
     const started = performance.now()
-    const { reply } = await client.ask(messages, [liveTool(routerDefinition(this.tools))], requestContext)
+    const { reply } = await client.ask(messages, [routerDefinition(this.tools)], requestContext)
     if (reply.calls.length === 0 || reply.truncated) return this.#record(reply, started)
     const categories = reply.calls
       .filter((call) => call.name === ROUTER_NAME)
@@ -91,7 +92,7 @@ export class Conversation implements CallRunner {
     const started = performance.now()
     const { message, reply } = await client.ask(
       messages,
-      this.tools.map((tool) => liveTool(tool.definition)),
+      this.tools.map((tool) => tool.definition),
       requestContext,
     )
     this.#record(reply, started)
@@ -128,16 +129,19 @@ export class Conversation implements CallRunner {
     else if (this.transcript.turns.length >= this.#setup.maxSteps) this.#end('max-steps')
   }
 
-  #record({ text, calls, truncated, usage, repairs }: Reply, started: number): void {
+  #record({ calls, truncated, repairs, reasoning = '', ...reply }: Reply, started: number): void {
     const { turns } = this.transcript
+    const { text } = reply
     const turn: Turn = {
-      text,
+      ...reply,
       calls: calls.map((call) => admitCall(call, turns.length + 1, this.tools)),
       durationMs: elapsedSince(started),
-      usage,
     }
     if (truncated) turn.truncated = true
     if (repairs.length > 0) turn.repairs = repairs
+    // With no answer beside them, the thoughts are the whole reply, and any shape of a call counts.
+    const thought = calls.length === 0 && (text.trim() ? markedUpCall : writtenCall)(reasoning, this.tools)
+    if (thought) turn.callInReasoning = thought
     turns.push(turn)
     if (truncated) this.#end('truncated')
     else if (calls.length === 0) this.#end('answer', text)

@@ -3,6 +3,7 @@ import { textOf, type Message } from '#shared/format/case'
 import { isObject, parseJson } from '#shared/json'
 import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
 import { mintId } from '../models/protocols/call-reader'
+import { forLangChain } from '../models/request'
 
 interface Prompt {
   /** The project's or the variant's. A conversation that brings its own system message replaces it. */
@@ -30,7 +31,9 @@ export function toLangChain(
     const content = textOf(message)
     if (message.role === 'user')
       return new HumanMessage({
-        content: Array.isArray(message.content) ? (message.content as never) : fillNow(content, prompt.now),
+        content: Array.isArray(message.content)
+          ? (forLangChain(message.content) as never)
+          : fillNow(content, prompt.now),
       })
     if (message.role === 'tool')
       return new ToolMessage({ content, tool_call_id: message.tool_call_id ?? unanswered.shift() ?? '' })
@@ -41,7 +44,11 @@ export function toLangChain(
       const parsed = typeof sent === 'string' ? parseJson(sent) : sent
       const args = isObject(parsed) ? parsed : {}
       const offered = asOffered(name)
-      return { id, name: offered?.definition.name ?? name, args: offered ? toModelNames(offered, args) : args }
+      return {
+        id,
+        name: offered?.definition.name ?? name,
+        args: forLangChain(offered ? toModelNames(offered, args) : args),
+      }
     })
     return new AIMessage({ content, tool_calls: calls })
   }

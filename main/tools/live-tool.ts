@@ -17,9 +17,8 @@ export const liveTool = memoize((definition: Definition): StructuredToolInterfac
   return tool(handler, {
     name: definition.name,
     description: definition.description,
-    // A raw JSON Schema goes out as written. LangChain marks the object, so it gets a copy.
-    schema: structuredClone(definition.parameters),
-    verboseParsingErrors: true,
+    // `admitCall` has checked the arguments. LangChain's validator knows fewer schemas, and would refuse sound calls.
+    schema: { type: 'object' },
   })
 })
 

@@ -10,7 +10,7 @@ import { isSame, matches, type KeyDiff } from '../matchers/match'
 import { describeExpected } from '../matchers/matcher-syntax'
 import { allowedHeldCall, describeHeldCall, lacksHeldResult } from './held-calls'
 import { pairCalls } from './pairing'
-import { replyFindings } from './reply-findings'
+import { ignoredToolChoice, replyFindings } from './reply-findings'
 import type { CallDiff, Finding, Verdict } from './verdict'
 
 type Evidence = Pick<Verdict, 'findings' | 'calls' | 'answer'>
@@ -46,7 +46,9 @@ export function judge(testCase: Case, transcript: Transcript, tools: OfferedTool
     const differences = verdict.status === 'fail' ? countDifferences(verdict) : -1
     if (!best || differences < best.differences) best = { verdict, differences }
   }
-  return best?.verdict ?? unjudged('skipped', NOTHING_FOR_FIRST_TURN)
+  if (!best) return unjudged('skipped', NOTHING_FOR_FIRST_TURN)
+  const excuse = ignoredToolChoice(best.verdict, transcript)
+  return excuse ? unjudged('error', excuse) : best.verdict
 }
 
 function expectsNothing(testCase: Case): boolean {

@@ -1,29 +1,12 @@
 import type { OfferedTool } from '../runs/applied-variant'
+import { CAUSES } from '../runs/causes'
 import type { Transcript } from '../runs/transcript'
-import type { Finding } from './verdict'
-
-const WRITTEN_CALLS = [
-  /["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]{1,128})["']\s*,\s*["'](?:parameters|args|input)["']\s*:/g,
-  /["']parameters["']\s*:\s*\{[^{}]{0,2000}\}\s*,\s*["']name["']\s*:\s*["']([^"'\n]{1,128})["']/g,
-  /<tool_call>\s*(?:\{\s*["']name["']\s*:\s*["'])?([\w.-]{1,128})/g,
-  /\[TOOL_CALLS\]\s*([\w.-]{1,128})/g,
-  /<(?:function=|invoke name=")([^>"\n]{1,128})/g,
-  /^\s*(?:```\w*\s*)?\[?([\w.-]{1,128})\((?:\w+=|\{|\))/g,
-]
-
-// No definition has `arguments`, so beside that key a name is a call's, wherever it stands.
-const ARGUMENTS_KEY = /["']arguments["']\s*:/
-const NAME_KEY = /["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]{1,128})["']/g
-
-function writtenCall(text: string, tools: OfferedTool[]): OfferedTool | undefined {
-  const patterns = ARGUMENTS_KEY.test(text) ? [...WRITTEN_CALLS, NAME_KEY] : WRITTEN_CALLS
-  const names = patterns.flatMap((pattern) => Array.from(text.matchAll(pattern), (match) => match[1]))
-  return names.length > 0 ? tools.find((tool) => names.includes(tool.definition.name)) : undefined
-}
+import type { Finding, Verdict } from './verdict'
+import { writtenCall } from './written-calls'
 
 /** Faults in the replies themselves, which no expectation excuses. */
 export function replyFindings({ turns }: Transcript, tools: OfferedTool[]): Finding[] {
-  return turns.flatMap(({ text, calls, truncated }, index) => {
+  return turns.flatMap(({ text, calls, truncated, unparsedCall, callInReasoning }, index) => {
     const findings: Finding[] = []
     const add = (cause: Finding['cause'], message: string, advice: string): number =>
       findings.push({ cause, turn: index + 1, message, advice, fix: { kind: 'model' } })
@@ -34,22 +17,36 @@ export function replyFindings({ turns }: Transcript, tools: OfferedTool[]): Find
         'Raise `maxTokens`, or switch off the model’s thinking.',
       )
     }
-    if (calls.length > 0) return findings
-    if (index === 0 && text.trim() === '') {
+    if (unparsedCall) {
+      add(
+        'malformed-call',
+        `The model made a call that the server could not read: ${unparsedCall}`,
+        'Read the raw reply. Try `strict`, a flatter schema or another model.',
+      )
+    }
+    if (calls.length > 0 || unparsedCall) return findings
+    const written = writtenCall(text, tools) ?? callInReasoning
+    if (index === 0 && text.trim() === '' && !written) {
       add(
         'empty-reply',
         'The first reply held neither text nor a call.',
         'Read the raw reply, and check that this model supports tools.',
       )
     }
-    const written = writtenCall(text, tools)
     if (written) {
       add(
         'call-as-text',
-        `The model wrote a call of \`${written.definition.name}\` into its text instead of making it.`,
+        `The model wrote a call of \`${written}\` into its ${written === callInReasoning ? 'reasoning' : 'text'} instead of making it.`,
         'The wording is not at fault: check the server’s chat template and its tool-call parser.',
       )
     }
     return findings
   })
+}
+
+/** Why a failure says nothing about the wording: the server let the model choose what `toolChoice` rules out. */
+export function ignoredToolChoice({ findings: [first] }: Verdict, { turns }: Transcript): string | undefined {
+  return first && CAUSES[first.cause].layer === 'choice' && turns[first.turn - 1]?.ignoredToolChoice
+    ? `The server ignored \`toolChoice\` in turn ${first.turn}, as Ollama always does. Remove the setting, or use a server that obeys it.`
+    : undefined
 }

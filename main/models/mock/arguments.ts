@@ -1,4 +1,4 @@
-import { asText, type Json, type JsonObject } from '#shared/json'
+import { asText, parseJson, type Json, type JsonObject } from '#shared/json'
 import { isChinese, termsOf } from '#shared/language/terms'
 import { childOf, keywordOf, propertiesOf, requiredOf, typeOf, type SchemaCursor } from '#shared/schema/navigate'
 import { escapeRegExp } from '#shared/text'
@@ -11,10 +11,13 @@ const BETWEEN_EXAMPLES = /\s*(?:[,，、等]|\b(?:or|and)\b|或者?)\s*/
 /** Names of parameters that take the whole request. */
 const FREE_TEXT = /^q$|query|search|keyword|text|question|input|message|prompt|expression|content|note/i
 
-export function numbersIn(text: string): number[] {
-  return Array.from(text.normalize('NFKC').matchAll(/(?<![A-Za-z\d.])-?\d+(?:,\d{3})*(?:\.\d+)?/g), ([digits]) =>
-    Number(digits.replaceAll(',', '')),
-  )
+type Numeric = number | bigint
+
+export function numbersIn(text: string): Numeric[] {
+  return Array.from(text.normalize('NFKC').matchAll(/(?<![A-Za-z\d.])-?\d+(?:,\d{3})*(?:\.\d+)?/g), ([written]) => {
+    const digits = written.replaceAll(',', '')
+    return (parseJson(digits) as Numeric | undefined) ?? Number(digits)
+  })
 }
 
 function quotesIn(text: string): string[] {
@@ -24,7 +27,7 @@ function quotesIn(text: string): string[] {
 /** What the request offers, each piece to be used once. */
 interface Material {
   request: string
-  numbers: number[]
+  numbers: Numeric[]
   quotes: string[]
   names: string[]
 }
@@ -36,7 +39,7 @@ interface Material {
 export function fillArguments(
   schema: SchemaCursor,
   request: string,
-  earlierNumbers: number[],
+  earlierNumbers: Numeric[],
 ): { calls: JsonObject[] } | { lacking: string } {
   const stated = numbersIn(request)
   const material: Material = {

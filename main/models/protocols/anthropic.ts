@@ -1,4 +1,4 @@
-import { ANTHROPIC_MAX_TOKENS } from '#shared/format/settings'
+import { protocolFactsOf } from '#shared/format/protocols'
 import type { JsonObject } from '#shared/json'
 import type { RequestedCall } from '../../tools/call'
 import { INERT_CLIENT, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
@@ -20,9 +20,14 @@ export const anthropic: Protocol = {
 
   async createModel(settings, fetch) {
     const { ChatAnthropic } = await import('@langchain/anthropic')
-    const fields = modelFields({ ...settings, maxTokens: settings.maxTokens ?? ANTHROPIC_MAX_TOKENS })
+    const fields = modelFields({
+      ...settings,
+      maxTokens: settings.maxTokens ?? protocolFactsOf(settings).defaultMaxTokens,
+    })
     return new ChatAnthropic({ ...fields, clientOptions: { ...INERT_CLIENT, fetch } })
   },
+
+  stopReason: (body) => textIn(body.stop_reason),
 
   read(body, reader) {
     if (!Array.isArray(body.content)) return undefined
@@ -42,6 +47,7 @@ export const anthropic: Protocol = {
       reply: {
         text,
         calls,
+        reasoning: content.map((block) => textIn(block.thinking)).join('\n'),
         truncated: TRUNCATED.includes(textIn(body.stop_reason)),
         usage: usageIn(body.usage, INPUT_TOKENS, 'output_tokens'),
       },

@@ -1,7 +1,7 @@
 import type { ModelSettings } from '#shared/format/settings'
 import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
-import { bearer, INERT_CLIENT, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
+import { bearer, INERT_CLIENT, joinText, modelFields, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 /** Fields that a provider wants back unchanged on the next turn, and that LangChain drops. */
 const CARRIED_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_details', 'extra_content']
@@ -31,12 +31,22 @@ export function openAiToolFields(
 export const chatCompletions: Protocol = {
   path: '/chat/completions',
   modelsPath: '/models',
+  hasTwoTokenLimitFields: true,
   headers: bearer,
   toolFields: (settings) => openAiToolFields(settings, (name) => ({ type: 'function', function: { name } })),
 
   // By name, because `ChatOpenAI` moves to the Responses API on some model names.
   createModel: async (settings, fetch) =>
     new (await import('@langchain/openai')).ChatOpenAICompletions(openAiFields(settings, fetch)),
+
+  stopReason(body) {
+    const [choice] = objectsIn(body.choices)
+    const parts = objectsIn(valueAt(choice, ['message', 'content']))
+    if (valueAt(choice, ['message', 'refusal']) || parts.some((part) => part.refusal)) return 'refusal'
+    // OpenRouter turns the reasons that it does not know into `stop` or `error`.
+    const reason = textIn(choice?.finish_reason)
+    return ['stop', 'error'].includes(reason) ? textIn(choice?.native_finish_reason) : reason
+  },
 
   read(body, reader) {
     const [choice] = objectsIn(body.choices)
@@ -47,8 +57,14 @@ export const chatCompletions: Protocol = {
     const calls = sent.map((call) =>
       reader.read(call.id, valueAt(call, ['function', 'name']), valueAt(call, ['function', 'arguments']), 'text'),
     )
-    const parts = objectsIn(message.content).map((part) => textIn(part.text))
-    const text = textIn(message.content) || parts.join('') || textIn(message.refusal)
+    const text = textIn(message.content) || joinText(message.content)
+    // Mistral's thoughts are chunks of the content, and it wants them back there.
+    const chunks = objectsIn(message.content)
+    const thoughts = chunks.filter((chunk) => chunk.type === 'thinking')
+    const reasoning = [
+      textIn(message.reasoning_content) || textIn(message.reasoning) || joinText(message.reasoning_details),
+      ...thoughts.map(({ thinking }) => textIn(thinking) || joinText(thinking)),
+    ].join('\n')
     const toolCalls = calls.map(({ id, name, args }, index) => ({
       id,
       type: 'function',
@@ -57,7 +73,7 @@ export const chatCompletions: Protocol = {
     }))
     const mended = {
       role: 'assistant',
-      content: text,
+      content: thoughts.length > 0 ? chunks : text,
       ...carried(message),
       ...(calls.length > 0 && { tool_calls: toolCalls }),
     }
@@ -65,7 +81,8 @@ export const chatCompletions: Protocol = {
       reply: {
         text,
         calls,
-        truncated: choice.finish_reason === 'length',
+        reasoning,
+        truncated: ['length', 'model_length'].includes(textIn(choice.finish_reason)),
         usage: usageIn(body.usage, ['prompt_tokens'], 'completion_tokens'),
       },
       mended: { choices: [{ index: 0, message: mended }] },

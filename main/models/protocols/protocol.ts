@@ -10,7 +10,12 @@ import type { CallReader } from './call-reader'
 export interface Reply {
   text: string
   calls: RequestedCall[]
+  /** The model's thoughts, where the server sends them apart from the text. */
+  reasoning?: string
   truncated: boolean
+  /** What the server said where the model made a call that it could not read. */
+  unparsedCall?: string
+  ignoredToolChoice?: boolean
   usage?: Usage
   repairs: string[]
 }
@@ -21,10 +26,13 @@ export interface Protocol {
   modelsPath: string
   /** What is sent for `strict` where the model's settings leave it out. */
   strict?: boolean
+  hasTwoTokenLimitFields?: boolean
   headers(key: string | undefined): Record<string, string>
   createModel(settings: ModelSettings, fetch: typeof globalThis.fetch): Promise<BaseChatModel>
   /** `toolChoice` and `parallelToolCalls` as the wire spells them. LangChain drops the first from a Responses request. */
   toolFields(settings: ModelSettings): Record<string, Json | undefined>
+  /** Why the reply ended, in the server's word, or `refusal` where it holds one. */
+  stopReason(body: JsonObject): string
   /** `mended` is the reply in a shape that LangChain reads rightly. Undefined where the body holds no reply. */
   read(body: JsonObject, reader: CallReader): { reply: Omit<Reply, 'repairs'>; mended: JsonObject } | undefined
   /** Puts back into a request what LangChain dropped from the earlier replies. */
@@ -60,8 +68,17 @@ export function textIn(value: Json | undefined): string {
   return typeof value === 'string' ? value : ''
 }
 
+/** The text of a list of parts. */
+export function joinText(parts: Json | undefined): string {
+  return objectsIn(parts)
+    .map((part) => textIn(part.text))
+    .join('')
+}
+
 export function usageIn(usage: Json | undefined, inputKeys: string[], outputKey: string): Usage | undefined {
   if (!isObject(usage)) return undefined
   const tokens = (key: string): number => (Number.isSafeInteger(usage[key]) ? Math.max(0, Number(usage[key])) : 0)
-  return { input: sum(inputKeys.map(tokens)), output: tokens(outputKey) }
+  const input = sum(inputKeys.map(tokens))
+  // Gemini bills its thinking as output, and shows it in the total alone.
+  return { input, output: Math.max(tokens(outputKey), tokens('total_tokens') - input) }
 }

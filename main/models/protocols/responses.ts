@@ -1,8 +1,8 @@
 import { valueAt, type JsonObject } from '#shared/json'
-import { toJson } from '#shared/json-text'
+import { markIntegers, toJson } from '#shared/json-text'
 import type { RequestedCall } from '../../tools/call'
 import { chatCompletions, openAiFields, openAiToolFields } from './chat-completions'
-import { bearer, objectsIn, textIn, usageIn, type Protocol } from './protocol'
+import { bearer, joinText, objectsIn, textIn, usageIn, type Protocol } from './protocol'
 
 export const responses: Protocol = {
   path: '/responses',
@@ -14,6 +14,11 @@ export const responses: Protocol = {
   createModel: async (settings, fetch) =>
     new (await import('@langchain/openai')).ChatOpenAIResponses(openAiFields(settings, fetch)),
 
+  stopReason(body) {
+    const isRefusal = objectsIn(body.output).some((item) => objectsIn(item.content).some((part) => part.refusal))
+    return isRefusal ? 'refusal' : textIn(valueAt(body, ['incomplete_details', 'reason']))
+  },
+
   read(body, reader) {
     if (!Array.isArray(body.output) || body.error) return undefined
     const calls: RequestedCall[] = []
@@ -22,19 +27,21 @@ export const responses: Protocol = {
       if (item.type === 'function_call') {
         const call = reader.read(item.call_id, item.name, item.arguments, 'text')
         calls.push(call)
-        return [{ ...item, call_id: call.id, name: call.name, arguments: toJson(call.args) }]
+        return [{ ...item, call_id: call.id, name: call.name, arguments: markIntegers(toJson(call.args)) }]
       }
       if (item.type !== 'message')
         return item.type === 'reasoning' ? [{ ...item, summary: objectsIn(item.summary) }] : []
-      const said = objectsIn(item.content)
-        .map((part) => textIn(part.text) || textIn(part.refusal))
-        .join('')
+      const said = joinText(item.content)
       text += said
       return [{ ...item, role: 'assistant', content: [{ type: 'output_text', text: said, annotations: [] }] }]
     })
     const truncated = valueAt(body, ['incomplete_details', 'reason']) === 'max_output_tokens'
+    const reasoning = output
+      .filter((item) => item.type === 'reasoning')
+      .map((item) => joinText(item.content) + joinText(item.summary))
+      .join('\n')
     return {
-      reply: { text, calls, truncated, usage: usageIn(body.usage, ['input_tokens'], 'output_tokens') },
+      reply: { text, calls, reasoning, truncated, usage: usageIn(body.usage, ['input_tokens'], 'output_tokens') },
       mended: { id: textIn(body.id), object: 'response', output },
     }
   },

@@ -93,7 +93,7 @@ describe.each(WIRES)('$provider', (wire) => {
 
   test.each([
     ['a broken reference', { $ref: '#/$defs/nowhere' }],
-    ['a pattern that Unicode mode refuses', { type: 'string', pattern: '\\d+\\-\\d+' }],
+    ['a broken pattern', { type: 'string', pattern: '(' }],
   ])('%s is refused before the run', async (_, city) => {
     const run = runTurns(wire, [], withTool({ parameters: { type: 'object', properties: { city } } }))
     await expect(run).rejects.toThrow(/schema of `get_weather` is broken at `properties.city/)
