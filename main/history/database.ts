@@ -64,6 +64,14 @@ const MIGRATIONS = [
      args TEXT NOT NULL,
      PRIMARY KEY (run_id, case_id, variant, model, repeat, tool, args) ON CONFLICT IGNORE
    );`,
+  `CREATE TABLE discarded (
+     run_id INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+     variant TEXT NOT NULL,
+     model TEXT NOT NULL,
+     requests INTEGER NOT NULL,
+     input INTEGER NOT NULL,
+     output INTEGER NOT NULL
+   );`,
 ]
 
 export function openSqlite(path: string): Database.Database {

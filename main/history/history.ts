@@ -2,9 +2,11 @@ import type Database from 'libsql'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, UserError } from '#shared/errors'
+import { hideKeys } from '#shared/format/typed-keys'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { fromJson, toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
+import type { Spending } from '#shared/history/statistics'
 import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
 import type { Exchange, ToolCall } from '#shared/runs/transcript'
@@ -44,7 +46,7 @@ export class History {
 
   startRun({ kind, options, planned, snapshot: { project, now } }: NewRun): number {
     const sql = `INSERT INTO runs (kind, status, started_at, planned, options, variants, snapshot) VALUES (?, 'running', ?, ?, ?, ?, ?)`
-    const documents = [options, project.variants, { project: { ...project, variants: {} }, now }]
+    const documents = [options, project.variants, { project: { ...hideKeys(project), variants: {} }, now }]
     return this.transaction(() => {
       const runId = this.#write(sql, [
         kind,
@@ -107,6 +109,15 @@ export class History {
     return this.#read(sql, [runId])
   }
 
+  /** Keeps what a trial cost that was cut short, or whose place another took. */
+  addDiscarded(runId: number, { variant, model }: TrialKey, { requests, input, output }: Spending): void {
+    this.#write('INSERT INTO discarded VALUES (?, ?, ?, ?, ?, ?)', [runId, variant, model, requests, input, output])
+  }
+
+  discarded(runId: number): (Spending & Pick<TrialKey, 'variant' | 'model'>)[] {
+    return this.#read('SELECT variant, model, requests, input, output FROM discarded WHERE run_id = ?', [runId])
+  }
+
   finishRun(
     runId: number,
     { stopReason, planned, report }: { stopReason: string | null; planned: number; report?: object },
@@ -146,10 +157,11 @@ export class History {
     return this.#toRecord(this.#runRow<RunRow>(RUN_COLUMNS, runId))
   }
 
+  /** Runs of the first release were stored with their typed keys. */
   snapshot(runId: number): Snapshot {
     const row = this.#runRow<{ snapshot: string; variants: string }>('snapshot, variants', runId)
     const { project, now } = fromJson(row.snapshot) as Snapshot
-    return { project: { ...project, variants: fromJson(row.variants) as Record<string, Variant> }, now }
+    return { project: { ...hideKeys(project), variants: fromJson(row.variants) as Record<string, Variant> }, now }
   }
 
   /** What `finishRun` was given. The run's kind tells its type. */

@@ -58,6 +58,8 @@ export class StoredRun {
     await this.#forEach((trial) =>
       counters.find(({ column }) => isInColumn(trial, column))?.add(trial, this.#choices(trial)),
     )
+    for (const spent of this.history.discarded(this.record.id))
+      counters.find(({ column }) => isInColumn(spent, column))?.addSpending(spent)
     return counters.map((counter) => counter.statistics())
   }
 

@@ -1,10 +1,13 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { UserError } from '#shared/errors'
 import { mayWrite } from '#shared/format/effects'
+import { hideKeysOf } from '#shared/format/typed-keys'
 import { describeUnplayable } from '#shared/history/recording'
+import type { JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
-import { toolsFor } from '#shared/runs/applied-variant'
+import { toolsFor, type OfferedTool } from '#shared/runs/applied-variant'
 import { EndpointError } from '../models/endpoint-error'
+import { TOKEN_LIMIT_FIELDS } from '../models/protocols/token-limit'
 import type { Transport } from '../models/transport'
 import { playTrial, type TrialContext, type TrialSpec } from './trial'
 import type { BodyCaller } from '../tools/bodies'
@@ -71,11 +74,22 @@ function noteMismatch(playback: Playback, change: string): string {
 function nextReply(playback: Playback, request: string): string {
   const recorded = playback.recorded?.turns[playback.turn++]
   if (!recorded) throw new EndpointError(noteMismatch(playback, 'the conversation now goes on for longer'))
-  const asked = summarizeRequest(request)
+  // The server may have asked for the token limit under its other name.
+  const forms = [undefined, ...TOKEN_LIMIT_FIELDS]
+  const field = forms.find((form) => summarizeRequest(request, form).settings === recorded.asked.settings)
+  const asked = summarizeRequest(request, field)
   const part = (Object.keys(PARTS) as (keyof Asked)[]).find((name) => asked[name] !== recorded.asked[name])
   if (!part || (part === 'conversation' && playback.lacksResult)) return toJson(recorded.reply)
   const isLater = part === 'conversation' && playback.turn > 1
   throw new EndpointError(noteMismatch(playback, isLater ? 'a tool’s result has changed' : PARTS[part]))
+}
+
+/** A recording is made from the history, which holds no typed key. Those of the first release were made with the key. */
+function recordedCallOf({ recorded }: Playback, offered: OfferedTool, args: JsonObject): string | undefined {
+  const { tool } = offered
+  const withKey = outsideCallOf(offered, args)
+  if (!tool.http || recorded?.results?.some(({ call }) => call === withKey)) return withKey
+  return outsideCallOf({ ...offered, tool: { ...tool, http: hideKeysOf(tool.http) } }, args)
 }
 
 /** What the recording holds is played, expected or not, since that sends nothing. */
@@ -84,7 +98,7 @@ function recordedGate(playback: Playback, { testCase, applied }: TrialSpec, cont
   const writes: WriteTest = async ({ tool }) => mayWrite(tool, context.project)
   const decide = expectedWritesOnly(testCase, toolsFor(applied, testCase), writes)
   return async (call, offered, earlier) => {
-    const outside = outsideCallOf(offered, call.args)
+    const outside = recordedCallOf(playback, offered, call.args)
     if (outside === undefined) {
       const write = await context.gate(call, offered, earlier)
       playback.lacksResult ||= write === 'held' && !playback.recorded?.hasHeldCall
@@ -100,7 +114,7 @@ function recordedBodies(playback: Playback, live: BodyCaller): BodyCaller {
   const unused = [...(playback.recorded?.results ?? [])]
   return {
     async call(offered, args, signal) {
-      const call = outsideCallOf(offered, args)
+      const call = recordedCallOf(playback, offered, args)
       if (!call) return live.call(offered, args, signal)
       const index = unused.findIndex((recorded) => recorded.call === call)
       if (index < 0) return { error: noteMismatch(playback, `the body of \`${offered.id}\`, or its call, has changed`) }

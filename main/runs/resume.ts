@@ -1,7 +1,9 @@
 import { UserError } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import type { Settings } from '#shared/format/settings'
+import { HIDDEN, restoreKeys } from '#shared/format/typed-keys'
 import { jsonEqual, mapValues, own } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import type { RunRequest } from '#shared/runs/options'
 import { isResumable, type RunRecord } from '#shared/runs/record'
 import type { RunControl } from './run'
@@ -31,7 +33,8 @@ export function prepareResume(
     const reason = status === 'finished' ? 'it is complete' : 'only plain runs and comparisons can'
     throw new UserError(`Run ${id} cannot be resumed: ${reason}.`)
   }
-  const { project: past, now } = history.snapshot(id)
+  const { project: stored, now } = history.snapshot(id)
+  const past = restoreKeys(stored, project)
   if (options.mergedFrom && !reachesTheSame(past, project))
     throw new UserError(
       `Run ${id} cannot be resumed: it was merged from shards whose tools or settings are not this project’s.`,
@@ -40,6 +43,11 @@ export function prepareResume(
   if (changed)
     throw new UserError(`Run ${id} cannot be resumed: ${changed} has changed since it began. Start a new run.`)
   const snapshot = { project: { ...past, settings: withConnections(past.settings, project.settings) }, now }
+  const keyless = withHiddenKey(snapshot.project, options.models)
+  if (keyless)
+    throw new UserError(
+      `Run ${id} cannot be resumed: the history keeps no keys, and the one that \`${keyless}\` had is no longer in its place. Start a new run.`,
+    )
   const { concurrency = options.concurrency, maxRequests = options.maxRequests } = limits
   return { kind, request: { ...options, concurrency, maxRequests }, resume: { id, snapshot } }
 }
@@ -56,6 +64,14 @@ function changedBody(past: Project, present: Project): string | undefined {
     Object.keys(before).find((key) => !jsonEqual(before[key], own(after, key)))
   const server = differing(past.settings.mcpServers, present.settings.mcpServers)
   return differing(past.sources, present.sources) ?? (server && `the MCP server \`${server}\``)
+}
+
+function withHiddenKey({ tools, settings }: Project, models: string[]): string | undefined {
+  const lacksKey = (value: unknown): boolean => toJson(value ?? null).includes(HIDDEN)
+  return (
+    Object.keys(tools).find((id) => lacksKey(tools[id]!.http)) ??
+    models.find((id) => lacksKey(own(settings.models, id)))
+  )
 }
 
 /** A wrong URL or key is often why a run stopped, so the way to reach each model is taken as it is now. */

@@ -5,9 +5,11 @@ import { mayWrite } from '#shared/format/effects'
 import { allCases, type Project } from '#shared/format/project'
 import { modelSettingsOf } from '#shared/format/settings'
 import { liveKindOf } from '#shared/format/tool'
+import { hideKeys } from '#shared/format/typed-keys'
 import type { Variant } from '#shared/format/variant'
 import { mapValues } from '#shared/json'
 import { entryOf } from '#shared/maps'
+import { sum } from '#shared/numbers'
 import { applyVariant, today, type AppliedVariant } from '#shared/runs/applied-variant'
 import {
   casesOfShard,
@@ -23,7 +25,7 @@ import { countTrial, summarize, trialKey, type Trial, type TrialKey } from '#sha
 import { count } from '#shared/text'
 import { Replay } from './replay'
 import { ModelClient } from '../models/client'
-import { newRequestContext } from '../models/request-context'
+import { newRequestContext, type RequestContext } from '../models/request-context'
 import type { Workspace } from '../workspace/workspace'
 import { fingerprinter } from '../history/fingerprint'
 import { preflight, toolsInUse, variantNamed } from './preflight'
@@ -107,7 +109,7 @@ export class Run {
     const selected = new Set(this.#selected)
     const suites = mapValues(this.project.suites, (cases) => cases.filter((testCase) => selected.has(testCase)))
     const variants = Object.fromEntries(this.#variants)
-    return { project: { ...this.project, suites, variants, problems: [] }, now: this.now }
+    return { project: { ...hideKeys(this.project), suites, variants, problems: [] }, now: this.now }
   }
 
   /** Checks a variant, the project's or one made up for this run, and keeps it with the run. */
@@ -165,6 +167,7 @@ export class Run {
     const { resume } = this.#control
     if (resume) history.reopenRun(resume.id)
     this.id = resume?.id ?? history.startRun({ kind, options: this.options, planned, snapshot: this.snapshot })
+    if (resume) this.#countEarlier(sum(history.discarded(this.id).map(({ requests }) => requests)))
     this.report({ planned })
   }
 
@@ -179,7 +182,7 @@ export class Run {
           this.#count(trial)
           onTrial?.(trial)
         } catch (error) {
-          // A trial that was cut short leaves no trace, so that resuming runs it whole.
+          // A trial that was cut short leaves only its cost, so that resuming runs it whole.
           if (error instanceof CapReached || this.signal.aborted) return
           this.halt(`The run failed: ${messageOf(error)}`)
           throw error
@@ -226,17 +229,29 @@ export class Run {
   async #runTrial(spec: TrialSpec): Promise<Trial> {
     const key = { case: spec.testCase.id, variant: spec.applied.variant, model: spec.model, repeat: spec.repeat }
     const kept = this.#control.resume && this.workspace.history.trial(this.id, key)
-    if (!kept || kept.status === 'error') return this.#play(spec, key)
-    this.requests += kept.requests
-    this.#keptRequests += kept.requests
-    return kept
+    if (kept) this.#countEarlier(kept.requests)
+    if (kept && kept.status !== 'error') return kept
+    const { history } = this.workspace
+    const requestContext = newRequestContext(trialKey(key), this.signal)
+    const trial = await this.#play(spec, key, requestContext).catch((error: unknown) => {
+      const { exchanges, usage } = requestContext
+      if (exchanges.length > 0 && this.stopReason !== null)
+        history.addDiscarded(this.id, key, { ...usage, requests: exchanges.length })
+      throw error
+    })
+    if (kept) history.addDiscarded(this.id, key, { ...usageOf(kept.transcript), requests: kept.requests })
+    return trial
   }
 
-  async #play(spec: TrialSpec, key: TrialKey): Promise<Trial> {
+  #countEarlier(requests: number): void {
+    this.requests += requests
+    this.#keptRequests += requests
+  }
+
+  async #play(spec: TrialSpec, key: TrialKey, requestContext: RequestContext): Promise<Trial> {
     const { testCase, applied, model } = spec
     const { project, now, workspace } = this
     const firstTurn = isFirstTurn(project, this.options, testCase)
-    const requestContext = newRequestContext(trialKey(key), this.signal)
     const { transcript, endsRun } = await this.#player.play(
       spec,
       { now, firstTurn, client: this.client(model), requestContext },

@@ -54,6 +54,8 @@ export interface ColumnStatistics extends Column {
   latency: Latency | null
 }
 
+export type Spending = Usage & { requests: number }
+
 type CaseCount = Pick<CaseOutcome, 'summary' | 'cause'> & { causeRepeat: number }
 type ToolCount = Omit<ToolStatistics, 'latency' | 'ran'> & { durations: number[] }
 
@@ -91,7 +93,10 @@ export class ColumnCounter {
     if (requests === 0) return
     if (status !== 'error') this.#callCounts[calls.length] = (this.#callCounts[calls.length] ?? 0) + 1
     for (const turn of transcript.turns) this.#turnDurations.push(turn.durationMs)
-    const { input, output } = usageOf(transcript)
+    this.addSpending({ ...usageOf(transcript), requests })
+  }
+
+  addSpending({ requests, input, output }: Spending): void {
     this.#usage.input += input
     this.#usage.output += output
     this.#requests += requests
