@@ -11,6 +11,7 @@ import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own, type Json, type Path } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { suggest } from '#shared/text'
+import { asMeant } from './as-meant'
 import { lineCount, type ItemFile, type SuitePiece } from './parse'
 import { lineOf } from './yaml-read'
 
@@ -31,11 +32,19 @@ export function assemble(files: ParsedFiles): Project {
   const problems = [...files.misplaced]
   const report = (file: string, { text }: { text: string }, path: Path, message: string): number =>
     problems.push({ file, line: lineOf(text, path), message })
-  const collect = <T>(folder: string, items: Map<string, ItemFile<T>>): Record<string, T> =>
+  const collect = <T extends object>(
+    kind: 'tool' | 'variant' | 'link',
+    items: Map<string, ItemFile<T>>,
+    known: Project['tools'] = {},
+  ): Record<string, T> =>
     Object.fromEntries(
-      sorted(items).flatMap(([id, { value, flaws }]) => {
-        for (const flaw of flaws) problems.push({ file: `${folder}/${id}.yaml`, ...flaw })
-        return value ? [[id, value]] : []
+      sorted(items).flatMap(([id, item]) => {
+        const file = `${kind}s/${id}.yaml`
+        for (const flaw of item.flaws) problems.push({ file, ...flaw })
+        if (!item.value) return []
+        const { value, mistakes } = asMeant(kind, item.value, known)
+        for (const { path, message } of mistakes) report(file, item, path, message)
+        return [[id, value]]
       }),
     )
 
@@ -53,7 +62,7 @@ export function assemble(files: ParsedFiles): Project {
 
   const noServer = (name: string): string =>
     `\`mcpServers\` has no server \`${name}\`.${suggest(name, Object.keys(settings.mcpServers ?? {}))}`
-  const tools = collect('tools', files.tools)
+  const tools = collect('tool', files.tools)
   for (const [id, { code, mcp }] of Object.entries(tools)) {
     const complain = (path: Path, message: string): number =>
       report(`tools/${id}.yaml`, files.tools.get(id)!, path, message)
@@ -67,7 +76,7 @@ export function assemble(files: ParsedFiles): Project {
 
   // A tool whose file has a mistake is reported once, there, and not again by everything that names it.
   const named = { ...Object.fromEntries([...files.tools.keys()].map((id) => [id, {}])), ...tools }
-  const variants = collect('variants', files.variants)
+  const variants = collect('variant', files.variants, tools)
   for (const [id, variant] of Object.entries(variants)) {
     const mistakes = variantReferenceMistakes(variant, named)
     for (const server of files.settings.value ? Object.keys(variant.instructions ?? {}) : [])
@@ -79,7 +88,7 @@ export function assemble(files: ParsedFiles): Project {
   }
 
   const suites = assembleSuites(files.suites, named, problems)
-  const links = files.links.size > 0 && { links: collect('links', files.links) }
+  const links = files.links.size > 0 && { links: collect('link', files.links) }
   return { settings, tools, suites, variants, ...links, sources: Object.fromEntries(files.sources), problems }
 }
 
@@ -107,15 +116,16 @@ function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], p
     let linesAbove = 0
     for (const piece of pieces) {
       for (const { line, message } of piece.flaws) problems.push({ file, line: linesAbove + line, message })
-      for (const testCase of piece.cases) {
+      for (const written of piece.cases) {
+        const { value: testCase, mistakes: misread } = asMeant('case', written, tools)
         const taken = fileOfCase.get(testCase.id)
         const mistakes = taken
           ? [{ path: [], message: `The ID \`${testCase.id}\` is already used in ${taken}.` }]
-          : check(testCase)
+          : [...misread, ...check(testCase)]
         for (const { path, message } of mistakes) {
           problems.push({
             file,
-            line: linesAbove + lineOf(piece.text, [piece.items!.indexOf(testCase as Json), ...path]),
+            line: linesAbove + lineOf(piece.text, [piece.items!.indexOf(written as Json), ...path]),
             message,
           })
         }

@@ -2,8 +2,10 @@ import type { z } from 'zod'
 import { UserError, type Problem } from '#shared/errors'
 import { caseSchema, type Case } from '#shared/format/case'
 import { findMistakes } from '#shared/format/check'
-import { asText, isObject, type Json } from '#shared/json'
+import { asText, isObject, valueAt, type Json } from '#shared/json'
 import { clip } from '#shared/text'
+import { rememberSpellings } from './as-meant'
+import { refuseCutText } from './yaml-cut-text'
 import { lineAt, lineOf, parseYaml, splitSuite } from './yaml-read'
 
 /** Each costs a search for its line, and nobody reads more of one file or case. */
@@ -27,14 +29,15 @@ export interface SuitePiece {
 }
 
 export function parseItem<T>(text: string, schema: z.ZodType<T>, subject: string): ItemFile<T> {
-  const parsed = parseYaml(text)
+  const parsed = parseYaml(text, refuseCutText)
   if ('error' in parsed) return { text, flaws: [{ line: parsed.line, message: parsed.error }] }
   const value = parsed.value ?? {}
   const flaws = findMistakes(schema, value, subject)
     .slice(0, MOST_FLAWS)
     .map(({ path, message }) => ({ line: lineOf(text, path), message }))
+  if (flaws.length > 0) return { text, flaws }
   // The value as written, not zod's copy, whose keys come in the schema's order.
-  return flaws.length > 0 ? { text, flaws } : { text, value: value as T, flaws }
+  return { text, value: rememberSpellings(value, parsed.spelled) as T, flaws }
 }
 
 /** Pieces whose text is in `previous` are taken from there, so that their cases keep their identity. */
@@ -44,7 +47,7 @@ export function parseSuite(text: string, previous: SuitePiece[] = []): SuitePiec
 }
 
 export function parsePiece(text: string): SuitePiece {
-  const parsed = parseYaml(text)
+  const parsed = parseYaml(text, refuseCutText)
   if ('error' in parsed) return { text, cases: [], flaws: [{ line: parsed.line, message: parsed.error }] }
   const items = parsed.value ?? []
   if (!Array.isArray(items)) {
@@ -61,11 +64,11 @@ export function parsePiece(text: string): SuitePiece {
       item,
       isObject(item) && item.id ? `The case \`${clip(asText(item.id), 80)}\`` : 'A case',
     )
-    if (mistakes.length === 0) piece.cases.push(item as Case)
+    if (mistakes.length === 0) piece.cases.push(rememberSpellings(item, valueAt(parsed.spelled, [index])) as Case)
     for (const { path, message } of mistakes.slice(0, Math.max(0, MOST_FLAWS - piece.flaws.length)))
       piece.flaws.push({ line: lineOf(text, [index, ...path]), message })
   }
-  if (piece.flaws.length > 0) return piece
+  if (piece.flaws.length > 0 || parsed.spelled) return piece
   // Arrays that grew by `push` keep spare room, which over many cases nearly doubles the memory. A copy has none.
   const cases = structuredClone(piece.cases)
   return { text, items: cases as Json[], cases, flaws: [] }

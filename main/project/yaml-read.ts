@@ -1,10 +1,11 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type YAMLError } from 'yaml'
+import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document, type Scalar, type YAMLError } from 'yaml'
 import { messageOf } from '#shared/errors'
 import type { Json, Path } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { checkPlainData, YamlFlaw } from './yaml-check'
 
-type Parsed = { value: Json } | { line: number; error: string }
+/** `spelled` is the value again, with its numbers and other words as the text that was typed, where any differs. */
+type Parsed = { value: Json; spelled?: Json } | { line: number; error: string }
 
 const CONFLICT_MARKER = /^<{7}( |\r?$)/m
 const TOO_DEEP = `This is nested deeper than the limit of ${LIMITS.nesting} levels.`
@@ -13,13 +14,15 @@ const HIDDEN_CAUSES: [RegExp, string][] = [
   [/^[ -]*[\w$]+：/m, 'A key is followed by a full-width colon: type `: ` instead'],
   [/(^ *|[:-])[\u00a0\u3000]/m, 'A no-break or full-width space stands where YAML needs a plain one'],
   [/^ *\t/m, 'Indent with spaces, not tabs'],
+  [/[[{][^'"\]}\n]* #\S[^\n]*[\]}]/, 'Text that holds ` #` needs quotes'],
   [/^```/m, 'Remove the Markdown fence'],
   [/\r(?!\n)/, 'Save the file with LF or CRLF line ends, not CR alone'],
 ]
 
 /** One set of options for reading and writing, under which tags and `%YAML 1.1` give no dates, sets or bytes. */
 export function toDocument(text: string): Document {
-  return parseDocument(text, {
+  const document = parseDocument(text, {
+    intAsBigInt: true,
     schema: 'core',
     resolveKnownTags: false,
     merge: true,
@@ -27,6 +30,29 @@ export function toDocument(text: string): Document {
     prettyErrors: false,
     logLevel: 'error',
   })
+  visit(document, {
+    Scalar: (role, node) => {
+      if (typeof node.value === 'bigint' && Number.isSafeInteger(Number(node.value))) node.value = Number(node.value)
+      if (role === 'key' && isSpelledOtherwise(node)) node.value = node.source
+    },
+  })
+  return document
+}
+
+/** True for `007`, `1.10`, `1e3` or `TRUE`, of which the value has forgotten how it was written. */
+function isSpelledOtherwise({ value, source }: Scalar): boolean {
+  return typeof value !== 'string' && typeof value !== 'symbol' && Boolean(source) && source !== String(value)
+}
+
+/** Spoils the document. */
+function spellingsOf(document: Document): Json | undefined {
+  let hasAny = false
+  visit(document, {
+    Scalar: (_, node) => {
+      if (isSpelledOtherwise(node)) [node.value, hasAny] = [node.source, true]
+    },
+  })
+  return hasAny ? (document.toJS({ maxAliasCount: -1 }) as Json) : undefined
 }
 
 export function lineAt(text: string, offset: number): number {
@@ -42,7 +68,8 @@ function conflictIn(text: string): Parsed | undefined {
     : undefined
 }
 
-export function parseYaml(text: string): Parsed {
+/** `check` may throw a `YamlFlaw`. */
+export function parseYaml(text: string, check?: (document: Document, text: string) => void): Parsed {
   const conflict = conflictIn(text)
   if (conflict) return conflict
   try {
@@ -50,7 +77,8 @@ export function parseYaml(text: string): Parsed {
     const [error] = document.errors
     if (error) return explain(error, text)
     checkPlainData(document)
-    return { value: document.toJS({ maxAliasCount: -1 }) as Json }
+    check?.(document, text)
+    return { value: document.toJS({ maxAliasCount: -1 }) as Json, spelled: spellingsOf(document) }
   } catch (error) {
     if (error instanceof YamlFlaw) return { line: lineAt(text, error.offset), error: error.message }
     return { line: 1, error: error instanceof RangeError ? TOO_DEEP : `This YAML cannot be read: ${messageOf(error)}.` }

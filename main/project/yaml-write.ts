@@ -41,6 +41,8 @@ function rewrite(text: string, value: Json, expandAliases: boolean): { before: s
     indent: /:\n( {4})\S/.test(text) && !/^ {2}\w/m.test(text) ? 4 : 2,
     indentSeq: !/^( *)\w+:\n\1- /m.test(text),
   }
+  // Printed one space after its value, `#note` would read as a part of the text that was cut off.
+  visit(document, { Scalar: (_, node) => void (node.comment &&= node.comment.replace(/^(?=\S)/, ' ')) })
   const print = (): string => tightenLists(document.toString(style), text)
   const before = text && print()
   const current = document.toJS({ maxAliasCount: -1 }) as Json
