@@ -57,10 +57,11 @@ async function exchange({ url, method, headers, body, signal, maxBytes }: HttpRe
   // Some services compress every reply, asked or not.
   const isZipped = response.headers['content-encoding'] === 'gzip' && method !== 'HEAD'
   const content = isZipped ? pipeline(response.body, createUnzip(), () => {}) : response.body
-  return { status: response.statusCode, headers: response.headers, text: await readUpTo(content, maxBytes) }
+  const text = await readUpTo(content, maxBytes, response.headers['content-type']?.toString())
+  return { status: response.statusCode, headers: response.headers, text }
 }
 
-export async function readUpTo(stream: Readable, maxBytes: number): Promise<string> {
+export async function readUpTo(stream: Readable, maxBytes: number, contentType?: string): Promise<string> {
   const chunks: Buffer[] = []
   let size = 0
   for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -68,5 +69,16 @@ export async function readUpTo(stream: Readable, maxBytes: number): Promise<stri
     if (size > maxBytes) throw new TooLargeError(`larger than the limit of ${megabytes(maxBytes)}`)
     chunks.push(chunk)
   }
-  return new TextDecoder().decode(Buffer.concat(chunks))
+  return decodeContent(Buffer.concat(chunks), contentType)
+}
+
+/** By the charset that `Content-Type` declares. A name that is no charset, such as `binary`, declares none. */
+export function decodeContent(bytes: Uint8Array, contentType = ''): string {
+  try {
+    const decoder = new TextDecoder(/;\s*charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1])
+    // Unless it streams, Node 20 reads Windows-1252 as Latin-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode()
+  } catch {
+    return new TextDecoder().decode(bytes)
+  }
 }

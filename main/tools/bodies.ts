@@ -107,7 +107,7 @@ export class Bodies {
     signal: AbortSignal,
     session: AbortSignal,
   ): Promise<Outcome> {
-    const args = tool.parameters ? fillDefaults(tool.parameters, given) : given
+    const args = tool.parameters && tool.http?.sendDefaults !== false ? fillDefaults(tool.parameters, given) : given
     const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS
     let started = performance.now()
     const startClock = (): void => void (started = performance.now())

@@ -30,15 +30,15 @@ export class HttpBody implements LiveBody {
     const timeout = AbortSignal.timeout(timeoutMs)
     try {
       const cached = this.#cached(request, http.cacheSeconds)
-      const { status, text } =
+      const { status, text, headers } =
         cached ?? (await this.#fetch(request, http.cacheSeconds, AbortSignal.any([signal, timeout])))
-      const outcome = outcomeOfReply(http, status, text, args)
+      const outcome = outcomeOfReply(tool, { status, text, retryAfter: headers['retry-after']?.toString() }, args)
       return { ...outcome, logs: logs(`${status}${cached ? ' (cached)' : ''} ${clip(text, LOGGED_CHARACTERS)}`) }
     } catch (error) {
       signal.throwIfAborted()
       if (error instanceof TooLargeError) return { error: `The result is ${error.message}.` }
       const failure = timeout.aborted ? 'timeout' : 'no connection'
-      return { error: failureMessage(http, failure, args), logs: logs(messageOf(error)) }
+      return { error: failureMessage(tool, failure, args), logs: logs(messageOf(error)) }
     }
   }
 
@@ -63,16 +63,18 @@ export class HttpBody implements LiveBody {
   }
 }
 
-/** Follows a GET's redirects on the same origin only, since its headers may hold a secret. */
-async function fetchWithinOrigin(request: BuiltRequest, signal: AbortSignal): Promise<HttpResponse> {
-  let url = new URL(request.url)
+/**
+ * Follows a GET's redirects, and the 303 by which a service points at what a write has made. Only on the same origin,
+ * since the headers may hold a secret.
+ */
+async function fetchWithinOrigin(first: BuiltRequest, signal: AbortSignal): Promise<HttpResponse> {
+  let request = { ...first, url: new URL(first.url), headers: { 'user-agent': 'Callsheet', ...first.headers } }
   for (let redirects = 0; ; redirects++) {
-    const headers = { 'user-agent': 'Callsheet', ...request.headers }
-    const response = await send({ ...request, headers, url, signal, maxBytes: LIMITS.resultBytes })
-    const { location } = response.headers
-    const isRedirect =
-      request.method === 'GET' && response.status >= 300 && response.status < 400 && typeof location === 'string'
-    if (!isRedirect || redirects === MOST_REDIRECTS || new URL(location, url).origin !== url.origin) return response
-    url = new URL(location, url)
+    const response = await send({ ...request, signal, maxBytes: LIMITS.resultBytes })
+    const { status, headers } = response
+    const isRedirect = request.method === 'GET' ? status >= 300 && status < 400 : status === 303
+    const url = isRedirect && typeof headers.location === 'string' && new URL(headers.location, request.url)
+    if (!url || redirects === MOST_REDIRECTS || url.origin !== request.url.origin) return response
+    request = { ...request, url, method: 'GET', body: undefined }
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { JsonObject } from '../json'
 import { listNames, suggest } from '../text'
-import { expected, json, jsonObject, lintOptions, positiveInteger, timeout } from './values'
+import { exactNumber, expected, json, jsonObject, lintOptions, positiveInteger, timeout } from './values'
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 10_000
 export const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} }
@@ -18,12 +18,12 @@ export const fixtureSchema = z
     'needs either `result` or `error`',
   )
 
-const scalarMap = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+const scalarMap = z.record(z.string(), z.union([z.string(), ...exactNumber.options, z.boolean()]))
 
 const NAMED_FAILURES = ['timeout', 'empty', 'default']
-const failureKey = z.string().regex(new RegExp(`^(\\d{3}|${NAMED_FAILURES.join('|')})$`), {
+const failureKey = z.string().regex(new RegExp(`^(\\d{3}|[3-5]XX|${NAMED_FAILURES.join('|')})$`), {
   error: ({ input }) =>
-    `A key here is a status such as 404, or one of ${listNames(NAMED_FAILURES)}.${suggest(String(input), NAMED_FAILURES)}`,
+    `A key here is a status such as 404, a range such as 4XX, or one of ${listNames(NAMED_FAILURES)}.${suggest(String(input), NAMED_FAILURES)}`,
 })
 
 export const httpSchema = z.strictObject({
@@ -40,8 +40,12 @@ export const httpSchema = z.strictObject({
   maxChars: positiveInteger.optional(),
   cacheSeconds: z.number().min(0).optional(),
   errors: z.record(failureKey, z.string()).optional(),
+  /** Adds the service's own words and `Retry-After` to the message of a failure. */
+  serviceErrors: z.boolean().optional(),
+  /** False leaves an argument that the model did not send to the service. */
+  sendDefaults: z.boolean().optional(),
   trim: z.boolean().optional(),
-  clamp: z.record(z.string(), z.strictObject({ min: z.number().optional(), max: z.number().optional() })).optional(),
+  clamp: z.record(z.string(), z.strictObject({ min: exactNumber.optional(), max: exactNumber.optional() })).optional(),
 })
 
 /** The kinds of body, by their keys in a tool's file. Every table of `BodyKind` must have a row for each. */

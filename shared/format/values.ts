@@ -11,6 +11,7 @@ export const expected = json.superRefine((value, context) => {
   for (const { path, message } of matcherProblems(value)) context.addIssue({ code: 'custom', path, message })
 })
 
+export const exactNumber = z.union([z.number(), z.bigint().meta({ type: 'integer' })])
 export const positiveInteger = z.int().min(1)
 /** A timer that is set for longer fires at once. */
 export const timeout = positiveInteger.max(2 ** 31 - 1)

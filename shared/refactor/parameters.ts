@@ -61,7 +61,7 @@ export function moveInExpected<T extends Json | undefined>(value: T, moves: Para
 
 /** Renames within each `{{args.a.b[0].c}}`. One for a removed parameter stays, and the lint reports it. */
 export function moveInPlaceholders(text: string, moves: ParameterMove[]): string {
-  return text.replace(/(?<=\{\{\s*args\.)[^{}]+?(?=\s*\}\})/g, (written) => {
+  return text.replace(/(?<=\{\{\s*args\.)[^{}]+?(?=\s*(?:\|[^{}]*)?\}\})/g, (written) => {
     const whole = movedName(moves, [written])
     if (whole !== written) return whole ?? written
     const path: string[] = []

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { own } from '#shared/json'
 import { Checkbox, NumberInput } from '../../ui/fields'
+import { ExactNumberInput } from '../../ui/json-input'
 import { Disclosure } from '../../ui/page'
 import { withEntry, type HttpFormProps } from './form'
 
@@ -37,7 +38,7 @@ export function CacheAndLimitFields({
             Clamp <code>{name}</code>
           </span>
           {(['min', 'max'] as const).map((bound) => (
-            <NumberInput
+            <ExactNumberInput
               key={bound}
               aria-label={`${BOUNDS[bound]}, for ${name}`}
               placeholder={BOUNDS[bound]}

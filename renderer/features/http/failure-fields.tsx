@@ -5,23 +5,27 @@ import { own } from '#shared/json'
 import { count } from '#shared/text'
 import { askText } from '../../ui/ask'
 import { AddButton, IconButton } from '../../ui/button'
-import { TextArea } from '../../ui/fields'
+import { Checkbox, TextArea } from '../../ui/fields'
 import { Disclosure } from '../../ui/page'
 import { Prose } from '../../ui/text'
 import { withEntry, type HttpFormProps } from './form'
 
 const TITLES: Record<string, string> = { timeout: 'Time-out', empty: 'Empty result', default: 'Anything else' }
 
-export function FailureFields({ http, set }: HttpFormProps): ReactElement {
+export function FailureFields({ http, effects, set }: HttpFormProps): ReactElement {
   const written = Object.keys(http.errors ?? {})
   const statuses = [...new Set(['404', '429', ...written.filter((key) => /^\d/.test(key))])].sort()
   const setMessage = (failure: string, message: string | undefined): void =>
     set('errors', withEntry(http.errors, failure, message))
   const addStatus = async (): Promise<void> => {
     const check = (text: string): string | undefined =>
-      !/^[3-5]\d\d$/.test(text) ? 'Must be from 300 to 599.' : statuses.includes(text) ? 'It has a message.' : undefined
+      !/^[3-5](\d\d|XX)$/.test(text)
+        ? 'Must be from 300 to 599, or a range such as 4XX.'
+        : statuses.includes(text)
+          ? 'It has a message.'
+          : undefined
     const status = await askText({ title: 'A message for another status', label: 'Status', action: 'Add', check })
-    if (status !== null) setMessage(status, failureTemplate(http, status))
+    if (status !== null) setMessage(status, failureTemplate({ http, effects }, status))
   }
   return (
     <Disclosure
@@ -29,8 +33,13 @@ export function FailureFields({ http, set }: HttpFormProps): ReactElement {
       detail={written.length > 0 ? `${count(written.length, 'message')} of your own` : 'the standard messages'}
     >
       <p className="muted small">
-        <Prose text="The model gets the message as the result. It may hold `{{status}}` and `{{args.KEY}}`." />
+        <Prose text="The model gets the message as the result. It may hold `{{status}}`, `{{args.KEY}}`, `{{retryAfter}}`, and the reply as `{{body}}` or `{{body.FIELD}}`." />
       </p>
+      <Checkbox
+        label="Add the service’s own error text and Retry-After"
+        value={http.serviceErrors ?? false}
+        onChange={(isOn) => set('serviceErrors', isOn || undefined)}
+      />
       {['timeout', ...statuses, 'empty', 'default'].map((failure) => {
         const title = TITLES[failure] ?? `Status ${failure}`
         const isStandard = failure in DEFAULT_HTTP_ERRORS
@@ -39,7 +48,7 @@ export function FailureFields({ http, set }: HttpFormProps): ReactElement {
             <span className="http-label">{title}</span>
             <TextArea
               aria-label={`Message for: ${title}`}
-              placeholder={failureTemplate(http, failure)}
+              placeholder={failureTemplate({ http, effects }, failure)}
               value={own(http.errors, failure) ?? ''}
               onChange={(text) => setMessage(failure, text === '' && isStandard ? undefined : text)}
             />

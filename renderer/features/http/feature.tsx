@@ -15,6 +15,7 @@ function HttpForm({ id, tool }: ToolProps): ReactElement {
   const form: HttpFormProps = {
     id,
     http: tool.http!,
+    effects: tool.effects,
     parameters: propertiesOf(cursorAt(tool.parameters ?? NO_PARAMETERS)).map(([name, schema]) => ({
       name,
       type: typeOf(schema),

@@ -1,9 +1,10 @@
-import type { HttpBody } from '#shared/format/tool'
+import type { HttpBody, Tool } from '#shared/format/tool'
 import { unlessEmpty, withValueAt } from '#shared/json'
 
 export interface HttpFormProps {
   id: string
   http: HttpBody
+  effects: Tool['effects']
   /** The tool's top-level parameters. */
   parameters: { name: string; type?: string }[]
   /** Undefined removes the setting. */

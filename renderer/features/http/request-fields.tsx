@@ -4,7 +4,7 @@ import { isObject, unlessEmpty } from '#shared/json'
 import { listNames } from '#shared/text'
 import { JsonEditor } from '../../monaco/json-editor'
 import { Button } from '../../ui/button'
-import { Field, FieldError, Select, TextInput } from '../../ui/fields'
+import { Checkbox, Field, FieldError, Select, TextInput } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Notice } from '../../ui/notice'
 import { Prose } from '../../ui/text'
@@ -59,7 +59,7 @@ export function RequestFields({ id, http, parameters, set }: HttpFormProps): Rea
           <FieldError message={urlMistake} />
         ) : (
           <p className="muted small">
-            <Prose text="`{{args.KEY}}` is an argument and `{{env.NAME}}` a secret, here and in the values below." />
+            <Prose text="`{{args.KEY}}` is an argument and `{{env.NAME}}` a secret, here and in the values below. A list or an object may name its OpenAPI style: `{{args.KEY | deepObject}}`." />
           </p>
         )}
       </div>
@@ -98,6 +98,11 @@ export function RequestFields({ id, http, parameters, set }: HttpFormProps): Rea
           )}
         </Field>
       )}
+      <Checkbox
+        label="Send the default of an argument that the model left out"
+        value={http.sendDefaults ?? true}
+        onChange={(isOn) => set('sendDefaults', isOn ? undefined : false)}
+      />
       <SecretsOf value={http} />
     </>
   )

@@ -20,7 +20,7 @@ interface TemplateRowsProps<Value> {
 }
 
 /** Headers, query parameters or variables, whose values may name secrets. A key typed in bare is offered a way out. */
-export function TemplateRows<Value extends string | number | boolean = string>(
+export function TemplateRows<Value extends string | number | bigint | boolean = string>(
   props: TemplateRowsProps<Value>,
 ): ReactElement {
   const { title, noun, owner, placeholder, value, onChange } = props

@@ -6,7 +6,8 @@ const hits = JSON.stringify({
   none: [],
   zero: 0,
 })
-const outcome = (http, text = hits, status = 200) => outcomeOfReply({ url: '', ...http }, status, text, { q: 'cats' })
+const outcome = (http, text = hits, status = 200, effects?) =>
+  outcomeOfReply({ http: { url: '', ...http }, effects }, { status, text }, { q: 'cats' })
 
 test.each([
   [{}, 'plain text', 'plain text'],
@@ -43,4 +44,17 @@ test('a failure takes its own message, then the default, then ours', () => {
 test('204 confirms a change, unless content was wanted', () => {
   expect(outcome({}, '', 204)).toEqual({ result: 'ok' })
   expect(outcome({ pick: 'hits' }, '', 204).error).toContain('no results')
+})
+
+test.each([200, 201, 202, 204])('an empty %i after a write is a success, whatever was to be picked', (status) => {
+  for (const method of ['POST', 'put', 'PATCH', 'DELETE'])
+    for (const text of ['', '{}', 'null'])
+      expect(outcome({ method, pick: 'id', errors: { empty: 'Nothing.' } }, text, status)).toEqual({ result: 'ok' })
+  expect(outcome({ method: 'POST' }, '[]', status)).toEqual({ result: status === 200 ? [] : 'ok' })
+  expect(outcome({ method: 'POST', pick: 'id' }, '{"paid":true}', status)).toEqual({ result: 'ok' })
+})
+
+test('`effects` says whether an empty reply confirms a write', () => {
+  expect(outcome({ method: 'POST' }, '[]', 200, 'read').error).toContain('no results')
+  expect(outcome({}, '', 200, 'write')).toEqual({ result: 'ok' })
 })
