@@ -3,7 +3,7 @@ import type { ComponentType } from 'react'
 import type { MenuItem } from '#shared/api/app'
 import type { Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
-import type { BodyKind, Tool } from '#shared/format/tool'
+import type { Tool } from '#shared/format/tool'
 import type { Path } from '#shared/json'
 import type { Mounted } from '../monaco/code-editor'
 
@@ -44,8 +44,10 @@ export interface NamedPart<Props = object> extends Part<Props> {
   title: string
 }
 
-interface BodyEditor extends NamedPart<ToolProps> {
-  id: BodyKind
+/** One kind of body in the window. */
+export interface BodyEditor {
+  title: string
+  Component: ComponentType<ToolProps>
   /** The edits that give this body to `tool`, which has none. */
   create: (project: Project, id: string, tool: Tool) => Edit[]
 }
@@ -76,7 +78,6 @@ export interface Slots {
   /** Shown under the body's editor. */
   bodyAddons: Part<ToolProps>
   parameterViews: NamedPart<ToolProps>
-  bodyEditors: BodyEditor
   /** Shown above a case's expectation. */
   caseAddons: Part<{ id: string }>
 }

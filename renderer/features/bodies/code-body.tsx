@@ -1,9 +1,9 @@
 import { useEffect, type ReactElement } from 'react'
-import { sourceEdit } from '#shared/format/edits'
+import { sourceEdit, toolEdit } from '#shared/format/edits'
 import { NO_PARAMETERS, parseCodeReference } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { argumentsType } from '#shared/schema/typescript'
-import type { ToolProps } from '../../app/feature'
+import type { BodyEditor, ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
 import { edit, editTool } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
@@ -12,12 +12,23 @@ import { Field, ParsedInput } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { declareArguments } from './typescript'
 
-export const STARTER_CODE = `export default async function run(args: Args) {
+const STARTER_CODE = `export default async function run(args: Args) {
   return { received: args }
 }
 `
 
-export function CodeBody({ id, tool }: ToolProps): ReactElement {
+export const codeEditor: BodyEditor = {
+  title: 'TypeScript',
+  create: (project, id, tool) => [
+    ...(own(project.sources, `tools/${id}.ts`) === undefined
+      ? [sourceEdit(project, `tools/${id}.ts`, STARTER_CODE)]
+      : []),
+    toolEdit(project, id, { ...tool, code: `./${id}.ts` }),
+  ],
+  Component: CodeBody,
+}
+
+function CodeBody({ id, tool }: ToolProps): ReactElement {
   const { file } = parseCodeReference(tool.code ?? '')
   const source = useProject((project) => own(project.sources, file))
   const type = argumentsType(tool.parameters ?? NO_PARAMETERS)

@@ -2,7 +2,7 @@ import { List, Plus, Settings2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { toolEdit } from '#shared/format/edits'
 import { jsonEqual, own } from '#shared/json'
-import type { ToolProps } from '../../app/feature'
+import type { BodyEditor, ToolProps } from '../../app/feature'
 import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { openPage } from '../../state/navigation'
@@ -16,7 +16,15 @@ import { RequestButton } from '../secrets/request-button'
 import { SecretsOf } from '../secrets/secret-rows'
 import { askToAddServer } from './actions'
 
-export function McpBody({ id, tool }: ToolProps): ReactElement {
+export const mcpEditor: BodyEditor = {
+  title: 'MCP',
+  create: (project, id, tool) => [
+    toolEdit(project, id, { ...tool, mcp: { server: Object.keys(project.settings.mcpServers ?? {})[0] ?? '' } }),
+  ],
+  Component: McpBody,
+}
+
+function McpBody({ id, tool }: ToolProps): ReactElement {
   const { server: serverName = '', tool: toolName } = tool.mcp ?? {}
   const servers = useProject(({ settings }) => settings.mcpServers) ?? {}
   const server = own(servers, serverName)

@@ -1,5 +1,6 @@
 import { Import, Plus, Wrench } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
+import { mayWrite } from '#shared/format/effects'
 import { bodyKindOf } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { runCommand } from '../../app/commands'
@@ -30,12 +31,13 @@ export function ToolsSection(): ReactElement {
 
 const ToolRow = memo(function ToolRow({ id }: { id: string }): ReactElement {
   const kind = useProject((project) => bodyKindOf(own(project.tools, id) ?? {}))
+  const writes = useProject((project) => mayWrite(own(project.tools, id) ?? {}, project))
   return (
     <SidebarRow
       page={{ kind: 'tool', id }}
       icon={<Wrench aria-hidden />}
       label={id}
-      detail={kind === 'fixtures' ? undefined : kind}
+      detail={[kind !== 'fixtures' && kind, writes && 'writes'].filter(Boolean).join(' · ') || undefined}
       menu={toolMenu(id)}
     />
   )

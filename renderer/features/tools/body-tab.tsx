@@ -1,21 +1,45 @@
 import type { ReactElement } from 'react'
 import { toolEdit } from '#shared/format/edits'
-import { bodyKindOf, DEFAULT_TOOL_TIMEOUT_MS, withoutBody, type Tool } from '#shared/format/tool'
-import { partsOf, type ToolProps } from '../../app/feature'
+import {
+  BODY_KINDS,
+  bodyKindOf,
+  DEFAULT_TOOL_TIMEOUT_MS,
+  withoutBody,
+  type BodyKind,
+  type Tool,
+} from '#shared/format/tool'
+import { partsOf, type BodyEditor, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
 import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { currentProject, recall, remember } from '../../state/project'
-import { Checkbox, Field, NumberInput } from '../../ui/fields'
+import { Checkbox, Field, NumberInput, type Option } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Disclosure, PageBody, Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
 import { attempt } from '../../ui/toast'
-import { TryIt } from './try-it'
+import { codeEditor } from '../bodies/code-body'
+import { fixturesEditor } from '../bodies/fixtures-body'
+import { TryIt } from '../bodies/try-it'
+import { httpEditor } from '../http/http-body'
+import { mcpEditor } from '../mcp/mcp-body'
+import { EffectsField } from './effects-field'
+
+const BODY_EDITORS: Record<BodyKind, BodyEditor> = {
+  fixtures: fixturesEditor,
+  code: codeEditor,
+  http: httpEditor,
+  mcp: mcpEditor,
+}
+
+const KINDS: Option<BodyKind | 'none'>[] = [
+  { value: 'none', label: 'None' },
+  ...BODY_KINDS.map((value) => ({ value, label: BODY_EDITORS[value].title })),
+]
 
 /** A tool has one body. The one that it leaves is remembered, so that switching back loses nothing. */
-async function switchBody(id: string, tool: Tool, kind: string): Promise<void> {
-  const editor = partsOf('bodyEditors').find((candidate) => candidate.id === kind)
+async function switchBody(id: string, tool: Tool, kind: BodyKind | 'none'): Promise<void> {
+  const editor = kind === 'none' ? undefined : BODY_EDITORS[kind]
   const leaving = bodyKindOf(tool)
   if (leaving) remember(`body:${id}:${leaving}`, tool[leaving])
   const file = `tools/${id}.ts`
@@ -31,12 +55,8 @@ async function switchBody(id: string, tool: Tool, kind: string): Promise<void> {
 }
 
 export function BodyTab({ id, tool }: ToolProps): ReactElement {
-  const editors = partsOf('bodyEditors')
-  const editor = editors.find((candidate) => candidate.id === bodyKindOf(tool))
-  const options = [
-    { value: 'none', label: 'None' },
-    ...editors.map(({ id: value, title }) => ({ value, label: title })),
-  ]
+  const kind = bodyKindOf(tool)
+  const editor = kind && BODY_EDITORS[kind]
   return (
     <PageBody>
       <Section
@@ -44,9 +64,9 @@ export function BodyTab({ id, tool }: ToolProps): ReactElement {
         actions={
           <Segmented
             label="Kind of body"
-            value={editor?.id ?? 'none'}
-            options={options}
-            onChange={(kind) => void attempt(() => switchBody(id, tool, kind))}
+            value={kind ?? 'none'}
+            options={KINDS}
+            onChange={(chosen) => void attempt(() => switchBody(id, tool, chosen))}
           />
         }
       >
@@ -62,6 +82,7 @@ export function BodyTab({ id, tool }: ToolProps): ReactElement {
           {renderParts(partsOf('bodyAddons'), { id, tool })}
         </div>
       </Section>
+      <EffectsField id={id} tool={tool} />
       <Section title="Try it" hint="Calls the tool alone, with no model.">
         <TryIt id={id} tool={tool} />
       </Section>

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import { toolEdit } from '#shared/format/edits'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import { cursorAt, propertiesOf, typeOf } from '#shared/schema/navigate'
-import type { Feature, ToolProps } from '../../app/feature'
+import type { BodyEditor, ToolProps } from '../../app/feature'
 import { editTool } from '../../state/editing'
 import { FailureFields } from './failure-fields'
 import type { HttpFormProps } from './form'
@@ -34,14 +34,8 @@ function HttpForm({ id, tool }: ToolProps): ReactElement {
   )
 }
 
-export const feature: Feature = {
-  bodyEditors: [
-    {
-      id: 'http',
-      title: 'HTTP',
-      order: 30,
-      create: (project, id, tool) => [toolEdit(project, id, { ...tool, http: { url: '' } })],
-      Component: HttpForm,
-    },
-  ],
+export const httpEditor: BodyEditor = {
+  title: 'HTTP',
+  create: (project, id, tool) => [toolEdit(project, id, { ...tool, http: { url: '' } })],
+  Component: HttpForm,
 }
