@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Api } from '#shared/api/contract'
 import { UserError } from '#shared/errors'
@@ -12,6 +13,9 @@ import type { Control } from '../engine/runs'
 import { writeText } from '../system/files'
 import type { AppProcedures } from './app-handlers'
 import type { Caller, Handlers } from './caller'
+
+/** What each tab's chat waits for. The ID keeps a second click from answering the next question. */
+const openQuestions = new WeakMap<object, { id: string; answer: (isAllowed: boolean) => void }>()
 
 const LONGEST_REQUEST = 300
 
@@ -42,8 +46,22 @@ export const engineHandlers: Handlers<Omit<Api, keyof AppProcedures>> = {
   'tool.asSent': ({ id, model }, { engine }) => engine.runs.toolAsSent(id, model),
   'playground.send': (request, { session, engine, tab }) =>
     session.runJob('Chatting', ({ signal }) =>
-      engine.runs.chat({ ...request, signal, onProgress: (transcript) => tab.send?.({ type: 'chat', transcript }) }),
+      engine.runs.chat(tab, {
+        ...request,
+        signal,
+        onProgress: (transcript) => tab.send?.({ type: 'chat', transcript }),
+        mayRun: (question) =>
+          new Promise((answer) => {
+            const id = randomUUID()
+            openQuestions.set(tab, { id, answer })
+            tab.send?.({ type: 'write-question', id, ...question })
+          }),
+      }),
     ),
+  'playground.answer'({ id, isAllowed }, { tab }) {
+    const question = openQuestions.get(tab)
+    if (question?.id === id) question.answer(isAllowed)
+  },
 
   'models.list': ({ model }, { engine }) => engine.connections.listModels(model),
   'models.test': ({ model }, { session, engine }) =>

@@ -1,3 +1,5 @@
+import { createInterface } from 'node:readline'
+import { hasCode, UserError } from '#shared/errors'
 import type { Engine } from '../engine/engine'
 import type { RunResult } from '../engine/run-result'
 import type { Control } from '../engine/runs'
@@ -6,6 +8,7 @@ import type { RunCommandFlags } from './commands/run'
 import { recordingPath, toRunRequest } from './flags'
 import { printResult, type OutputFlags } from './outcome'
 import { terminalControl } from './progress'
+import { plain } from './terminal'
 import { failurePrinter } from './trial-text'
 import { withEngine } from './with-engine'
 
@@ -14,8 +17,34 @@ export function runCommand(dir: string, flags: RunCommandFlags): Promise<number>
   return runInTerminal(dir, flags, ({ runs }, control) =>
     resume === undefined
       ? runs.run({ ...toRunRequest(flags), shard }, control)
-      : runs.resume(resume === true ? undefined : resume, flags, control),
+      : resumeAsking((answer) => runs.resume(resume === true ? undefined : resume, { ...flags, ...answer }, control)),
   )
+}
+
+/** Where nobody is there to ask, no write is repeated. */
+async function resumeAsking(resume: (answer?: { repeatWrites: true }) => Promise<RunResult>): Promise<RunResult> {
+  try {
+    return await resume()
+  } catch (error) {
+    if (!hasCode(error, 'repeats-writes')) throw error
+    if (!process.stdin.isTTY || !process.stderr.isTTY)
+      throw new UserError(`${error.message}\nNothing was run. To go on all the same, add --repeat-writes.`, error)
+    console.error(plain(error.message))
+    if (!(await confirm('Repeat these writes?'))) throw new UserError('The run was not resumed.')
+    return resume({ repeatWrites: true })
+  }
+}
+
+/** Ctrl+C and Ctrl+D mean no. */
+function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  return new Promise((answer) => {
+    terminal.once('close', () => answer(false))
+    terminal.question(`${question} [y/N] `, (text) => {
+      answer(/^y(es)?$/i.test(text.trim()))
+      terminal.close()
+    })
+  })
 }
 
 export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {

@@ -3,14 +3,16 @@ import { UserError } from '#shared/errors'
 import { allCases, casesById, toolNamed } from '#shared/format/project'
 import type { JsonObject } from '#shared/json'
 import type { Verdict } from '#shared/judge/verdict'
-import { memoize } from '#shared/maps'
+import { entryOf, memoize } from '#shared/maps'
 import { applyVariant, offerTool } from '#shared/runs/applied-variant'
 import type { RunRequest } from '#shared/runs/options'
 import type { RunRecord } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
 import { verdictOf } from '../history/verdict'
-import type { chat } from '../runs/playground'
+import type { chat, ChatRequest } from '../runs/playground'
+import type { prepareResume } from '../runs/resume'
 import type { Run, RunControl } from '../runs/run'
+import type { BodySession } from '../tools/bodies'
 import type { callAlone } from '../tools/call'
 import type { Workspace } from '../workspace/workspace'
 import { guarded, refuseMistakes } from './guard'
@@ -28,6 +30,8 @@ const casesOf = memoize((run: Run) => casesById(run.project))
 
 /** Whatever plays cases or calls tools. */
 export class RunOperations {
+  #chats = new Map<object, BodySession>()
+
   constructor(private readonly workspace: Workspace) {}
 
   run(request: RunRequest, control: Control): Promise<RunResult> {
@@ -39,11 +43,7 @@ export class RunOperations {
   }
 
   /** Finishes a run or a comparison, by default the last one that is incomplete. It brings its own cases. */
-  resume(
-    runId: number | undefined,
-    limits: Pick<RunRequest, 'concurrency' | 'maxRequests'>,
-    control: Control,
-  ): Promise<RunResult> {
+  resume(runId: number | undefined, limits: Parameters<typeof prepareResume>[2], control: Control): Promise<RunResult> {
     return guarded(this.workspace, { cases: false }, async () => {
       const { kind, request, resume } = (await import('../runs/resume')).prepareResume(this.workspace, runId, limits)
       control.onNotice?.(`Resuming run ${resume.id}, with the definitions that it began with.`)
@@ -65,11 +65,17 @@ export class RunOperations {
     }
   }
 
-  chat(request: Parameters<typeof chat>[1]): ReturnType<typeof chat> {
+  /** The code of a `speaker`'s chat keeps its state from message to message, until the chat starts afresh. */
+  chat(speaker: object, request: ChatRequest): ReturnType<typeof chat> {
     const { workspace } = this
-    return guarded(workspace, { cases: false }, async () =>
-      (await import('../runs/playground')).chat(workspace, request),
-    )
+    return guarded(workspace, { cases: false }, async () => {
+      if (request.messages.length === 1) {
+        this.#chats.get(speaker)?.close()
+        this.#chats.delete(speaker)
+      }
+      const bodies = entryOf(this.#chats, speaker, () => workspace.bodies.session())
+      return (await import('../runs/playground')).chat(workspace, bodies, request)
+    })
   }
 
   /** Calls a tool with no model. */

@@ -51,7 +51,7 @@ export async function junitReport(run: StoredRun, comparison: CompareReport | nu
 function comparisonSuite({ comparisons }: CompareReport): Suite {
   const tests = comparisons.map((comparison): TestCase => ({
     name: `${comparison.variant} is no worse than ${comparison.base} on ${modelLabel(comparison.model)}`,
-    status: comparison.verdict === 'worse' ? 'fail' : 'pass',
+    status: comparison.verdict === 'worse' ? 'fail' : comparison.wroteWithoutReset ? 'skipped' : 'pass',
     message: headline(comparison),
     details: [headline(comparison), ...comparison.regressed.map((id) => `Got worse: ${id}`)],
   }))

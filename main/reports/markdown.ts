@@ -77,6 +77,12 @@ function columnBlocks(run: StoredRun, column: ColumnStatistics): string[] {
         formatLatency(latency?.p99),
       ]),
     ),
+    ...table(
+      ['Skipped case', 'Why'],
+      column.cases
+        .filter(({ status }) => status === 'skipped')
+        .map(({ case: id }) => [id, run.exampleOf(column, id)?.message.replaceAll('`', '') ?? '']),
+    ),
     ...wrong.slice(0, MOST_ROWS).flatMap((outcome) => failureBlocks(run, column, outcome)),
     more(wrong),
   ]

@@ -1,16 +1,16 @@
 import { exec } from 'node:child_process'
 import { resolve } from 'node:path'
+import { DEFAULT_RESET_TIMEOUT_MS } from '#shared/format/effects'
 import type { Reset } from '#shared/format/settings'
 import { offerTool } from '#shared/runs/applied-variant'
 import { formatNumber } from '#shared/text'
 import type { Workspace } from '../workspace/workspace'
 
-const DEFAULT_TIMEOUT_MS = 60_000
 const LONGEST_OUTPUT = 1000
 
 /** Runs the project's `reset`, and says what went wrong, if anything did. Only Stop rejects. */
 export async function runReset(workspace: Workspace, reset: Reset, signal: AbortSignal): Promise<string | undefined> {
-  const { command, code, timeoutMs = DEFAULT_TIMEOUT_MS } = reset
+  const { command, code, timeoutMs = DEFAULT_RESET_TIMEOUT_MS } = reset
   const { dir, bodies } = workspace
   const error = code
     ? (await bodies.call(offerTool('reset', { code: resolve(dir, code), timeoutMs }), {}, signal)).error

@@ -37,7 +37,9 @@ export const historyApi = {
   'history.find': returns<FoundTrials>()(ofRun.extend({ filter: trialFilterSchema })),
   'history.diff': returns<RunDiff & { wording: PastWording }>()(z.object({ from: side, to: side })),
   /** Answers when the run has ended. Left out, the cap is the one that the run had. */
-  'history.resume': returns<RunRecord>()(ofRun.extend(runRequestSchema.pick({ maxRequests: true }).shape)),
+  'history.resume': returns<RunRecord>()(
+    ofRun.extend({ maxRequests: runRequestSchema.shape.maxRequests, repeatWrites: z.boolean().optional() }),
+  ),
   /** Joins the outputs of `run --shard I/N --json` into a new run. */
   'history.merge': returns<RunRecord>()(z.object({ files: z.array(shardFileSchema).min(1) })),
   'history.delete': returns<void>()(ofRun),

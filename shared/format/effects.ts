@@ -1,6 +1,8 @@
 import type { Project } from './project'
 import { bodyKindOf, parseCodeReference, type BodyKind, type Tool } from './tool'
 
+export const DEFAULT_RESET_TIMEOUT_MS = 60_000
+
 /** For each kind of body, why it may write. False where it only reads. */
 const WHY_IT_WRITES: Record<BodyKind, (tool: Tool, project: Project) => string | false> = {
   fixtures: () => false,

@@ -1,10 +1,10 @@
-import type { Case, ExpectedCall, Message } from '../format/case'
+import type { Case, Expectation, Message } from '../format/case'
 import { caseIdFor } from '../import/names'
 import { asText } from '../json'
 import { toJson } from '../json-text'
+import { expectationOfCall } from '../judge/accept'
 import { isValid } from '../judge/call-diff'
-import { exactly } from '../matchers/matcher-syntax'
-import { callsOf, type Transcript } from '../runs/transcript'
+import { callsOf, type ToolCall, type Transcript } from '../runs/transcript'
 
 /** What the user said in the playground, and what came of it. */
 export interface ChatTurn {
@@ -37,21 +37,23 @@ export function messagesUpTo(turns: ChatTurn[]): Message[] {
   return turns.flatMap((turn, index) => toMessages(index === turns.length - 1 ? { input: turn.input } : turn))
 }
 
-/** A case that asks what the last turn asked, and expects the valid calls that it got. */
+/** A case that asks what the last turn asked. A turn that never came to an answer says nothing of what to expect. */
 export function caseOfChat(turns: ChatTurn[]): Case {
   const { input, transcript } = turns.at(-1)!
-  const made = transcript ? callsOf(transcript) : []
-  const valid = made.filter((call) => call.tool !== null && isValid(call))
-  const isOrdered = new Set(valid.map((call) => call.turn)).size > 1
-  const calls = valid.map(({ tool, turn, args, error }): ExpectedCall => ({
-    tool: tool!,
-    ...(isOrdered && { step: turn }),
-    args: exactly(args),
-    ...(error !== undefined && { error }),
-  }))
+  const isAnswered =
+    typeof transcript?.answer === 'string' && (!!transcript.answer.trim() || callsOf(transcript).length > 0)
   return {
     id: caseIdFor(input),
     ...(turns.length === 1 ? { input } : { messages: messagesUpTo(turns) }),
-    expect: { calls, ...(valid.length < made.length && { extraCalls: true }) },
+    ...(isAnswered && { expect: expectationOf(callsOf(transcript)) }),
   }
+}
+
+/** The valid calls. One that the user held stays out, since a run would carry it out. */
+function expectationOf(made: ToolCall[]): Expectation {
+  const valid = made.filter((call) => call.tool !== null && isValid(call))
+  const kept = valid.filter((call) => call.write !== 'held')
+  const isOrdered = new Set(kept.map((call) => call.turn)).size > 1
+  const calls = kept.map((call) => ({ ...expectationOfCall(call), ...(isOrdered && { step: call.turn }) }))
+  return { calls, ...(valid.length < made.length && { extraCalls: true }) }
 }

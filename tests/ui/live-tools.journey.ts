@@ -120,8 +120,6 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
   await test.step('run', async () => {
     await expect(button(page, 'Model: lab')).toBeVisible()
     await page.keyboard.press('ControlOrMeta+Enter')
-    await expect(page.getByRole('dialog')).toContainText(/may write or delete.*search/)
-    await button(page, 'Allow the calls').click()
     await expect(page.getByRole('region', { name: 'Cases' }).getByRole('img', { name: 'Passed' })).toBeVisible()
     expect(service.requests.at(-1)).toMatchObject({
       method: 'POST',
@@ -150,6 +148,7 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     for (const [index, message] of ['Find the wall.', 'And near it?'].entries()) {
       await field(page, 'Message').fill(message)
       await page.keyboard.press(index === 0 ? 'Enter' : 'ControlOrMeta+Enter')
+      await button(page, 'Carry it out').click()
       await expect(button(page, 'Save as case')).toHaveCount(index + 1)
     }
     await expect(page.getByRole('log')).toContainText(/search.*"长城".*1\. The Great Wall/s)
@@ -157,6 +156,7 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     await fillEditor(page, 'Description', 'Searches the web for pages.')
     await page.keyboard.press('ControlOrMeta+Enter')
     await expect.poll(() => endpoint.requests.at(-1)!.text).toMatch(/^(?=.*And near it\?)(?=.*for pages)/s)
+    await button(page, 'Carry it out').click()
     await button(page, 'Replay').waitFor()
     await button(page, 'Save as case').last().click()
     await expect(field(page, 'Message 5')).toHaveValue('And near it?')
@@ -171,20 +171,6 @@ test('add a model, build an HTTP tool, chat, save a case, and reopen the run aft
     const { page: again } = await launch({ home, env: NO_OFFER })
     await again.getByRole('region', { name: 'Runs' }).locator('.sidebar-row').first().click()
     await expect(again.getByRole('main')).toContainText(/Run 2.*100%/s)
-    await openInSidebar(again, 'search')
-    await again.getByRole('tab', { name: 'Body' }).click()
-    await field(again, 'URL').fill(`${service.url}/elsewhere`)
-    await button(again, 'Run all').click()
-    await expect(again.getByRole('dialog')).toContainText('Let the model call 1 live tool?')
-    await expectAccessible(again, 'allow-live-tools')
-    await again.keyboard.press('Escape')
-    await field(again, 'URL').fill(`${service.url}/search`)
-    await openInSidebar(again, 'Prompt and settings')
-    await button(again, 'Ask again').scrollIntoViewIfNeeded()
-    await expectAccessible(again, 'settings')
-    await button(again, 'Ask again').click()
-    await button(again, 'Run all').click()
-    await expect(again.getByRole('dialog')).toContainText('Let the model call 1 live tool?')
   })
 })
 

@@ -12,6 +12,7 @@ import {
 export interface RunCommandFlags extends RunFlags, ReportFlags {
   shard?: RunRequest['shard']
   resume?: number | true
+  repeatWrites?: boolean
 }
 
 function shardOf(text: string): RunRequest['shard'] {
@@ -28,6 +29,7 @@ export function registerRun(program: Command): void {
     .option('--variant <name...>', 'the wordings to run (default: base)')
     .option('--shard <i/n>', 'run one of N shares of the cases, for `callsheet merge`', shardOf)
     .addOption(resume)
+    .option('--repeat-writes', 'with --resume: play unfinished trials again even where they already wrote')
   withRecordingFlags(withReportFlags(command)).action(async (dir: string, flags: RunCommandFlags) => {
     process.exitCode = await (await import('../run')).runCommand(dir, flags)
   })

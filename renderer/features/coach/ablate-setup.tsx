@@ -24,7 +24,6 @@ export function AblateSetup(task: Task): ReactElement {
   return (
     <SetupDialog
       task={task}
-      request={request}
       title={`Ablate ${task.tool}`}
       intro="Removes each sentence of the descriptions in turn, and runs the cases without it, to show which sentences earn their tokens."
       run={plan && (() => callSaved('coach.ablate', request))}

@@ -26,7 +26,6 @@ export function ImproveSetup(task: Task): ReactElement {
   return (
     <SetupDialog
       task={task}
-      request={request}
       title={`Improve ${task.tool}`}
       intro="A model reads the failures among half of the cases, and proposes wordings. The best one is then judged on the other half, which it never sees. The tool stays as it is until you adopt the result."
       run={plan && (() => callSaved('coach.improve', { ...request, maxRequests: plan.budget }))}

@@ -6,7 +6,6 @@ import { BUILT_IN_MODELS, defaultsOf, modelIds, modelLabel } from '#shared/forma
 import type { RunRecord } from '#shared/runs/record'
 import { formatNumber } from '#shared/text'
 import { useIsBusy } from '../../state/app'
-import { confirmLiveTask } from '../../state/confirm-live'
 import { openPage } from '../../state/navigation'
 import { currentProject, useProject } from '../../state/project'
 import { currentModels } from '../../state/results'
@@ -24,12 +23,10 @@ interface SetupDialogProps {
   intro: string
   /** Undefined while the task cannot start. */
   run: (() => Promise<RunRecord>) | undefined
-  /** Of a task that runs cases. */
-  request?: AblateRequest
   children: ReactNode
 }
 
-export function SetupDialog({ task, title, intro, run, request, children }: SetupDialogProps): ReactElement {
+export function SetupDialog({ task, title, intro, run, children }: SetupDialogProps): ReactElement {
   const isBusy = useIsBusy()
   const footer = (
     <>
@@ -48,7 +45,7 @@ export function SetupDialog({ task, title, intro, run, request, children }: Setu
       size="medium"
       footer={footer}
       onClose={() => setUp(null)}
-      onSubmit={async () => run && (!request || (await confirmLiveTask(request))) && start(task, run)}
+      onSubmit={() => run && start(task, run)}
     >
       <p className="muted">{intro}</p>
       {children}

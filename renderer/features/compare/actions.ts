@@ -3,7 +3,6 @@ import { planComparison, stillValid } from '#shared/compare/plan'
 import type { CompareRequest } from '#shared/compare/request'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
-import { confirmLiveTask } from '../../state/confirm-live'
 import { currentPage, openPage } from '../../state/navigation'
 import { currentProject, onProjectSwitch, recall, remember } from '../../state/project'
 import { currentModels } from '../../state/results'
@@ -45,7 +44,7 @@ export async function startComparison(
   request: CompareRequest,
   start = (): Promise<RunRecord> => callSaved('compare.start', request),
 ): Promise<void> {
-  if (useSetup.getState().isRunning || !(await confirmLiveTask(request))) return
+  if (useSetup.getState().isRunning) return
   useSetup.setState({ request, isRunning: true, error: null })
   openPage({ kind: 'compare' })
   const isWatching = (): boolean => currentPage().kind === 'compare'

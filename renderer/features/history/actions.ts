@@ -1,4 +1,5 @@
 import { ClipboardCopy, Disc3, FileDown, GitCompareArrows, StepForward, Trash2 } from 'lucide-react'
+import { hasCode } from '#shared/errors'
 import { positiveInteger } from '#shared/format/values'
 import { RECORDING_FILE } from '#shared/history/recording'
 import { REPORT_FORMAT_IDS, REPORT_FORMATS, type ReportFormat } from '#shared/history/report-formats'
@@ -18,7 +19,15 @@ import { pageOfRun, plainRuns, titleOfRun } from './runs'
 export async function resumeRun(record: RunRecord): Promise<void> {
   const cap = record.options.maxRequests
   const maxRequests = cap === undefined ? undefined : await askForCap(record, cap)
-  if (maxRequests !== null) await callSaved('history.resume', { runId: record.id, maxRequests })
+  if (maxRequests === null) return
+  try {
+    await callSaved('history.resume', { runId: record.id, maxRequests })
+  } catch (error) {
+    if (!hasCode(error, 'repeats-writes')) throw error
+    const choices = [{ value: 'repeat', label: 'Resume and repeat them', variant: 'danger' as const }]
+    if (await ask({ title: 'Repeat these writes?', message: error.message, choices }))
+      await callSaved('history.resume', { runId: record.id, maxRequests, repeatWrites: true })
+  }
 }
 
 /** The old cap may be too low for even one more trial. Null where the user cancels. */

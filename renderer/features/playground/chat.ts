@@ -1,9 +1,10 @@
 import { create } from 'zustand'
+import type { WriteQuestion } from '#shared/api/playground'
 import { messageOf } from '#shared/errors'
 import { messagesUpTo, type ChatTurn } from '#shared/playground/chat'
 import type { Exchange } from '#shared/runs/transcript'
-import { confirmLiveChat } from '../../state/confirm-live'
-import { onEvent } from '../../state/engine'
+import { call, onEvent } from '../../state/engine'
+import { showPanel } from '../../state/navigation'
 import { onProjectSwitch, recall, remember } from '../../state/project'
 import { currentModels } from '../../state/results'
 import { callSaved } from '../../state/saving'
@@ -14,13 +15,21 @@ export interface Turn extends ChatTurn {
   failure?: string
 }
 
-export const useChat = create<{ turns: Turn[]; isWaiting: boolean; input: string }>(() => ({
+interface Chat {
+  turns: Turn[]
+  isWaiting: boolean
+  input: string
+  /** The call that the chat waits to hear about. */
+  question?: WriteQuestion & { id: string }
+}
+
+export const useChat = create<Chat>(() => ({
   turns: [],
   isWaiting: false,
   input: '',
 }))
 
-onProjectSwitch(() => useChat.setState({ turns: recall<Turn[]>('chat') ?? [], isWaiting: false, input: '' }))
+onProjectSwitch(() => useChat.setState({ turns: recall<Turn[]>('chat') ?? [], isWaiting: false, input: '' }, true))
 
 function updateLast(change: Partial<Turn>): void {
   useChat.setState(({ turns, isWaiting }) =>
@@ -29,6 +38,16 @@ function updateLast(change: Partial<Turn>): void {
 }
 
 onEvent('chat', ({ transcript }) => updateLast({ transcript }))
+onEvent('write-question', (question) => {
+  useChat.setState({ question })
+  showPanel('playground')
+})
+
+export async function answer(isAllowed: boolean): Promise<void> {
+  const { question } = useChat.getState()
+  useChat.setState({ question: undefined })
+  if (question) await call('playground.answer', { id: question.id, isAllowed })
+}
 
 export function setTurns(turns: Turn[]): void {
   useChat.setState({ turns })
@@ -50,13 +69,12 @@ async function say(input: string, kept: number): Promise<void> {
   } catch (error) {
     updateLast({ failure: messageOf(error) })
   }
-  useChat.setState({ isWaiting: false })
+  useChat.setState({ isWaiting: false, question: undefined })
   setTurns(useChat.getState().turns)
 }
 
 /** Sends what is in the message box. */
 export async function send(): Promise<void> {
-  if (!(await confirmLiveChat())) return
   const { input, turns } = useChat.getState()
   useChat.setState({ input: '' })
   await say(input.trim(), turns.length)
@@ -64,5 +82,5 @@ export async function send(): Promise<void> {
 
 export async function replay(): Promise<void> {
   const { turns } = useChat.getState()
-  if (turns.length > 0 && (await confirmLiveChat())) await say(turns.at(-1)!.input, turns.length - 1)
+  if (turns.length > 0) await say(turns.at(-1)!.input, turns.length - 1)
 }

@@ -25,13 +25,15 @@ import { Exchanges } from '../results/exchanges'
 import { ModelPicker } from '../results/model-picker'
 import { TranscriptView } from '../results/transcript-view'
 import { replay, send, setTurns, useChat, type Turn } from './chat'
+import { WriteQuestionCard } from './write-question'
 
 export function Playground(): ReactElement {
   const turns = useChat((state) => state.turns)
   const isWaiting = useChat((state) => state.isWaiting)
+  const question = useChat((state) => state.question)
   const [model] = useModels()
   const log = useRef<HTMLDivElement>(null)
-  useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [turns])
+  useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [turns, question])
   const clear = (): void => {
     setTurns([])
     toast('The chat was cleared.', { action: { label: 'Undo', run: () => setTurns(turns) } })
@@ -74,19 +76,27 @@ function ChatTurn({ turns, isLast, isWaiting }: { turns: Turn[]; isLast: boolean
   const { input, model, transcript, exchanges, failure } = turns.at(-1)!
   const [showsRaw, setShowsRaw] = useState(false)
   const isBusy = useIsBusy()
+  const question = useChat((state) => state.question)
+  const save = (): void => {
+    const testCase = caseOfChat(turns)
+    addCase(testCase)
+    if (!testCase.expect) toast('This turn came to no answer, so the case expects nothing yet.', { tone: 'warning' })
+  }
   return (
     <div className="stack tight">
       <p className="user-text">{input}</p>
       {transcript && <TranscriptView transcript={transcript} />}
       {failure && <Notice tone="warning">{failure}</Notice>}
-      {isLast && isWaiting ? (
+      {isLast && question ? (
+        <WriteQuestionCard key={question.id} question={question} />
+      ) : isLast && isWaiting ? (
         <p className="row muted small">
           <LoaderCircle className="spin" aria-hidden />
           Waiting for {modelLabel(model)}
         </p>
       ) : (
         <div className="row tight turn-actions">
-          <Button isSmall variant="ghost" icon={MessageSquarePlus} onClick={() => addCase(caseOfChat(turns))}>
+          <Button isSmall variant="ghost" icon={MessageSquarePlus} onClick={save}>
             Save as case
           </Button>
           {isLast && (

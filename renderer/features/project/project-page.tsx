@@ -3,11 +3,8 @@ import type { ReactElement } from 'react'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { today } from '#shared/runs/applied-variant'
-import { idsOf } from '#shared/runs/live-tools'
-import { listNames } from '#shared/text'
 import { runCommand } from '../../app/commands'
 import { CodeEditor } from '../../monaco/code-editor'
-import { setAllowedTools, useAllowedTools } from '../../state/confirm-live'
 import { editSettings } from '../../state/editing'
 import { openPage } from '../../state/navigation'
 import { setTrust } from '../../state/open-project'
@@ -16,7 +13,7 @@ import { Button, IconButton } from '../../ui/button'
 import { Checkbox, Field, NumberInput, Select, TextInput } from '../../ui/fields'
 import { Empty } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
-import { Prose } from '../../ui/text'
+import { ResetSection } from './reset-section'
 
 const COUNTS = [
   { key: 'repeats', label: 'Repeats', hint: 'Trials of each case' },
@@ -29,7 +26,6 @@ export function ProjectPage(): ReactElement {
   const hasTools = useProject((project) => Object.keys(project.tools).length > 0)
   const dir = useProjectStore((state) => state.dir)
   const isTrusted = useProjectStore((state) => state.isTrusted)
-  const allowed = idsOf(useAllowedTools())
   const defaults = defaultsOf(settings)
   const builtIn = defaultsOf({ version: 1 })
   return (
@@ -111,6 +107,7 @@ export function ProjectPage(): ReactElement {
             onChange={(isOn) => editSettings(['defaults', 'firstTurn'], isOn || undefined)}
           />
         </Section>
+        <ResetSection />
         <Section title="Folder">
           <code className="muted prose">{dir}</code>
           <Checkbox
@@ -118,14 +115,6 @@ export function ProjectPage(): ReactElement {
             value={isTrusted}
             onChange={(isOn) => void setTrust(isOn)}
           />
-          {allowed.length > 0 && (
-            <div className="row">
-              <span className="muted grow">
-                <Prose text={`Models may call these live tools unasked: ${listNames(allowed, 20)}.`} />
-              </span>
-              <Button onClick={() => setAllowedTools([])}>Ask again</Button>
-            </div>
-          )}
         </Section>
       </PageBody>
     </>

@@ -4,7 +4,7 @@ import type { CaseResult, JudgedTrial } from '#shared/api/runs'
 import { requestOf, type Case } from '#shared/format/case'
 import { caseEdit } from '#shared/format/edits'
 import { modelLabel } from '#shared/format/settings'
-import { acceptActual, obstacleToAccepting } from '#shared/judge/accept'
+import { acceptActual, obstacleToAccepting, offersAccepting } from '#shared/judge/accept'
 import { useIsBusy } from '../../state/app'
 import { edit } from '../../state/editing'
 import { openPage } from '../../state/navigation'
@@ -63,7 +63,7 @@ function Trials({ testCase, result }: { testCase: Case; result: CaseResult }): R
       <RepeatPicker trials={trials} value={judged} onChange={setPicked} />
       <TrialView
         judged={judged}
-        actions={judged.verdict.status === 'fail' && <Accept testCase={testCase} judged={judged} />}
+        actions={offersAccepting(judged.verdict) && <Accept testCase={testCase} judged={judged} />}
       />
     </>
   )
@@ -71,9 +71,12 @@ function Trials({ testCase, result }: { testCase: Case; result: CaseResult }): R
 
 function Accept({ testCase, judged: { trial, verdict } }: { testCase: Case; judged: JudgedTrial }): ReactElement {
   const obstacle = obstacleToAccepting(testCase, trial.transcript, verdict)
+  const isHeld = verdict.calls.some(
+    ({ actual, isTolerated }) => actual?.write === 'held' && (!isTolerated || verdict.skippedFor),
+  )
   const accept = (): boolean =>
     edit('Accept actual', [caseEdit(currentProject(), testCase.id, acceptActual(testCase, verdict, trial.firstTurn))], {
-      announce: `\`${testCase.id}\` now expects what happened.`,
+      announce: `\`${testCase.id}\` now expects what happened.${isHeld ? ' Its next run carries out the call that was held.' : ''}`,
     })
   return (
     <Button

@@ -19,7 +19,7 @@ const STATES: Record<DiffLine['state'], { icon: LucideIcon; tone: Tone; title: s
 
 /** Expected beside actual, call by call and key by key. `answer` is shown where the case does not check it. */
 export function DiffTable({ verdict, answer }: { verdict: Verdict; answer?: string | null }): ReactNode {
-  if (verdict.status === 'error' || verdict.status === 'skipped') return null
+  if (verdict.status === 'error' || (verdict.status === 'skipped' && !verdict.skippedFor)) return null
   const lines = diffLines(verdict)
   const same = { state: 'same', isTolerated: false } as const
   if (verdict.calls.length === 0) lines.unshift({ ...same, kind: 'call', label: '' })

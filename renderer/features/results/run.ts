@@ -3,7 +3,6 @@ import type { CaseResult } from '#shared/api/runs'
 import { messageOf } from '#shared/errors'
 import type { RunRequest } from '#shared/runs/options'
 import { useApp } from '../../state/app'
-import { confirmLiveRun } from '../../state/confirm-live'
 import { confirmRun } from '../../state/confirm-run'
 import { showPanel, useNavigation } from '../../state/navigation'
 import { onProjectSwitch, useProjectStore } from '../../state/project'
@@ -51,11 +50,8 @@ export async function runCases(cases?: string[], replay?: string): Promise<void>
   showPanel('results')
   useRun.setState({ failure: null, ...(cases?.length === 1 && { expanded: cases[0] }) })
   try {
-    const choice = await confirmLiveRun(request)
-    if (!choice) return
-    useRun.setState(({ options }) => ({ options: { ...options, ...choice } }))
-    if (!replay && !(await confirmRun({ ...request, ...choice }))) return
-    const { stopReason } = await callSaved('run.start', { ...request, ...choice })
+    if (!replay && !(await confirmRun(request))) return
+    const { stopReason } = await callSaved('run.start', request)
     useRun.setState({ failure: stopReason })
   } catch (error) {
     useRun.setState({ failure: messageOf(error) })

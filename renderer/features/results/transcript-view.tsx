@@ -8,7 +8,7 @@ import { clip, count, formatDuration, listNames } from '#shared/text'
 import { openPage } from '../../state/navigation'
 import { IconButton } from '../../ui/button'
 import { Notice } from '../../ui/notice'
-import { Prose } from '../../ui/text'
+import { Badge, Prose } from '../../ui/text'
 import { saveAsFixture } from '../bodies/save-fixture'
 
 const LONGEST_TEXT = 4000
@@ -35,7 +35,7 @@ export function TranscriptView({ transcript, caseId }: { transcript: Transcript;
           ))}
         </Fragment>
       ))}
-      {ending === 'endpoint-error' && <Notice tone="warning">{reason}</Notice>}
+      {(ending === 'endpoint-error' || ending === 'setup-error') && <Notice tone="warning">{reason}</Notice>}
       {ending === 'max-steps' && <Notice>It was still calling tools in its last allowed turn.</Notice>}
       {ending === 'truncated' && <Notice>The reply hit its token limit.</Notice>}
     </div>
@@ -43,7 +43,8 @@ export function TranscriptView({ transcript, caseId }: { transcript: Transcript;
 }
 
 function Call({ call, caseId }: { call: ToolCall; caseId?: string }): ReactElement {
-  const { name, tool, args, malformed, result, error, durationMs } = call
+  const { name, tool, args, malformed, result, error, durationMs, write } = call
+  const isFailure = error !== undefined && write !== 'held'
   const outcome = error ?? (result === undefined ? undefined : asText(result))
   return (
     <div className="made-call">
@@ -59,6 +60,11 @@ function Call({ call, caseId }: { call: ToolCall; caseId?: string }): ReactEleme
           {name}
         </button>
         <span className="grow" />
+        {write === 'held' && (
+          <Badge tone="warning" title="It may write, and was not carried out">
+            Held
+          </Badge>
+        )}
         {durationMs !== undefined && <span className="muted small">{formatDuration(durationMs)}</span>}
         {durationMs !== undefined && tool !== null && (
           <IconButton isSmall icon={Pin} label="Save as fixture" onClick={() => saveAsFixture(tool, call, caseId)} />
@@ -66,10 +72,10 @@ function Call({ call, caseId }: { call: ToolCall; caseId?: string }): ReactEleme
       </div>
       <pre>{clip(malformed ?? toJson(args), LONGEST_TEXT)}</pre>
       {outcome !== undefined && (
-        <div className="made-outcome" data-tone={error === undefined ? 'neutral' : 'danger'}>
+        <div className="made-outcome" data-tone={isFailure ? 'danger' : 'neutral'}>
           <CornerDownRight aria-hidden />
           <pre>
-            {error !== undefined && <strong>Error: </strong>}
+            {isFailure && <strong>Error: </strong>}
             {clip(outcome, LONGEST_TEXT)}
           </pre>
         </div>

@@ -36,7 +36,9 @@ export function TrialView({ judged, actions }: { judged: JudgedTrial; actions?: 
     <div className="stack trial">
       {finding && <FindingCard finding={finding} model={trial.model} actions={actions} />}
       {!finding && verdict.status !== 'pass' && (
-        <Notice tone={verdict.status === 'error' ? 'warning' : 'neutral'}>{verdict.message}</Notice>
+        <Notice tone={verdict.status === 'error' ? 'warning' : 'neutral'} actions={actions}>
+          {verdict.message}
+        </Notice>
       )}
       {repairs.length > 0 && (
         <Notice

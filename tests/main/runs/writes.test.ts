@@ -1,9 +1,19 @@
+import { once } from 'node:events'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { runAblation } from '#main/coach/ablate'
+import { runImprovement } from '#main/coach/improve'
+import { runComparison } from '#main/compare/compare'
+import { saveRecording } from '#main/history/recording'
 import { StoredRun } from '#main/history/stored-run'
+import { ablationHeadline } from '#shared/coach/ablation'
+import { trimmable } from '#shared/coach/trim'
+import { headline } from '#shared/compare/phrases'
 import { HELD_MESSAGE } from '#shared/judge/expected-writes'
-import { runProject } from '../../support/engine'
+import { cli, spawnCli } from '../../support/cli'
+import { GENERAL_FIX, orderTool, parcelCases, orderCases, startShop } from '../../support/coach'
+import { openWorkspace, runProject } from '../../support/engine'
 import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
-import { tempProject } from '../../support/project'
+import { tempProject, writeFiles } from '../../support/project'
 import { startModel, startServer } from '../../support/server'
 
 const parameters = { type: 'object', properties: { id: { type: 'integer' }, note: { type: 'string' } } }
@@ -152,5 +162,77 @@ describe('reset', () => {
     const { record, trial } = await runProject(dir, { repeats: 3 })
     expect([trial.status, record.summary.failed, deleted()]).toEqual(['error', 0, []])
     expect(record.stopReason).toMatch(/`reset` failed.*code 3\. no login \[DB_PASSWORD\]/)
+  })
+})
+
+test('a replay holds the same calls, and plays a recorded one without sending it', async () => {
+  const model = await startModel(
+    [
+      ['remove', { id: 1 }],
+      ['remove', { id: 2 }],
+    ],
+    'Done.',
+  )
+  onTestFinished(model.close)
+  const { dir, deleted } = await shop([{ expect: calls(remove(2)) }, {}], {}, model.settings())
+  const { workspace, record, trials } = await runProject(dir)
+  saveRecording(new StoredRun(workspace.history, record.id), workspace.project, dir, 'r.jsonl')
+  const replay = async () =>
+    (await runProject(dir, { replay: 'r.jsonl' })).trials.map(({ cause, status }) => cause ?? status)
+  expect(trials.map(({ cause, status }) => cause ?? status)).toEqual(['extra-call', 'skipped'])
+  expect(await replay()).toEqual(['extra-call', 'skipped'])
+  writeFiles(dir, { 'cases/all.yaml': [{ id: 'c0', input: 'Orders 1 and 2', expect: calls() }] })
+  expect([await replay(), deleted()]).toEqual([['extra-call'], [2]])
+})
+
+test('resuming repeats the write of a killed trial only when told to', async () => {
+  let child
+  const api = await startServer((_, __, index) => (index === 0 ? void child.kill('SIGKILL') : { ok: true }))
+  onTestFinished(api.close)
+  const { dir } = await shop(
+    { expect: calls(remove(1)), script: [calls(remove(1)), DONE] },
+    { 'tools/remove.yaml': { parameters, http: { method: 'DELETE', url: api.url } } },
+  )
+  await once((child = spawnCli(['run', dir])), 'close')
+  const refused = await cli(['run', dir, '--resume'])
+  expect([refused.code, api.requests.length]).toEqual([2, 1])
+  expect(refused.stderr).toMatch(/remove \{"id":1\}.*c0.*--repeat-writes/s)
+  expect([(await cli(['run', dir, '--resume', '--repeat-writes'])).code, api.requests.length]).toEqual([0, 2])
+})
+
+describe('trials that wrote', () => {
+  const control = { signal: new AbortController().signal }
+  async function writingShop(description, hasReset = false) {
+    const api = await startServer(() => ({ ok: true }))
+    onTestFinished(api.close)
+    const { dir, server, prompts } = await startShop({
+      cases: [...parcelCases(12), ...orderCases(2)],
+      files: {
+        'tools/find_order.yaml': { ...orderTool(description), http: { method: 'POST', url: api.url } },
+        'variants/fixed.yaml': { tools: { find_order: { description: GENERAL_FIX } } },
+      },
+    })
+    onTestFinished(server.close)
+    writeFiles(dir, { 'callsheet.yaml': { ...server.settings(), ...(hasReset && { reset: { command: 'exit 0' } }) } })
+    return { workspace: openWorkspace(dir), prompts }
+  }
+
+  test.each([
+    [false, 'unclear', /No verdict.*`find_order`.*no `reset`/],
+    [true, 'better', /is better/],
+  ])('give a comparison a winner only with a reset: %s', async (hasReset, verdict, words) => {
+    const { workspace } = await writingShop('Looks up an order.', hasReset)
+    const [comparison] = (await runComparison(workspace, { variants: ['fixed'] }, control)).report.comparisons
+    expect([comparison.verdict, headline(comparison)]).toEqual([verdict, expect.stringMatching(words)])
+  })
+
+  test('are no evidence for an ablation or for Improve', async () => {
+    const { workspace, prompts } = await writingShop(GENERAL_FIX)
+    const { report } = await runAblation(workspace, { tool: 'find_order' }, control)
+    expect([report.sentences.filter(({ verdict }) => verdict !== 'unclear'), trimmable(report)]).toEqual([[], []])
+    expect(ablationHeadline(report)).toContain('no `reset`')
+    const improved = await runImprovement(workspace, { tool: 'find_order' }, control)
+    expect([improved.report.outcome, prompts]).toEqual(['incomplete', []])
+    expect(improved.record.stopReason).toContain('no `reset`')
   })
 })
