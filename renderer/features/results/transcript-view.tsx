@@ -23,13 +23,14 @@ export function TranscriptView({ transcript, caseId }: { transcript: Transcript;
           <Prose text={`It first picked ${listNames(routing.categories) || 'no category'}.`} />
         </p>
       )}
-      {turns.map(({ text, calls, durationMs, usage }, index) => (
+      {turns.map(({ text, calls, durationMs, usage, unparsedCall }, index) => (
         <Fragment key={index}>
           <p className="turn-figures muted">
             Turn {index + 1} · {formatDuration(durationMs)}
             {usage && ` · ${count(usage.input + usage.output, 'token')}`}
           </p>
           {text && <p className="model-text">{clip(text, LONGEST_TEXT)}</p>}
+          {unparsedCall && <Notice>{`The server could not read the model’s call: ${unparsedCall}`}</Notice>}
           {calls.map((call) => (
             <Call key={call.id} call={call} caseId={caseId} />
           ))}
