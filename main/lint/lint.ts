@@ -1,5 +1,6 @@
 import { toolEdit, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
+import { toJson } from '#shared/json-text'
 import { applyFix, isTurnedOff, type Finding } from '#shared/lint/finding'
 import { lintDefinitions } from '#shared/lint/linter'
 import { referenceEdits } from '#shared/refactor/references'
@@ -7,26 +8,32 @@ import type { History } from '../history/history'
 import { GuardedLinter } from './guarded'
 import { LastRunLinter } from './last-run'
 
-/** Bounds the work where one fix would undo another. */
-const MOST_FIXES_OF_A_TOOL = 200
-
 /** Every finding that is not turned off. */
 export function lintProject(project: Project, history?: History, guarded = new GuardedLinter()): Finding[] {
   const steps = [...guarded.lint(project), ...(history ? new LastRunLinter(history).lint(project) : [])]
   return [...lintDefinitions(project), ...steps.flat()].filter((finding) => !isTurnedOff(project, finding))
 }
 
-/** Applies every quick fix. A fix is made for the tool as it was, so each round takes one for each tool. */
+/**
+ * Applies the quick fixes that are listed now, and none that they bring to light. A fix is made for the tool as it was,
+ * so each round lints again, and takes one for each tool.
+ */
 export function fixProject(project: Project): { edits: Edit[]; fixed: number } {
   let { tools } = project
   let fixed = 0
   const guarded = new GuardedLinter()
-  for (let round = 0; round < MOST_FIXES_OF_A_TOOL; round++) {
-    const fixable = lintProject({ ...project, tools, suites: {} }, undefined, guarded).filter(({ fix }) => fix)
-    const next = new Map(fixable.map(({ tool, fix }) => [tool!, applyFix(tools[tool!]!, fix!)]))
-    if (next.size === 0) break
+  const fixable = (): Finding[] =>
+    lintProject({ ...project, tools, suites: {} }, undefined, guarded).filter(({ fix }) => fix)
+  const keyOf = ({ tool, path, message }: Finding): string => toJson([tool, path, message])
+  const listed = new Map<string, number>()
+  for (const key of fixable().map(keyOf)) listed.set(key, (listed.get(key) ?? 0) + 1)
+  for (;;) {
+    const due = fixable().filter((finding) => listed.get(keyOf(finding)))
+    if (due.length === 0) break
+    const next = new Map(due.map((finding) => [finding.tool!, finding]))
+    for (const key of Array.from(next.values(), keyOf)) listed.set(key, listed.get(key)! - 1)
     fixed += next.size
-    tools = { ...tools, ...Object.fromEntries(next) }
+    tools = { ...tools, ...Object.fromEntries(Array.from(next, ([id, { fix }]) => [id, applyFix(tools[id]!, fix!)])) }
   }
   const changed = Object.entries(tools).filter(([id, tool]) => tool !== project.tools[id])
   const changes = changed.map(([id, { name = id }]) => ({ id, newId: id, newName: name, moves: [] }))

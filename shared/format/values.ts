@@ -27,6 +27,7 @@ export const LINT_PROVIDERS = [
   'anthropic',
   'anthropic-strict',
   'gemini',
+  'kimi',
   'mcp',
   'ollama',
   'llama.cpp',

@@ -17,6 +17,7 @@ import { targetsOf, type Target } from './targets'
 
 const MOST_TOOLS = [
   { target: 'openai', provider: 'OpenAI', limit: 128, severity: 'warning' },
+  { target: 'anthropic-strict', provider: 'Anthropic’s strict mode', limit: 20, severity: 'error' },
   { target: 'gemini', provider: 'Gemini', limit: 512, severity: 'error' },
 ] as const
 
@@ -47,6 +48,15 @@ export function lintDefinitions(project: Project): Finding[] {
   )
   const expected = new Set(suites.flatMap((suite) => [...suite.expected]))
 
+  // A fix must not give two tools one name.
+  const claimed = new Set(names)
+  const withoutTakenName = (finding: Finding): Finding => {
+    if (finding.rule !== 'tool-name' || !finding.fix) return finding
+    const name = String(finding.fix.changes[0]!.value)
+    if (claimed.has(name)) return { ...finding, fix: undefined }
+    claimed.add(name)
+    return finding
+  }
   const ofTools = tools.flatMap(({ findings, suspicions, gist: { id } }) => {
     const remarks: Remark[] = []
     const lookalike = lookalikes.get(id)
@@ -56,7 +66,7 @@ export function lintDefinitions(project: Project): Finding[] {
     }
     if (!expected.has(id)) remarks.push({ rule: 'untested-tool', path: [], message: 'No case expects this tool.' })
     const confirmed = suspicions.filter(({ name }) => !names.has(name)).map(({ finding }) => finding)
-    return [...findings, ...confirmed, ...findingsOf(remarks, { tool: id })]
+    return [...findings.map(withoutTakenName), ...confirmed, ...findingsOf(remarks, { tool: id })]
   })
   const mostOffered = offersAll ? tools.length : Math.max(...suites.map((suite) => suite.mostOffered))
   return [...findingsOf(checkProject(project, targets, suites, mostOffered)), ...ofTools]

@@ -35,6 +35,9 @@ export const EXAMPLE =
 
 const LIST_OPENER =
   /\b(?:one of(?: the following)?|either|(?:can|could|must|should|may) (?:only )?be(?: either| one of)?|(?:possible|allowed|valid|accepted|acceptable|supported|available) \w+(?: are| is|(?=:))|(?:options|choices|values)(?: are|(?=:))|choose (?:from|between))\b:?\s*|(?:可选值?|可选项|取值|只能|必须|支持)(?:范围)?(?:为|是|有|填)?[:：]?\s*/gi
+/** Before an opener, these make its list one of forbidden values or of examples. */
+const NOT_THE_ONLY_ONES =
+  /(?:(?:\b(?:not|never|cannot|except|but|than|also|e\.g\.|for example)|n't)[,:]?(?: be)? |不|例如|比如|也|还)$/i
 const QUOTED = /^(?:'([^'\n]{1,40})'|"([^"\n]{1,40})"|`([^`\n]{1,40})`|[“‘「]([^”’」\n]{1,40})[”’」])/
 const BARE = /^(?:(?![或和])[\p{L}\p{N}_+-]){1,24}/u
 const GLOSS = /^\s*(?:\([^()]{1,60}\)|（[^（）]{1,60}）)/
@@ -45,6 +48,7 @@ const OPEN_ENDED = /^(?:etc|others?|more|so|any|.*等)$/i
 /** The values that a text gives as the only ones: "one of a, b or c", "可选值：甲、乙". A list of examples is none. */
 export function listedValues(text: string): Mention[] {
   for (const { 0: opener, index } of text.matchAll(LIST_OPENER)) {
+    if (NOT_THE_ONLY_ONES.test(text.slice(Math.max(0, index - 30), index))) continue
     const values = readList(text, index + opener.length + (/^[[(]/.test(text.slice(index + opener.length)) ? 1 : 0))
     if (values.length > 1) return values
   }

@@ -39,13 +39,14 @@ const CATALOGUE = {
 
   'tool-name': ['error', 'A provider that refuses one name refuses the whole request.'],
   'too-many-tools': ['warning', 'A provider refuses a request with more tools than its limit.'],
-  'array-without-items': ['warning', 'OpenAI has refused arrays that do not say what they hold.'],
+  'array-without-items': ['warning', 'OpenAI and Gemini have refused arrays that do not say what they hold.'],
   'long-description': ['warning', 'OpenAI has refused descriptions of more than 1,024 characters.'],
   'strict-schema': ['error', 'With `strict: true`, a provider takes only a part of JSON Schema.'],
   'root-union': ['warning', 'Anthropic takes no union at the root of a schema.'],
   'property-name': ['warning', 'Anthropic has refused such names of parameters.'],
-  'unsupported-keyword': ['warning', 'Gemini’s own schema lacks this keyword, so it may be refused or ignored.'],
-  'dropped-keyword': ['warning', 'Ollama drops bounds, defaults, formats and patterns before the model sees them.'],
+  'unsupported-keyword': ['warning', 'Gemini’s own schema lacks this, so it may be refused or ignored.'],
+  'unsupported-reference': ['warning', 'Kimi has refused any `$ref` but a bare one into `$defs`.'],
+  'dropped-keyword': ['warning', 'Ollama passes on only the type, description, enum and parts of a parameter.'],
   'unsupported-pattern': ['warning', 'llama.cpp turns a pattern into a grammar, and may refuse this one.'],
 
   'untested-tool': ['hint', 'No run can show that a change of wording broke this tool.'],

@@ -20,6 +20,7 @@ function targetsOfModel(id: string, { provider, baseUrl, model, strict }: ModelS
   if (/llama[._-]?(cpp|server)|(localhost|127\.0\.0\.1):8080\b/i.test(clues) || /\.gguf$/i.test(model))
     return ['llama.cpp']
   if (/googleapis\.com/.test(clues) || /\bgemini\b/i.test(model)) return ['gemini']
+  if (/moonshot\.(ai|cn)|kimi\.(com|ai)/.test(clues) || /\b(kimi|moonshot)/i.test(model)) return ['kimi']
   if (strict) return ['openai-strict']
   return /openai\.(azure\.)?com/.test(clues) || /\bgpt-\d/.test(model) || provider === 'openai-responses'
     ? ['openai']

@@ -1,6 +1,6 @@
 import { alternativesOf, type Case } from '../../format/case'
 import type { JsonObject } from '../../json'
-import { whyUnsatisfiable } from '../../judge/satisfiable'
+import { whyParameterIsUnknown, whyUnsatisfiable } from '../../judge/satisfiable'
 import type { Remark } from '../finding'
 
 /** Calls that no valid arguments can meet. This applies users' patterns, so it needs a deadline. */

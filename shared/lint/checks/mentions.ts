@@ -3,6 +3,7 @@ import { asText } from '../../json'
 import { sentencesOf, type TextRange } from '../../language/sentences'
 import { setting, type Remark } from '../finding'
 import { replaced, spaced } from '../prose'
+import { parameterMeantBy } from '../spelling'
 import { descriptionsOf, type Subject } from '../subject'
 
 const NAME = '[A-Za-z_]\\w{0,63}'
@@ -43,22 +44,21 @@ export function* checkMentions(subject: Subject): Generator<Suspicion> {
         if (known.has(name) || seen.has(name)) continue
         const start = match.index + match[0].lastIndexOf(name)
         const range: TextRange = [start, start + name.length]
-        const meant = names.find((other) => isNearlyTheSame(name, other))
+        const { meant, isCertain } = parameterMeantBy(name, [...new Set(names)])
         if (pattern === LOOKS_LIKE_CODE && !/^ (?:parameter|argument)/.test(text.slice(range[1]))) {
           const sentence = sentencesOf(text).find((other) => other.range[1] > start)
-          if (!meant || ABOUT_THE_RESULT.test(sentence?.text ?? '')) continue
+          const isNearMiss = meant !== undefined || names.some((other) => isNearlyTheSame(name, other))
+          if (!isNearMiss || ABOUT_THE_RESULT.test(sentence?.text ?? '')) continue
         }
         seen.add(name)
         const message = `There is no parameter \`${name}\`.${meant ? ` Did you mean \`${meant}\`?` : ''}`
-        const fix = meant ? setting(`Write \`${meant}\``, path, replaced(text, range, meant)) : undefined
+        const fix = isCertain ? setting(`Write \`${meant}\``, path, replaced(text, range, meant!)) : undefined
         yield { name, remark: { rule: 'unknown-parameter', path, range, message, fix } }
       }
     }
   }
 }
 
-/** `cityName` or `city_name` for `city`, `unit` for `units`, `locaton` for `location`. */
 function isNearlyTheSame(mentioned: string, actual: string): boolean {
-  const [left, right] = [spaced(mentioned), spaced(actual)]
-  return distance(left, right) <= Math.min(2, right.length / 4) || left === `${right} name` || right === `${left} name`
+  return distance(spaced(mentioned), spaced(actual)) <= Math.min(2, actual.length / 4)
 }

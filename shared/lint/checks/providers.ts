@@ -1,11 +1,11 @@
 import { toToolName } from '../../import/names'
-import { asText, type Json } from '../../json'
-import { isChinese } from '../../language/terms'
-import { count, listNames } from '../../text'
+import { valueAt, type JsonObject, type Path } from '../../json'
+import { count } from '../../text'
 import { setting, type Remark } from '../finding'
-import { withSentence } from '../prose'
-import type { Parameter, Subject } from '../subject'
+import type { Subject } from '../subject'
 import type { Target } from '../targets'
+import { constAsEnum } from './keywords'
+import { checkOllama } from './ollama'
 import { checkAnthropicStrict, checkOpenAiStrict } from './strict'
 
 const PORTABLE_NAME = /^[A-Za-z_][\w-]{0,63}$/
@@ -23,6 +23,7 @@ const CHECKS: Partial<Record<Target, (subject: Subject) => Iterable<Remark>>> = 
   anthropic: checkAnthropic,
   'anthropic-strict': checkAnthropicStrict,
   gemini: checkGemini,
+  kimi: checkKimi,
   ollama: checkOllama,
   'llama.cpp': checkLlamaCpp,
 }
@@ -30,6 +31,7 @@ const CHECKS: Partial<Record<Target, (subject: Subject) => Iterable<Remark>>> = 
 /** The rules of each provider that the project uses. */
 export function* checkProviders(subject: Subject, targets: Set<Target>): Generator<Remark> {
   yield* checkName(subject.name, targets)
+  if (targets.has('openai') || targets.has('gemini')) yield* checkArrays(subject)
   for (const target of targets) yield* CHECKS[target]?.(subject) ?? []
 }
 
@@ -48,7 +50,14 @@ function* checkName(name: string, targets: Set<Target>): Generator<Remark> {
   }
 }
 
-function* checkOpenAi({ description, places }: Subject): Generator<Remark> {
+function* checkArrays({ places }: Subject): Generator<Remark> {
+  for (const { node, path, label } of places) {
+    if ([node.type].flat().includes('array') && node.items === undefined)
+      yield { rule: 'array-without-items', path, message: `${label} is an array with no \`items\`.` }
+  }
+}
+
+function* checkOpenAi({ description }: Subject): Generator<Remark> {
   if (description.length > LONGEST_OPENAI_DESCRIPTION) {
     yield {
       rule: 'long-description',
@@ -56,10 +65,6 @@ function* checkOpenAi({ description, places }: Subject): Generator<Remark> {
       range: [LONGEST_OPENAI_DESCRIPTION, description.length],
       message: `The description has ${count(description.length, 'character')}.`,
     }
-  }
-  for (const { node, path, label } of places) {
-    if ([node.type].flat().includes('array') && node.items === undefined)
-      yield { rule: 'array-without-items', path, message: `${label} is an array with no \`items\`.` }
   }
 }
 
@@ -75,57 +80,53 @@ function* checkAnthropic({ parameters, allParameters }: Subject): Generator<Rema
 }
 
 function* checkGemini({ places }: Subject): Generator<Remark> {
+  const rule = 'unsupported-keyword'
+  for (const place of places) {
+    const { node, path, label } = place
+    for (const keyword of ['$ref', 'const', 'oneOf', 'exclusiveMinimum', 'exclusiveMaximum'].filter(
+      (key) => key in node,
+    )) {
+      const fix = keyword === 'const' ? constAsEnum(place) : undefined
+      yield { rule, path: [...path, keyword], message: `${label} uses \`${keyword}\`.`, fix }
+    }
+    if (Array.isArray(node.type))
+      yield { rule, path: [...path, 'type'], message: `${label} has a list of types. Give one, or use \`anyOf\`.` }
+    else if (node.type !== undefined && node.type !== 'object' && (node.properties ?? node.required))
+      yield { rule, path: [...path, 'type'], message: `${label} has \`properties\` or \`required\`, and is no object.` }
+    for (const at of booleanSchemasIn(node))
+      yield {
+        rule,
+        path: [...path, ...at],
+        message: `${label} has \`true\` or \`false\` in place of a schema, at \`${at.join('.')}\`.`,
+      }
+  }
+}
+
+function booleanSchemasIn(node: JsonObject): Path[] {
+  const inside = (keyword: string): Path[] =>
+    Object.keys(node[keyword] ?? {}).map((key) => [keyword, Array.isArray(node[keyword]) ? Number(key) : key])
+  return [['items'], ...['properties', 'anyOf', '$defs'].flatMap(inside)].filter(
+    (at) => typeof valueAt(node, at) === 'boolean',
+  )
+}
+
+function* checkKimi({ places }: Subject): Generator<Remark> {
+  const rule = 'unsupported-reference'
   for (const { node, path, label } of places) {
-    for (const keyword of ['$ref', 'const', 'oneOf', 'exclusiveMinimum', 'exclusiveMaximum']) {
-      if (!(keyword in node)) continue
-      const at = [...path, keyword]
-      const changes = [{ path: at }, { path: [...path, 'enum'], value: [node.const!] }]
-      const fix = keyword === 'const' && !node.enum ? { title: 'Write it as an enum of one', changes } : undefined
-      yield { rule: 'unsupported-keyword', path: at, message: `${label} uses \`${keyword}\`.`, fix }
-    }
+    if (typeof node.$ref !== 'string') continue
+    if (!node.$ref.startsWith('#/$defs/'))
+      yield {
+        rule,
+        path: [...path, '$ref'],
+        message: `${label} refers to \`${node.$ref}\`. Move that schema into \`$defs\`.`,
+      }
+    if (node.type !== undefined)
+      yield {
+        rule,
+        path: [...path, 'type'],
+        message: `${label} has a \`type\` beside its \`$ref\`. Keep it only in the schema referred to.`,
+      }
   }
-}
-
-/** How to say each keyword that Ollama drops, in English and in Chinese. */
-const DROPPED = {
-  minimum: ['At least', '最小为'],
-  maximum: ['At most', '最大为'],
-  exclusiveMinimum: ['More than', '大于'],
-  exclusiveMaximum: ['Less than', '小于'],
-  default: ['Defaults to', '默认为'],
-  format: ['Format:', '格式：'],
-  pattern: ['Must match', '须匹配'],
-} as const
-
-function* checkOllama({ allParameters, description: toolDescription }: Subject): Generator<Remark> {
-  for (const parameter of allParameters) {
-    const { node, path, label, description } = parameter
-    const unsaid = Object.entries(DROPPED).filter(([key]) => key in node && !isSaid(parameter, key, node[key]!))
-    if (unsaid.length === 0) continue
-    const inChinese = isChinese(description || toolDescription)
-    const sentences = unsaid.map(([key, [english, chinese]]) =>
-      inChinese ? `${chinese} ${asText(node[key]!)}。` : `${english} ${asText(node[key]!)}.`,
-    )
-    const at = [...path, 'description']
-    yield {
-      rule: 'dropped-keyword',
-      path: at,
-      message: `On Ollama, the model never sees the ${listNames(unsaid.map(([key]) => key))} of ${label}.`,
-      fix: setting('Say it in the description', at, sentences.reduce(withSentence, description)),
-    }
-  }
-}
-
-function isSaid({ description }: Parameter, keyword: string, value: Json): boolean {
-  if (typeof value === 'number')
-    return (
-      description
-        .match(/(?<!\d)-?\d+(\.\d+)?/g)
-        ?.map(Number)
-        .includes(value) ?? false
-    )
-  if (keyword === 'default') return value === null || value === '' || /default|默认/i.test(description)
-  return description.includes(asText(value)) || /format|YYYY|such as|e\.g\.|格式|例如/i.test(description)
 }
 
 function* checkLlamaCpp({ places }: Subject): Generator<Remark> {

@@ -1,8 +1,9 @@
-import { asText, parseJson, type Json, type JsonObject, type Path } from '../../json'
+import { asText, parseJson, valueAt, type Json, type JsonObject, type Path } from '../../json'
 import { schemaProblems } from '../../schema/problems'
 import { validateArguments } from '../../schema/validate'
 import { quote } from '../../text'
 import { setting, type Remark } from '../finding'
+import { onlyOne } from '../spelling'
 import type { Place, Subject } from '../subject'
 
 /** Validates defaults and examples by their own schemas. This applies users' patterns, so it needs a deadline. */
@@ -11,7 +12,8 @@ export function* checkSampleValues({ parameters, places }: Subject): Generator<R
   for (const place of places) {
     const { default: fallback, example, examples } = place.node
     const samples: [Path, Json | undefined][] = [
-      [['default'], fallback],
+      // Python's `name: str = None` comes out so, and means only that the parameter may be left out.
+      [['default'], fallback === null && !isRequired(parameters, place) ? undefined : fallback],
       [['example'], example],
       ...(Array.isArray(examples) ? examples : []).map((value, index): [Path, Json] => [['examples', index], value]),
     ]
@@ -38,6 +40,11 @@ export function* checkSampleValues({ parameters, places }: Subject): Generator<R
   }
 }
 
+function isRequired(root: JsonObject, { path }: Place): boolean {
+  const required = valueAt(root, [...path.slice(1, -2), 'required'])
+  return path.at(-2) === 'properties' && Array.isArray(required) && required.includes(path.at(-1)!)
+}
+
 function complainer(root: JsonObject, { node, path, label }: Place): (value: Json) => string | undefined {
   if (path.length === 1) return (value) => validateArguments(root, value)[0]?.message
   // An item has its list's label, and must not take the list's place.
@@ -53,8 +60,9 @@ function respellings(value: Json, { node }: Place): Json[] {
   const text = String(value)
   const members = Array.isArray(node.enum) ? node.enum : []
   const parsed = parseJson(text.toLowerCase())
+  const member = onlyOne(members.filter((other) => asText(other).toLowerCase() === text.toLowerCase()))
   return [
-    ...members.filter((member) => asText(member).toLowerCase() === text.toLowerCase()),
+    ...(member === undefined ? [] : [member]),
     ...(parsed === undefined || typeof parsed === 'object' ? [] : [parsed]),
     text,
   ]

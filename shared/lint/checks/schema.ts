@@ -1,12 +1,12 @@
-import { distance } from 'fastest-levenshtein'
-import { isNumeric, isObject, mapKeys, own, valueAt, type Json, type JsonObject, type Path } from '../../json'
+import { isNumeric, isObject, own, valueAt, type Json, type JsonObject, type Path } from '../../json'
 import { cursorAt, propertiesOf } from '../../schema/navigate'
 import { JSON_TYPES, schemaProblems } from '../../schema/problems'
 import { typeName } from '../../schema/validate'
 import { quote } from '../../text'
 import { setting, type QuickFix, type Remark } from '../finding'
-import { spaced } from '../prose'
+import { parameterMeantBy } from '../spelling'
 import { isCondition, readPath, type Place, type Subject } from '../subject'
+import { misspeltKeywords } from './keywords'
 
 const FOREIGN_TYPES: Record<string, string> = {
   str: 'string',
@@ -19,8 +19,6 @@ const FOREIGN_TYPES: Record<string, string> = {
   tuple: 'array',
   dict: 'object',
 }
-const COMMON_KEYWORDS = `type description properties required items enum default examples format pattern minimum maximum
-  minLength maxLength minItems maxItems uniqueItems additionalProperties anyOf oneOf allOf`.split(/\s+/)
 const BOUNDS = [
   ['minimum', 'maximum'],
   ['minLength', 'maxLength'],
@@ -54,22 +52,6 @@ function repairOf(root: JsonObject, path: Path): QuickFix | undefined {
   const type = own(FOREIGN_TYPES, value.toLowerCase()) ?? JSON_TYPES.find((name) => name === value.toLowerCase())
   const isAllowed = type && (path.length > 1 || type === 'object')
   return isAllowed ? setting(`Write \`${type}\``, ['parameters', ...path], type) : undefined
-}
-
-function* misspeltKeywords({ node, path }: Place): Generator<Remark> {
-  for (const key of Object.keys(node)) {
-    // `example` is OpenAPI's own keyword, and `$` starts those of JSON Schema's core.
-    if (COMMON_KEYWORDS.includes(key) || key === 'example' || key.startsWith('$')) continue
-    const meant = COMMON_KEYWORDS.find((keyword) => distance(spaced(key), spaced(keyword)) <= (key.length > 7 ? 2 : 1))
-    if (!meant) continue
-    const renamed = mapKeys(node, (other) => (other === key ? meant : other))
-    yield {
-      rule: 'misspelt-keyword',
-      path: [...path, key],
-      message: `\`${key}\` is not a keyword. Did you mean \`${meant}\`?`,
-      fix: meant in node ? undefined : setting(`Write \`${meant}\``, path, renamed),
-    }
-  }
 }
 
 function* impossibleValues({ node, path, label }: Place): Generator<Remark> {
@@ -107,14 +89,15 @@ function* undefinedRequired({ node, path }: Place, root: JsonObject): Generator<
   for (const [index, key] of required.entries()) {
     if (typeof key !== 'string' || defined.includes(key)) continue
     const at = [...path, 'required', index]
-    const meant = defined.find(
-      (name) => !required.includes(name) && distance(spaced(name), spaced(key)) <= Math.min(2, key.length / 4),
+    const { meant, isCertain } = parameterMeantBy(
+      key,
+      defined.filter((name) => !required.includes(name)),
     )
     yield {
       rule: 'undefined-required',
       path: at,
-      message: `\`${key}\` is required, and is not among the properties.`,
-      fix: meant === undefined ? undefined : setting(`Require \`${meant}\` instead`, at, meant),
+      message: `\`${key}\` is required, and is not among the properties.${meant ? ` Did you mean \`${meant}\`?` : ''}`,
+      fix: isCertain ? setting(`Require \`${meant}\` instead`, at, meant) : undefined,
     }
   }
 }

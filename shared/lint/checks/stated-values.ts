@@ -2,6 +2,7 @@ import { asText, isObject, valueAt, type Json } from '../../json'
 import { listNames, quote } from '../../text'
 import { setting, type Remark } from '../finding'
 import { listedValues, replaced, statedDefault, type Mention } from '../prose'
+import { onlyOne } from '../spelling'
 import type { Parameter, Subject } from '../subject'
 
 /** Compares the values that a parameter's description states with those in its schema. */
@@ -25,12 +26,13 @@ function* contradictions(
   fallback: Mention | undefined,
 ): Generator<Remark> {
   const texts = allowed.map(asText)
-  const fold = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '')
+  // A hyphen counts where it is a sign or a range: `-date`, `1-2`.
+  const fold = (text: string): string => text.toLowerCase().replace(/(?<=\p{L})[\s_-](?=[\p{L}\d])/gu, '')
   for (const mention of fallback ? [...listed, fallback] : listed) {
     const { text, range } = mention
     const gloss = /^\s*[(（]['"]?(.*?)['"]?[)）]/.exec(description.slice(range[1]))?.[1]
     if (texts.includes(text) || texts.some((value) => value === gloss)) continue
-    const meant = texts.find((other) => fold(other) === fold(text))
+    const meant = onlyOne(texts.filter((other) => fold(other) === fold(text)))
     // "Defaults to 'all'" says what leaving it out does, and offers no value.
     if (mention === fallback && !meant && /^(all|any|none|null)$/i.test(text)) continue
     const at = [...path, 'description']

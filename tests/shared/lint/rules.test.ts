@@ -67,6 +67,8 @@ const SAMPLES = {
     ],
     quiet: [
       pair('Adds two numbers.', 'Divides two numbers.'),
+      pair('Get information on a specific loan slip in the town library.', 'Cancel a loan slip in the town library.'),
+      pair('查询镇图书馆里某位读者的借书单据。', '取消镇图书馆里某位读者的借书单据。'),
       pair(
         'Searches the company wiki for archived pages.',
         'Searches the company wiki for archived pages, as `one` does.',
@@ -208,6 +210,7 @@ const SAMPLES = {
     ],
     quiet: [
       parameter('unit', { ...UNIT, default: 'celsius' }),
+      parameter('unit', { ...UNIT, default: null }),
       parameter('tags', { type: 'array', default: [], items: { type: 'string', default: 'a' } }),
     ],
   },
@@ -234,7 +237,7 @@ const SAMPLES = {
     ],
   },
   'array-without-items': {
-    fires: [on('openai', parameter('tags', { type: 'array' }))],
+    fires: ['openai', 'gemini'].map((provider) => on(provider, parameter('tags', { type: 'array' }))),
     quiet: [parameter('tags', { type: 'array' }), on('openai', parameter('tags', { type: 'array', items: CITY }))],
   },
   'long-description': { fires: [on('openai', said('a'.repeat(1025)))], quiet: [on('openai', said('a'.repeat(1024)))] },
@@ -242,10 +245,22 @@ const SAMPLES = {
     fires: [
       on('openai-strict', tool({})),
       on('openai-strict', tool({ parameters: closed({ site: { type: 'string', format: 'uri' } }) })),
-      on('anthropic-strict', tool({ parameters: closed({ next: { $ref: '#' } }) })),
+      on('openai-strict', tool({ parameters: closed({ city: { allOf: [CITY] } }) })),
+      ...[
+        { $ref: '#' },
+        { type: 'number', minimum: 0 },
+        { type: 'string', maxLength: 9 },
+        { type: 'string', format: 'color' },
+        { type: 'array', items: CITY, minItems: 2 },
+        { enum: [['a']] },
+      ].map((value) => on('anthropic-strict', tool({ parameters: closed({ value }) }))),
     ],
     quiet: [
       on('openai', tool({})),
+      on(
+        'anthropic-strict',
+        tool({ parameters: closed({ a: { type: 'array', items: { type: 'string', format: 'uri' }, minItems: 1 } }) }),
+      ),
       on('anthropic-strict', tool({ parameters: closed({ city: CITY }, { required: [] }) })),
     ],
   },
@@ -258,11 +273,37 @@ const SAMPLES = {
     quiet: [text('城市', 'A city'), on('anthropic', text('a.b', 'A'))],
   },
   'unsupported-keyword': {
-    fires: [on('gemini', parameter('v', { const: 2 }))],
-    quiet: [on('gemini', parameter('const', UNIT))],
+    fires: [
+      { const: 2 },
+      { type: ['string', 'null'] },
+      true,
+      { type: 'array', items: true },
+      { type: 'string', properties: {} },
+    ].map((schema) => on('gemini', parameter('v', schema))),
+    quiet: [on('gemini', parameter('const', UNIT)), on('gemini', parameter('v', closed({ city: CITY })))],
+  },
+  'unsupported-reference': {
+    fires: [
+      on('kimi', tool({ parameters: object({ from: CITY, to: { $ref: '#/properties/from' } }) })),
+      tool(
+        { parameters: object({ to: { $ref: '#/definitions/a' } }, { definitions: { a: CITY } }) },
+        { settings: { models: { k: { model: 'kimi-k2', baseUrl: 'https://api.moonshot.cn/v1' } } } },
+      ),
+    ],
+    quiet: [on('kimi', tool({ parameters: object({ to: { $ref: '#/$defs/a' } }, { $defs: { a: CITY } }) }))],
   },
   'dropped-keyword': {
-    fires: [on('ollama', number('days', 'How many, up to 70', { maximum: 7 }))],
+    fires: [
+      on('ollama', number('days', 'How many, up to 70', { maximum: 7 })),
+      ...[
+        { maxLength: 3 },
+        { minItems: 2 },
+        { oneOf: [CITY] },
+        { $ref: '#' },
+        { const: 1 },
+        { anyOf: [{ type: 'number', minimum: 1 }, { type: 'null' }] },
+      ].map((schema) => on('ollama', parameter('v', schema))),
+    ],
     quiet: [on('ollama', number('days', 'From 1-7', { minimum: 1, maximum: 7 }))],
   },
   'unsupported-pattern': {
