@@ -1,4 +1,3 @@
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { messageOf } from '#shared/errors'
 import { plain } from './terminal'
 import { withEngine } from './with-engine'
@@ -15,7 +14,7 @@ export function mcpCommand(dir: string, { variant, tool }: McpFlags): Promise<vo
       process.stdin.once('end', () => resolve('left'))
       for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve('stopped'))
     })
-    const serving = await engine.exports.serve({ variant, tools: tool }, new StdioServerTransport(), (error) =>
+    const serving = await engine.exports.serve({ variant, tools: tool }, process.stdin, process.stdout, (error) =>
       console.error(plain(`Still serving the tools as they were. ${messageOf(error)}`)),
     )
     if ((await ending) === 'left') await serving.drain()

@@ -1,4 +1,4 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { Readable, Writable } from 'node:stream'
 import type { ExportOptions, ExportPreview, ServeOptions, ServerLaunch } from '#shared/api/export'
 import { UserError } from '#shared/errors'
 import type { ExportPlan } from '../export/folder'
@@ -61,15 +61,20 @@ export class ExportOperations {
   }
 
   /** Follows the files. `onRefused` hears of a change that cannot be served, and the tools stay as they were. */
-  serve(options: ServeOptions, transport: Transport, onRefused: (error: unknown) => void): Promise<Serving> {
+  serve(
+    options: ServeOptions,
+    input: Readable,
+    output: Writable,
+    onRefused: (error: unknown) => void,
+  ): Promise<Serving> {
     const { workspace } = this
     return guarded(workspace, usesOf(options), async () => {
-      const { server, reload, drain } = (await import('../export/mcp-server')).createMcpServer(workspace, options)
+      const { serveMcp } = await import('../export/mcp-server')
+      const { reload, drain, close } = serveMcp(workspace, options, input, output)
       const stopWatching = await workspace.watch(
         () => void guarded(workspace, usesOf(options), reload).catch(onRefused),
       )
-      await server.connect(transport)
-      return { drain, close: () => server.close().then(stopWatching) }
+      return { drain, close: () => close().then(stopWatching) }
     })
   }
 

@@ -1,70 +1,81 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js'
+import { ProtocolError, ProtocolErrorCode, Server, type Tool } from '@modelcontextprotocol/server'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import type { Readable, Writable } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
 import type { ServeOptions } from '#shared/api/export'
+import { BASE_VARIANT } from '#shared/format/variant'
 import { asText, type JsonObject } from '#shared/json'
+import { instructionsFor, instructionsOf, withInstructions } from '#shared/runs/server-instructions'
 import { version } from '../../package.json'
+import { variantNamed } from '../runs/preflight'
 import { admitCall, runCall } from '../tools/call'
+import { intoSdk, LineTransport, outOfSdk } from '../tools/mcp-transports'
 import type { Workspace } from '../workspace/workspace'
 import { asInputSchema } from './definitions'
 import { toolsToServe } from './selection'
 
 interface McpService {
-  server: Server
   /** Takes up the project as it is now. */
   reload(): Promise<void>
   /** Resolves once the calls under way are answered. */
   drain(): Promise<void>
+  close(): Promise<void>
 }
 
-/** Serves a project's tools, through the same checks and bodies as a run. */
-export function createMcpServer(workspace: Workspace, options: ServeOptions): McpService {
+/** Serves a project's tools, through the same checks and bodies as a run, in the revision that the client speaks. */
+export function serveMcp(workspace: Workspace, options: ServeOptions, input: Readable, output: Writable): McpService {
   let tools = toolsToServe(workspace, options)
   const bodies = workspace.bodies.session()
   let underWay: Promise<unknown> = Promise.resolve()
-  const server = new Server(
-    { name: workspace.project.settings.name ?? 'callsheet', version },
-    { capabilities: { tools: { listChanged: true } } },
-  )
+  let current: Server | undefined
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.map(({ definition: { name, description, parameters } }) => ({
-      name,
-      description,
-      inputSchema: asInputSchema(parameters) as Tool['inputSchema'],
-    })),
-  }))
-
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
-    const call = admitCall(
-      { id: String(requestId), name: params.name, args: (params.arguments ?? {}) as JsonObject },
-      1,
-      tools,
+  const createServer = (): Server => {
+    const { project } = workspace
+    const instructions = instructionsFor(
+      instructionsOf(project, variantNamed(project, options.variant ?? BASE_VARIANT)),
+      options.tools,
     )
-    const offered = tools.find(({ id }) => id === call.tool)
-    if (!offered) throw new McpError(ErrorCode.InvalidParams, call.error!)
-    if (call.error === undefined) {
-      const running = runCall(bodies, offered, call, signal)
-      underWay = Promise.allSettled([underWay, running]).then(() => {})
-      await running
-    }
-    return {
-      content: [{ type: 'text', text: call.error ?? asText(call.result ?? null) }],
-      isError: call.error !== undefined,
-    }
-  })
+    const server = new Server(
+      { name: project.settings.name ?? 'callsheet', version },
+      {
+        capabilities: { tools: { listChanged: true } },
+        instructions: instructions.length === 1 ? instructions[0]!.text : withInstructions(undefined, instructions),
+      },
+    )
 
+    server.setRequestHandler('tools/list', () =>
+      intoSdk({
+        tools: tools.map(({ definition: { name, description, parameters } }) => ({
+          name,
+          description,
+          inputSchema: asInputSchema(parameters) as Tool['inputSchema'],
+        })),
+      }),
+    )
+
+    server.setRequestHandler('tools/call', async ({ params }, { mcpReq: { id, signal } }) => {
+      const args = outOfSdk(params.arguments ?? {}) as JsonObject
+      const call = admitCall({ id: String(id), name: params.name, args }, 1, tools)
+      const offered = tools.find((tool) => tool.id === call.tool)
+      if (!offered) throw new ProtocolError(ProtocolErrorCode.InvalidParams, call.error!)
+      if (call.error === undefined) {
+        const running = runCall(bodies, offered, call, signal)
+        underWay = Promise.allSettled([underWay, running]).then(() => {})
+        await running
+      }
+      return intoSdk({
+        content: [{ type: 'text' as const, text: call.error ?? asText(call.result ?? null) }],
+        isError: call.error !== undefined,
+      })
+    })
+    return server
+  }
+
+  const served = serveStdio(() => (current = createServer()), { transport: new LineTransport(input, output) })
   return {
-    server,
     async reload() {
       tools = toolsToServe(workspace, options)
-      await server.sendToolListChanged()
+      await current?.sendToolListChanged()
     },
     async drain() {
       // The SDK takes a few ticks to start a request, and a few to send its answer.
@@ -72,5 +83,6 @@ export function createMcpServer(workspace: Workspace, options: ServeOptions): Mc
       await underWay
       await setImmediate()
     },
+    close: () => served.close(),
   }
 }

@@ -1,6 +1,6 @@
 import { UserError } from '#shared/errors'
 import type { Project } from '#shared/format/project'
-import type { Settings } from '#shared/format/settings'
+import { connectionOf, type McpServer, type Settings } from '#shared/format/settings'
 import { HIDDEN, restoreKeys } from '#shared/format/typed-keys'
 import { jsonEqual, mapValues, own } from '#shared/json'
 import { toJson } from '#shared/json-text'
@@ -62,7 +62,9 @@ function reachesTheSame(past: Project, present: Project): boolean {
 function changedBody(past: Project, present: Project): string | undefined {
   const differing = <T>(before: Record<string, T> = {}, after: Record<string, T> = {}): string | undefined =>
     Object.keys(before).find((key) => !jsonEqual(before[key], own(after, key)))
-  const server = differing(past.settings.mcpServers, present.settings.mcpServers)
+  const connections = ({ settings }: Project): Record<string, McpServer> =>
+    mapValues(settings.mcpServers ?? {}, connectionOf)
+  const server = differing(connections(past), connections(present))
   return differing(past.sources, present.sources) ?? (server && `the MCP server \`${server}\``)
 }
 

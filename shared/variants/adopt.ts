@@ -1,9 +1,10 @@
 import { UserError } from '../errors'
 import { settingsEdit, toolEdit, variantEdit, type Edit } from '../format/edits'
 import type { Project } from '../format/project'
+import type { Settings } from '../format/settings'
 import { definitionOf, type Tool } from '../format/tool'
 import type { Variant } from '../format/variant'
-import { jsonEqual, own } from '../json'
+import { jsonEqual, own, withValueAt } from '../json'
 import { toJson } from '../json-text'
 import { overlayTool } from '../runs/applied-variant'
 import { changesNothing, withOverlay } from './overlay'
@@ -35,7 +36,7 @@ export function adopt(project: Project, name: string, variant: Variant): Adoptio
   const leftovers: string[] = []
   let rest: Variant = variant.routing ? { routing: variant.routing } : {}
   if (variant.routing) leftovers.push('Picking a category first is a design for your agent, not part of a tool.')
-  if (variant.system !== undefined) edits.push(settingsEdit(project, { ...project.settings, system: variant.system }))
+  edits.push(settingsEdit(project, withPrompts(project.settings, name, variant)))
 
   for (const [id, { renameArgs, fixtures, ...wording }] of Object.entries(variant.tools ?? {})) {
     const original = own(project.tools, id)
@@ -76,7 +77,7 @@ export function adoptMeasured(
   const changes = detectChanges(then, now).filter(({ newId }) => newId !== null)
   const adoption = adopt(now, name, followInVariant(measured, changes, then.tools))
   const replaced = adoption.edits.flatMap((edit) => {
-    if (edit.kind === 'settings') return then.settings.system === now.settings.system ? [] : ['the system prompt']
+    if (edit.kind === 'settings') return promptsEditedSince(then.settings, now.settings, measured)
     if (edit.kind !== 'tool') return []
     const { id = edit.id, moves = [] } = changes.find(({ newId }) => newId === edit.id) ?? {}
     const old = own(then.tools, id) ?? {}
@@ -94,8 +95,31 @@ export function adoptMeasured(
 export function isAdopted(then: Project, variant: Variant, now: Project): boolean {
   const { edits } = adopt({ ...then, suites: {}, variants: {} }, '', variant)
   const holds = (edit: Edit): boolean =>
-    edit.kind === 'tool' ? jsonEqual(edit.after, own(now.tools, edit.id)) : variant.system === now.settings.system
+    edit.kind === 'tool'
+      ? jsonEqual(edit.after, own(now.tools, edit.id))
+      : promptsEditedSince(edit.after as Settings, now.settings, variant).length === 0
   return edits.length > 0 && edits.every(holds)
+}
+
+/** The settings with the variant's system prompt and servers' instructions. */
+function withPrompts(settings: Settings, name: string, { system, instructions = {} }: Variant): Settings {
+  const start = system === undefined ? settings : { ...settings, system }
+  return Object.entries(instructions).reduce((adopted, [server, text]) => {
+    if (!own(settings.mcpServers, server))
+      throw new UserError(`\`${name}\` rewords the instructions of \`${server}\`, which no longer exists.`)
+    return withValueAt(adopted, ['mcpServers', server, 'instructions'], text || undefined)
+  }, start)
+}
+
+/** Of the texts in the settings that the variant rewords, those that differ between the two. */
+function promptsEditedSince(then: Settings, now: Settings, { system, instructions = {} }: Variant): string[] {
+  const servers = Object.keys(instructions).filter(
+    (server) => own(then.mcpServers, server)?.instructions !== own(now.mcpServers, server)?.instructions,
+  )
+  return [
+    ...(system !== undefined && then.system !== now.system ? ['the system prompt'] : []),
+    ...servers.map((server) => `the instructions of \`${server}\``),
+  ]
 }
 
 function hasLiveBody({ code, http, mcp }: Tool): boolean {
