@@ -8,7 +8,7 @@ export function checkExpectations(testCase: Case, schemas: Map<string, JsonObjec
   const byAlternative = alternativesOf(testCase).map(({ calls = [] }, alternative) =>
     calls.flatMap((call, index) => {
       const schema = schemas.get(call.tool)
-      const reason = schema && whyUnsatisfiable(call, schema)
+      const reason = schema && (whyUnsatisfiable(call, schema) ?? whyParameterIsUnknown(call, schema))
       const path = ['expect', ...(Array.isArray(testCase.expect) ? [alternative] : []), 'calls', index, 'args']
       return reason ? [{ call, reason, path }] : []
     }),
