@@ -2,16 +2,18 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { appApi } from '#shared/api/app'
 import type { OpenProject, projectApi } from '#shared/api/project'
+import type { repositoryApi } from '#shared/api/sources'
 import type { Edit } from '#shared/format/edits'
 import { toFileId } from '#shared/format/ids'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { YAML_FILE } from '#shared/format/suite-files'
 import { createProject, listExamples } from '../engine/new-project'
+import { foldersAfter, linkRepository, scanRepository } from '../engine/repository'
 import { projectsDir } from '../system/paths'
 import { readPreferences, updatePreferences } from '../system/preferences'
 import type { Caller, Handlers } from './caller'
 
-export type AppProcedures = typeof appApi & typeof projectApi
+export type AppProcedures = typeof appApi & typeof projectApi & typeof repositoryApi
 
 async function open({ app, tab }: Caller, dir: string, isOwn = false): Promise<OpenProject> {
   await app.show(tab, dir)
@@ -78,4 +80,12 @@ export const appHandlers: Handlers<AppProcedures> = {
     return { clashes, problems: engine.project.problems }
   },
   'project.trust': ({ isTrusted }, { app, session }) => app.setTrust(session, isTrusted),
+
+  'repository.folders': ({ typed }) => foldersAfter(typed),
+  'repository.scan': ({ dir }) => scanRepository(dir),
+  async 'repository.link'(request, caller) {
+    const { projectDir, ...outcome } = await linkRepository(request)
+    ;(await caller.app.session(projectDir)).engine.refresh()
+    return { ...outcome, open: await open(caller, projectDir, true) }
+  },
 }

@@ -133,6 +133,10 @@ export const engineHandlers: Handlers<Omit<Api, keyof AppProcedures>> = {
       ? session.runJob('Listing tools', ({ signal }) => engine.imports.read(source, options, signal))
       : engine.imports.read(source, options),
 
+  'sources.sync': (request, { session, engine }) =>
+    session.runJob('Reading the sources', ({ signal }) => engine.sources.sync(request, signal)),
+  'sources.refresh': (_, { engine }) => engine.sources.look(),
+
   'export.preview': ({ options, ...wanted }, { engine }) => engine.exports.preview(options, wanted),
   'export.check': async ({ options, out }, { engine }) =>
     (await engine.exports.plan(options, resolve(engine.dir, out))).report,

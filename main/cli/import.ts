@@ -3,9 +3,10 @@ import { createInterface } from 'node:readline/promises'
 import { text as readStream } from 'node:stream/consumers'
 import { UserError } from '#shared/errors'
 import { expectedTools } from '#shared/format/case'
+import { applyEdits } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { roleSchema, type Role } from '#shared/import/columns'
-import { FORMAT_NAMES, type BadItem, type Found } from '#shared/import/found'
+import { FORMAT_NAMES, type BadItem, type Found, type ImportFormat } from '#shared/import/found'
 import {
   describeItems,
   isArriving,
@@ -22,7 +23,8 @@ import { EXIT, paint, plain, printJson, write } from './terminal'
 import { withEngine } from './with-engine'
 
 export interface ImportFlags {
-  from: string
+  from: string[]
+  link: boolean
   only?: string[]
   onClash?: Resolution
   suite?: string
@@ -40,48 +42,57 @@ const ANSWERS: Record<string, Resolution> = { s: 'skip', r: 'replace', k: 'keep-
 
 export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
   return withEngine(dir, async (engine) => {
-    const { project } = engine
-    const source = await sourceOf(flags, project)
+    const sources = await Promise.all([...new Set(flags.from)].map((from) => sourceOf(from, flags, engine.project)))
     const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
-    const found = await engine.imports.read(source, {
-      columns: flags.column?.map(parseColumn),
-      baseUrl: flags.baseUrl,
-      python,
-    })
-    const columns = found.table?.columns
-    if (columns && !columns.some(({ role }) => role === 'input')) {
-      const names = listNames(
-        columns.map(({ name }) => name),
-        20,
-      )
-      throw new UserError(
-        `No column is known to hold the user’s request. The columns are ${names}. Name it with --column HEADER=input.`,
-      )
-    }
+    const options = { columns: flags.column?.map(parseColumn), baseUrl: flags.baseUrl, python }
+    const { read, bad, hasFailed } = await engine.imports.readAll(sources, options)
+    const founds = read.map(({ found }) => found)
+    founds.forEach(requireRequestColumn)
+    requireKnown(flags.only ?? [], founds)
 
-    const choices = {
-      suite: flags.suite ?? defaultSuite(source),
-      leftOut: leftOutBy(flags.only, found),
-      onClash: flags.onClash,
+    let { project } = engine
+    const plans: ImportPlan[] = []
+    for (const { source, found: whole } of read) {
+      const found = flags.link ? whole : { ...whole, origin: undefined }
+      const leftOut = leftOutBy(flags.only, found, founds)
+      const choices = { suite: flags.suite ?? defaultSuite(source), leftOut, onClash: flags.onClash }
+      let plan = planImport(project, found, choices)
+      const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
+      if (clashes.length > 0 && !flags.dryRun)
+        plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
+      const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !leftOut.has(key))
+      bad.push(...found.bad, ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason })))
+      plans.push(plan)
+      project = applyEdits(project, plan.edits)
     }
-    let plan = planImport(project, found, choices)
-    const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
-    if (clashes.length > 0 && !flags.dryRun)
-      plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
-    if (!flags.dryRun) engine.imports.save(plan)
+    const edits = plans.flatMap((plan) => plan.edits)
+    const notes = [...new Set(plans.flatMap((plan) => plan.notes))]
+    const items = plans
+      .flatMap((plan) => plan.items)
+      .filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
+    if (!flags.dryRun) engine.imports.save({ edits })
 
-    const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !choices.leftOut.has(key))
-    const bad = [...found.bad, ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason }))]
-    const items = plan.items.filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
+    const formats = [...new Set(founds.map(({ format }) => format))]
     if (flags.json) {
       const listed = items.map(({ kind, savedAs, outcome }) => ({ kind, id: savedAs, outcome }))
-      await printJson({ version: 1, format: found.format, saved: !flags.dryRun, items: listed, bad, notes: plan.notes })
-    } else await report(found, { ...plan, items }, bad, flags)
-    process.exitCode = items.length === 0 ? EXIT.usage : EXIT.passed
+      await printJson({ version: 1, format: formats[0], saved: !flags.dryRun, items: listed, bad, notes })
+    } else await report(formats, { items, edits, notes }, bad, flags)
+    process.exitCode = items.length === 0 || hasFailed ? EXIT.usage : EXIT.passed
   })
 }
 
-async function sourceOf({ from, answers: answersPath, env }: ImportFlags, project: Project): Promise<Source> {
+function requireRequestColumn({ table }: Found): void {
+  if (!table || table.columns.some(({ role }) => role === 'input')) return
+  const names = listNames(
+    table.columns.map(({ name }) => name),
+    20,
+  )
+  throw new UserError(
+    `No column is known to hold the user’s request. The columns are ${names}. Name it with --column HEADER=input.`,
+  )
+}
+
+async function sourceOf(from: string, { answers: answersPath, env }: ImportFlags, project: Project): Promise<Source> {
   if (/^(mcp:|https?:\/\/)/i.test(from)) {
     const address = from.replace(/^mcp:/i, '')
     return { kind: 'mcp', server: own(project.settings.mcpServers, address) ?? parseServer(address, env) }
@@ -103,13 +114,16 @@ function parseColumn(text: string): { name: string; role: Role } {
   return { name, role }
 }
 
-/** A chosen case brings the tools that it needs. */
-function leftOutBy(only: string[] | undefined, { tools, cases }: Found): Set<string> {
-  if (!only) return new Set()
-  const known = [...Object.keys(tools), ...cases.map(({ id }) => id)]
+function requireKnown(only: string[], founds: Found[]): void {
+  const known = founds.flatMap(({ tools, cases }) => [...Object.keys(tools), ...cases.map(({ id }) => id)])
   const unknown = only.find((id) => !known.includes(id))
   if (unknown !== undefined) throw new UserError(`The source has no \`${unknown}\`.${suggest(unknown, known)}`)
-  const chosen = cases.filter(({ id }) => only.includes(id))
+}
+
+/** A chosen case brings the tools that it needs, from whichever source. */
+function leftOutBy(only: string[] | undefined, { tools, cases }: Found, all: Found[]): Set<string> {
+  if (!only) return new Set()
+  const chosen = all.flatMap((found) => found.cases).filter(({ id }) => only.includes(id))
   const needed = new Set([...only, ...chosen.flatMap((testCase) => testCase.tools ?? expectedTools(testCase))])
   return new Set([
     ...Object.keys(tools).flatMap((id) => (needed.has(id) ? [] : [`tool:${id}`])),
@@ -144,7 +158,12 @@ async function ask(clashes: PlannedItem[]): Promise<Map<string, Resolution>> {
   }
 }
 
-async function report(found: Found, plan: ImportPlan, bad: BadItem[], { dryRun }: ImportFlags): Promise<void> {
+async function report(
+  formats: ImportFormat[],
+  plan: ImportPlan,
+  bad: BadItem[],
+  { dryRun }: ImportFlags,
+): Promise<void> {
   const shown = dryRun ? plan.items : plan.items.slice(0, MOST_ITEMS_SHOWN)
   const lines = shown.map(({ kind, savedAs, outcome, summary }) => {
     const mark = paint(outcome === 'add' ? 'green' : outcome === 'same' ? 'dim' : 'yellow', outcome.padEnd(7))
@@ -153,6 +172,13 @@ async function report(found: Found, plan: ImportPlan, bad: BadItem[], { dryRun }
   if (shown.length < plan.items.length) lines.push(`  and ${count(plan.items.length - shown.length, 'more item')}`)
   const refused = bad.length > 0 ? ` ${count(bad.length, 'item')} could not come in.` : ''
   const ending = `${dryRun ? 'Would import' : 'Imported'} ${describeItems(plan.items.filter(isArriving))}.${refused}`
+  const links = plan.edits.flatMap((edit) => (edit.kind === 'link' && edit.after && !dryRun ? edit.after.from : []))
+  const linked =
+    links.length > 0
+      ? [plain(`Linked to ${listNames([...new Set(links)])}. \`callsheet sync\` shows what changes there.`)]
+      : []
   for (const { where, message } of bad) console.error(plain(`warning: ${where}: ${message}`))
-  await write(`${[paint('bold', FORMAT_NAMES[found.format]), ...lines, ...plan.notes.map(plain), ending].join('\n')}\n`)
+  await write(
+    `${[paint('bold', formats.map((format) => FORMAT_NAMES[format]).join(', ')), ...lines, ...plan.notes.map(plain), ending, ...linked].join('\n')}\n`,
+  )
 }

@@ -9,6 +9,7 @@ import { registerImport } from './commands/import'
 import { registerLint } from './commands/lint'
 import { registerProject } from './commands/project'
 import { registerRun } from './commands/run'
+import { registerSync } from './commands/sync'
 import { withFolderFirst } from './folder-first'
 import { EXIT, hasWritten, plain, printJson } from './terminal'
 
@@ -25,6 +26,7 @@ for (const register of [
   registerHistory,
   registerExport,
   registerImport,
+  registerSync,
   registerLint,
   registerCoach,
 ]) {

@@ -17,6 +17,7 @@ import { ImportOperations } from './imports'
 import { LintOperations } from './lint'
 import { ResultBoard } from './result-board'
 import { RunOperations } from './runs'
+import { SourceOperations } from './sources'
 
 export interface Listener {
   /** The files changed, other than by `saveEdits`. */
@@ -42,6 +43,7 @@ export class Engine {
   readonly coach: CoachOperations
   readonly lint: LintOperations
   readonly imports: ImportOperations
+  readonly sources: SourceOperations
   readonly exports: ExportOperations
   readonly connections: ConnectionOperations
   #workspace: Workspace
@@ -53,6 +55,7 @@ export class Engine {
     this.coach = new CoachOperations(workspace, this.runs)
     this.lint = new LintOperations(workspace)
     this.imports = new ImportOperations(workspace)
+    this.sources = new SourceOperations(workspace)
     this.exports = new ExportOperations(workspace)
     this.connections = new ConnectionOperations(workspace)
   }
@@ -73,6 +76,7 @@ export class Engine {
   setTrust(isTrusted: boolean): void {
     this.#workspace.isTrusted = isTrusted
     if (!isTrusted) void this.#workspace.bodies.close()
+    this.sources.look()
   }
 
   refresh(): void {
@@ -87,7 +91,9 @@ export class Engine {
   /** Returns the files in which someone else changed an edited item. Where there are any, nothing was written. */
   saveEdits(edits: Edit[], overwrite?: boolean): string[] {
     this.#workspace.refresh([SETTINGS_FILE, ...edits.map(fileOf)])
-    return this.#workspace.writer.save(edits, overwrite)
+    const clashes = this.#workspace.write(edits, overwrite)
+    if (edits.some(({ kind }) => kind === 'link' || kind === 'source')) this.sources.look()
+    return clashes
   }
 
   /** Follows the files and the history, whoever changes them. */
@@ -101,7 +107,9 @@ export class Engine {
     const stopWatching = await workspace.watch(() => {
       listener.onProject()
       results.review()
+      this.sources.look()
     })
+    const stopFollowing = this.sources.follow()
     return {
       results,
       flush() {
@@ -109,10 +117,10 @@ export class Engine {
         workspace.history.releaseRuns()
         runs.check()
       },
-      stop() {
+      async stop() {
         results.flush()
         runs.stop()
-        return stopWatching()
+        await Promise.all([stopWatching(), stopFollowing()])
       },
     }
   }

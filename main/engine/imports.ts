@@ -1,6 +1,10 @@
-import type { Found } from '#shared/import/found'
-import type { ImportPlan } from '#shared/import/plan'
+import { UserError } from '#shared/errors'
+import { applyEdits, type Edit } from '#shared/format/edits'
+import { linkOf } from '#shared/format/link'
+import type { BadItem, Found } from '#shared/import/found'
+import { planImport, type ImportPlan } from '#shared/import/plan'
 import type { ReadOptions, Source } from '#shared/import/source'
+import type { SourcesRead } from '../sources/import'
 import type { Workspace } from '../workspace/workspace'
 
 export class ImportOperations {
@@ -8,10 +12,44 @@ export class ImportOperations {
 
   /** Changes nothing: the user chooses what comes in, and `planImport` makes the edits. */
   async read(source: Source, options: ReadOptions, signal?: AbortSignal): Promise<Found> {
-    return (await import('../import/read')).readSource(this.workspace, source, options, signal)
+    return (await import('../sources/import')).readToLink(this.workspace, source, options, signal)
   }
 
-  save({ edits }: ImportPlan): void {
+  /** Of several sources, one that cannot be read is a bad item, and spoils only itself. */
+  async readAll(sources: Source[], options: ReadOptions): Promise<SourcesRead> {
+    return (await import('../sources/import')).readAllToLink(this.workspace, sources, options)
+  }
+
+  save({ edits }: Pick<ImportPlan, 'edits'>): void {
     this.workspace.save(edits)
+  }
+
+  /** Imports every tool of these files with no question asked, and replaces nothing. Returns the tools' IDs. */
+  async link(paths: string[], options: ReadOptions): Promise<{ tools: string[]; bad: BadItem[] }> {
+    const { read, bad } = await this.readAll(
+      paths.map((path) => ({ kind: 'file', path })),
+      options,
+    )
+    let { project } = this.workspace
+    const edits: Edit[] = []
+    const tools = new Set<string>()
+    for (const { found } of read) {
+      // A tool that is linked to this very file differs by edits made here, and is no second tool.
+      const linked = planImport(project, found, { suite: 'imported' }).items.filter(
+        ({ id, savedAs }) => linkOf(project, savedAs)?.file === found.origin?.files[id],
+      )
+      const resolutions = new Map(linked.map(({ key }) => [key, 'skip' as const]))
+      const plan = planImport(project, found, { suite: 'imported', resolutions, onClash: 'keep-both' })
+      for (const { kind, savedAs } of plan.items) if (kind === 'tool') tools.add(savedAs)
+      bad.push(...found.bad)
+      edits.push(...plan.edits)
+      project = applyEdits(project, plan.edits)
+    }
+    if (tools.size === 0)
+      throw new UserError(
+        ['No tool could be read.', ...bad.map(({ where, message }) => `${where}: ${message}`)].join('\n'),
+      )
+    this.save({ edits })
+    return { tools: [...tools], bad }
   }
 }

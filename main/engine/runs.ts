@@ -15,7 +15,7 @@ import type { Run, RunControl } from '../runs/run'
 import type { BodySession } from '../tools/bodies'
 import type { callAlone } from '../tools/call'
 import type { Workspace } from '../workspace/workspace'
-import { guarded, refuseMistakes } from './guard'
+import { guarded, refuseMistakes, type Uses } from './guard'
 import { RunResult } from './run-result'
 
 /** How a host follows a long operation, and stops it. */
@@ -28,6 +28,10 @@ export interface Control extends Pick<RunControl, 'signal' | 'onProgress'> {
 
 const casesOf = memoize((run: Run) => casesById(run.project))
 
+function usesOfRun(request: RunRequest, control: Control): Uses {
+  return { variants: request.variants, cases: true, run: { request, control } }
+}
+
 /** Whatever plays cases or calls tools. */
 export class RunOperations {
   #chats = new Map<object, BodySession>()
@@ -35,16 +39,16 @@ export class RunOperations {
   constructor(private readonly workspace: Workspace) {}
 
   run(request: RunRequest, control: Control): Promise<RunResult> {
-    return guarded(this.workspace, { variants: request.variants, cases: true }, () => this.#run(request, control))
+    return guarded(this.workspace, usesOfRun(request, control), () => this.#run(request, control))
   }
 
   compare(request: CompareRequest, control: Control): Promise<RunResult> {
-    return guarded(this.workspace, { variants: request.variants, cases: true }, () => this.#compare(request, control))
+    return guarded(this.workspace, usesOfRun(request, control), () => this.#compare(request, control))
   }
 
   /** Finishes a run or a comparison, by default the last one that is incomplete. It brings its own cases. */
   resume(runId: number | undefined, limits: Parameters<typeof prepareResume>[2], control: Control): Promise<RunResult> {
-    return guarded(this.workspace, { cases: false }, async () => {
+    return guarded(this.workspace, { cases: false, ownDefinitions: true }, async () => {
       const { kind, request, resume } = (await import('../runs/resume')).prepareResume(this.workspace, runId, limits)
       control.onNotice?.(`Resuming run ${resume.id}, with the definitions that it began with.`)
       return kind === 'compare' ? this.#compare(request, control, resume) : this.#run(request, control, resume)

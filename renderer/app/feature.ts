@@ -67,6 +67,12 @@ export interface Slots {
   runActions: Part
   /** Each brings its own `PageBody`, or fills the height. */
   toolTabs: NamedPart<ToolProps>
+  /** Icons at the end of a tool's row in the sidebar. */
+  toolMarks: Part<{ id: string }>
+  /** Shown above a tool's name. */
+  definitionHeads: Part<ToolProps>
+  /** Shown above the results. */
+  resultNotices: Part
   /** Small buttons under a tool's description. */
   toolActions: Part<ToolProps>
   /** Shown under the description's editor, to which they may add markers and decorations. */

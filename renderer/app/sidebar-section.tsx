@@ -113,10 +113,12 @@ interface RowProps {
   label: string
   /** Dim text or a badge at the right. */
   detail?: ReactNode
+  /** Icons at the very end, which are never cut off. */
+  mark?: ReactNode
   menu?: MenuItems
 }
 
-export function SidebarRow({ page, icon, label, detail, menu }: RowProps): ReactElement {
+export function SidebarRow({ page, icon, label, detail, mark, menu }: RowProps): ReactElement {
   const isCurrent = useNavigation((state) => isSamePage({ ...state.page, id: page.id && state.page.id }, page))
   return (
     <button
@@ -131,6 +133,7 @@ export function SidebarRow({ page, icon, label, detail, menu }: RowProps): React
       {icon}
       <span className="sidebar-label ellipsis">{label}</span>
       {detail && <span className="muted small ellipsis">{detail}</span>}
+      {mark}
     </button>
   )
 }

@@ -1,5 +1,5 @@
 import './welcome.css'
-import { ArrowRight, Folder, FolderOpen, Plus, X } from 'lucide-react'
+import { ArrowRight, Folder, FolderGit2, FolderOpen, Plus, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useApp } from '../state/app'
 import { call } from '../state/engine'
@@ -17,9 +17,17 @@ export function Welcome(): ReactElement {
       <div className="welcome-intro">
         <img src={logo} alt="" />
         <h1>Callsheet</h1>
-        <p className="welcome-pitch">Write a tool, run it against a model, and see why the call went wrong.</p>
+        <p className="welcome-pitch">See why a model gets your tools wrong, and prove a better wording.</p>
+        <button type="button" className="example welcome-lead" onClick={() => runCommand('sources.link')}>
+          <FolderGit2 aria-hidden />
+          <span className="grow">
+            <strong>Use the tools in my code</strong>
+            <span>LangChain, AI SDK, OpenAI Agents, Pydantic AI, MCP servers or OpenAPI</span>
+          </span>
+          <ArrowRight aria-hidden />
+        </button>
         <div className="row">
-          <Button variant="primary" icon={Plus} onClick={() => runCommand('project.new')}>
+          <Button icon={Plus} onClick={() => runCommand('project.new')}>
             New project
           </Button>
           <Button icon={FolderOpen} onClick={() => runCommand('project.open')}>

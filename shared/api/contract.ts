@@ -11,6 +11,7 @@ import { modelsApi } from './models'
 import { playgroundApi, type PlaygroundEvent } from './playground'
 import { projectApi } from './project'
 import { runsApi, type ResultChanges } from './runs'
+import { repositoryApi, sourcesApi } from './sources'
 
 /** All that the window can ask. The handlers' types, the validation and the bridge derive from it. */
 export const api = {
@@ -23,6 +24,8 @@ export const api = {
   ...compareApi,
   ...exportApi,
   ...importApi,
+  ...sourcesApi,
+  ...repositoryApi,
   ...lintApi,
   ...coachApi,
 }

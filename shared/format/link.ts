@@ -14,6 +14,8 @@ export const linkSchema = z.strictObject({
   /** A file, folder, glob or `FILE#factory`, from the project's folder, or `mcp:NAME`. */
   from: z.string().min(1, 'must name a file, a folder or a server'),
   baseUrl: z.string().optional(),
+  /** An MCP server's. */
+  instructions: z.string().optional(),
   /** The names of the source's tools that the project does without. */
   leftOut: z.array(z.string()).optional(),
   /** By their IDs in the project. */
@@ -31,6 +33,7 @@ export interface LinkedTool extends SourceTool {
 
 /** A field that the source has changed. `path` starts at the tool, and a side that lacks the field is undefined. */
 export interface FieldChange {
+  /** Its ID, or `mcp:NAME` for a server's instructions. */
   tool: string
   path: Path
   base?: Json

@@ -44,5 +44,5 @@ export interface Found {
   /** The absolute paths of all the user's files that the definitions depend on. */
   inputs?: string[]
   /** Set where the tools can be read again, and so are linked. `files` has each tool's file, by its ID. */
-  origin?: Pick<Link, 'from' | 'baseUrl'> & { files: Record<string, string> }
+  origin?: Pick<Link, 'from' | 'baseUrl' | 'instructions'> & { files: Record<string, string> }
 }

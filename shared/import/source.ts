@@ -31,7 +31,9 @@ export type ReadOptions = z.infer<typeof readOptionsSchema>
 export const MODULE_FILE = /\.([cm]?[jt]sx?|py)$/i
 
 export function runsCode(source: Source): boolean {
-  return source.kind === 'mcp' || (source.kind === 'file' && MODULE_FILE.test(source.path))
+  if (source.kind !== 'file') return source.kind === 'mcp'
+  // A folder or a glob may hold modules.
+  return MODULE_FILE.test(source.path.replace(/#[^#/\\]*$/, '')) || !/\.\w+$/.test(source.path)
 }
 
 export function defaultSuite(source: Source): string {

@@ -4,6 +4,7 @@ import type { Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
 import { formatPath, isObject, jsonEqual, own, valueAt, type Json, type JsonObject, type Path } from '../json'
 import { toJson } from '../json-text'
+import { instructionsField } from './instructions'
 import { differences, spelledOut } from './merge'
 
 /** A field that is in none of these states is in step. */
@@ -61,7 +62,19 @@ export function fieldsOf(project: Project, id: string): LinkedField[] {
 
 /** Every linked field that is not in step, tool by tool. */
 export function linkedFields(project: Project): LinkedField[] {
-  return [...linkedTools(project).keys()].flatMap((id) => fieldsOf(project, id))
+  return [
+    ...Object.keys(project.links ?? {}).flatMap((linkId) => instructionsOf(project, linkId)),
+    ...[...linkedTools(project).keys()].flatMap((id) => fieldsOf(project, id)),
+  ]
+}
+
+function instructionsOf(project: Project, linkId: string): LinkedField[] {
+  const { merged, conflicts } = sourceChangesOf(project)
+  const isOwn = ({ tool }: FieldChange): boolean => tool === project.links![linkId]!.from
+  const field = instructionsField(project, linkId, conflicts.find(isOwn)?.source as string | undefined)
+  const changed = merged.filter(isOwn).map((change) => ({ ...change, state: 'changed' as const }))
+  if (!field || field.here === field.source) return changed
+  return [...changed, { ...field, state: field.source === field.base ? 'edited' : 'conflict' }]
 }
 
 /** The fields that were edited here and are not in the source yet. */

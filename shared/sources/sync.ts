@@ -14,6 +14,7 @@ import { toJson } from '../json-text'
 import { memoize } from '../maps'
 import { detectMoves } from '../refactor/detect'
 import { followInBody, referenceEdits, type ToolChange } from '../refactor/references'
+import { instructionsField, recordInstructions, takeInstructions } from './instructions'
 import { mergeTool } from './merge'
 import { pairTools } from './pairing'
 
@@ -21,6 +22,8 @@ import { pairTools } from './pairing'
 export interface Reading {
   from: string
   tools: SourceTool[]
+  /** A server's, which are empty where it has none. */
+  instructions?: string
   /** The files that could not be read. Their tools stay as they were. */
   failures: Omit<SourceChanges['failures'][number], 'linkId'>[]
 }
@@ -110,10 +113,20 @@ export function planSync(project: Project, readings: Readings): Sync {
     const after = withTools(link, drafts.get(linkId)!, leftOut.get(linkId)!)
     if (!isSameRecord(link, after)) edits.push(linkEdit(project, linkId, after))
   }
+  let synced = applyEdits(project, edits)
+  for (const { linkId, reading } of read) {
+    const field = instructionsField(synced, linkId, reading.instructions)
+    if (!field || field.source === field.base) continue
+    const isConflict = field.here !== field.base && field.here !== field.source
+    if (field.here !== field.source) changes[isConflict ? 'conflicts' : 'merged'].push(field)
+    const more = isConflict ? [] : [takeInstructions(synced, field), recordInstructions(synced, field)]
+    edits.push(...more)
+    synced = applyEdits(synced, more)
+  }
   // A module that has moved is no mistake in a tool that follows it.
   const followed = changes.merged.flatMap(({ tool, path }) => (path[0] === 'code' ? `tools/${tool}.yaml` : []))
   const problems = project.problems.filter(({ file }) => !followed.includes(file))
-  return { project: { ...applyEdits(project, edits), problems, sourceChanges: changes }, edits }
+  return { project: { ...synced, problems, sourceChanges: changes }, edits }
 }
 
 /** The tool that a recorded one became, where its file was renamed by hand. */

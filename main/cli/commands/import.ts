@@ -4,7 +4,10 @@ import type { ImportFlags } from '../import'
 
 export function registerImport(program: Command): void {
   withFolder(program.command('import').description('add tools or cases from a file, a module or an MCP server'))
-    .requiredOption('--from <source>', 'a file, - for standard input, an MCP server’s URL, mcp:COMMAND or mcp:NAME')
+    .requiredOption(
+      '--from <source...>',
+      'files, folders, globs, FILE#factory, - for standard input, an MCP server’s URL, mcp:COMMAND or mcp:NAME',
+    )
     .option('--only <id...>', 'only these tools, operations or cases')
     .addOption(
       new Option('--on-clash <choice>', 'where a name is taken (default: ask)').choices([
@@ -19,6 +22,7 @@ export function registerImport(program: Command): void {
     .option('--base-url <url>', 'in place of an OpenAPI document’s server')
     .option('--python <path>', 'the interpreter for a Python module')
     .option('--env <name...>', 'variables for an MCP command, or the one with a URL’s bearer token')
+    .option('--no-link', 'make a copy that does not follow its source')
     .option('--dry-run', 'show what would come in, and save nothing')
     .option('--json', 'print one JSON document')
     .action(async (dir: string, flags: ImportFlags) => (await import('../import')).importCommand(dir, flags))

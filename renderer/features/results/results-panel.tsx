@@ -7,6 +7,8 @@ import { modelLabel } from '#shared/format/settings'
 import { summarize } from '#shared/runs/trial'
 import { count, formatNumber } from '#shared/text'
 import { runCommand } from '../../app/commands'
+import { partsOf } from '../../app/feature'
+import { renderParts } from '../../app/slot'
 import { useProject } from '../../state/project'
 import { useModels, useResults } from '../../state/results'
 import { Button } from '../../ui/button'
@@ -46,6 +48,7 @@ export function ResultsPanel(): ReactElement {
       <div className="results-head stack">
         <RunBar />
         {models.includes('mock') && <MockNotice />}
+        {renderParts(partsOf('resultNotices'), {})}
         {isFirstTurn && (
           <p className="muted small">First turn only: no tool runs, and only the first calls are judged.</p>
         )}

@@ -47,7 +47,7 @@ function duplicateTool(id: string): void {
   edit(`Duplicate ${id}`, copyTool(currentProject(), id, newId), { open: { kind: 'tool', id: newId } })
 }
 
-async function removeTool(id: string): Promise<void> {
+export async function removeTool(id: string): Promise<void> {
   const cases = count(casesExpecting(currentProject(), id).length, 'case')
   const message = `The tool is expected in ${cases}, which cannot run without it and will be deleted too. You can undo this.`
   const choices = [{ value: 'delete', label: `Delete the tool and ${cases}`, variant: 'danger' as const }]

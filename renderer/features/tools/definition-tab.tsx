@@ -15,6 +15,7 @@ export function DefinitionTab({ id, tool }: ToolProps): ReactElement {
   const { options, chosen } = choosePart(partsOf('parameterViews'), view)
   return (
     <PageBody>
+      {renderParts(partsOf('definitionHeads'), { id, tool })}
       <div key={id} className="columns" data-reveal="name">
         <Field label="Name">
           {/* Earlier turns follow the name, which must not pass through another tool's while it is typed. */}

@@ -4,6 +4,8 @@ import { mayWrite } from '#shared/format/effects'
 import { bodyKindOf } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { runCommand } from '../../app/commands'
+import { partsOf } from '../../app/feature'
+import { renderParts } from '../../app/slot'
 import { useProject, useToolIds } from '../../state/project'
 import { IconButton } from '../../ui/button'
 import { SidebarRow, SidebarSection } from '../../app/sidebar-section'
@@ -38,6 +40,7 @@ const ToolRow = memo(function ToolRow({ id }: { id: string }): ReactElement {
       icon={<Wrench aria-hidden />}
       label={id}
       detail={[kind !== 'fixtures' && kind, writes && 'writes'].filter(Boolean).join(' · ') || undefined}
+      mark={renderParts(partsOf('toolMarks'), { id })}
       menu={toolMenu(id)}
     />
   )

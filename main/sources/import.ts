@@ -1,0 +1,128 @@
+import { globby } from 'globby'
+import { availableParallelism } from 'node:os'
+import { join, resolve } from 'node:path'
+import pLimit from 'p-limit'
+import { UserError } from '#shared/errors'
+import { SERVER_PREFIX } from '#shared/format/link'
+import { definitionOf } from '#shared/format/tool'
+import type { BadItem, Found } from '#shared/import/found'
+import type { ReadOptions, Source } from '#shared/import/source'
+import { mapValues } from '#shared/json'
+import { toJson } from '#shared/json-text'
+import { nameClaimer } from '#shared/names'
+import { readSource } from '../import/read'
+import type { Workspace } from '../workspace/workspace'
+import { findToolFiles } from './discover'
+import { locate, portablePath } from './locations'
+import { hasNoTools, readerOf, type FileOutcome } from './reader'
+
+const DATA_FILE = /\.(jsonl?|ndjson|ya?ml|[ct]sv)$/i
+
+/** Reads a source for an import. Tools that can be read again come with their origin, and so are linked. */
+export async function readToLink(
+  workspace: Workspace,
+  source: Source,
+  options: ReadOptions,
+  signal?: AbortSignal,
+): Promise<Found> {
+  if (source.kind === 'text') return readSource(workspace, source, options, signal)
+  if (source.kind === 'mcp') {
+    const found = await readSource(workspace, source, options, signal)
+    workspace.forgetServers()
+    return withServerOrigin(found)
+  }
+  const { dir } = workspace
+  const reader = readerOf(workspace)
+  const location = locate(dir, source.path)
+  const from = portablePath(dir, resolve(dir, source.path))
+  if (location.kind === 'file') {
+    const startedAt = Date.now()
+    const found = await readSource(workspace, { ...source, ...location }, options, signal)
+    const isLinkable = found.cases.length === 0 && !found.table && !/^\/(dev|proc)\//.test(location.path)
+    if (!isLinkable) return found
+    reader.keep(from, options, { found }, startedAt)
+    return withOrigin(found, from, options.baseUrl)
+  }
+
+  const files = await reader.filesOf({ from })
+  if (files.length === 0)
+    throw new UserError(`No file in ${source.path} seems to define tools. If one does, name that file itself.`)
+  const outcomes = await Promise.all(files.map((file) => reader.readFile(file, options, { signal, force: true })))
+  if (outcomes.some(({ isUntrusted }) => isUntrusted)) workspace.requireTrust('run its modules and list their tools')
+  return joined(from, outcomes, options.baseUrl)
+}
+
+export interface SourcesRead {
+  read: { source: Source; found: Found }[]
+  /** The sources that gave nothing. */
+  bad: BadItem[]
+  /** False where those only had no tools, as some files of a shell's `*.ts` will. */
+  hasFailed: boolean
+}
+
+export async function readAllToLink(
+  workspace: Workspace,
+  sources: Source[],
+  options: ReadOptions,
+): Promise<SourcesRead> {
+  const all = (await Promise.all(sources.map(expanded))).flat()
+  const bad: BadItem[] = []
+  let hasFailed = false
+  const read = await pLimit(availableParallelism()).map(all, async (source) => {
+    try {
+      return [{ source, found: await readToLink(workspace, source, options) }]
+    } catch (error) {
+      if (all.length === 1 || !(error instanceof UserError)) throw error
+      hasFailed ||= !hasNoTools(error)
+      bad.push({ where: source.kind === 'file' ? source.path : source.kind, message: error.message })
+      return []
+    }
+  })
+  return { read: read.flat().sort((left, right) => breadth(left) - breadth(right)), bad, hasFailed }
+}
+
+/** A module that passes on another's tool depends on that one, and so on more files. The tool's own file must come first. */
+function breadth({ found }: { found?: Found }): number {
+  return found?.cases.length ? Number.MAX_SAFE_INTEGER : (found?.inputs?.length ?? 0)
+}
+
+/** A glob over files that define no tools, such as logs, stands for each of them. Any other path stands for itself. */
+async function expanded(source: Source): Promise<Source[]> {
+  const location = source.kind === 'file' ? locate(process.cwd(), source.path) : undefined
+  if (location?.kind !== 'folder' || !location.pattern) return [source]
+  if ((await findToolFiles(location.path, location.pattern)).length > 0) return [source]
+  const files = (await globby(location.pattern, { cwd: location.path })).filter((file) => DATA_FILE.test(file))
+  return files.length > 0 ? files.sort().map((file) => ({ kind: 'file', path: join(location.path, file) })) : [source]
+}
+
+function withServerOrigin(found: Found): Found {
+  const { name, settings } = found.server!
+  const linked = withOrigin(found, SERVER_PREFIX + name)
+  return { ...linked, origin: { ...linked.origin!, instructions: settings.instructions } }
+}
+
+function withOrigin(found: Found, from: string, baseUrl?: string): Found {
+  return { ...found, origin: { from, ...(baseUrl && { baseUrl }), files: mapValues(found.tools, () => from) } }
+}
+
+function joined(from: string, outcomes: FileOutcome[], baseUrl?: string): Found {
+  const format = outcomes.find(({ found }) => found)?.found?.format ?? 'module'
+  const all = withOrigin({ format, tools: {}, cases: [], bad: [], notes: [] }, from, baseUrl)
+  const claimId = nameClaimer()
+  const seen = new Set<string>()
+  for (const { file, found, error } of outcomes.toSorted((left, right) => breadth(left) - breadth(right))) {
+    if (!found) all.bad.push({ where: file, message: error })
+    if (!found || found.cases.length > 0) continue
+    all.bad.push(...found.bad.map(({ where, message }) => ({ where: `${file}: ${where}`, message })))
+    all.notes = [...new Set([...all.notes, ...found.notes])]
+    for (const [ownId, tool] of Object.entries(found.tools)) {
+      const definition = toJson(definitionOf(ownId, tool))
+      if (seen.has(definition)) continue
+      seen.add(definition)
+      const id = claimId(ownId)
+      all.tools[id] = tool
+      all.origin!.files[id] = file
+    }
+  }
+  return all
+}
