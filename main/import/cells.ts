@@ -3,9 +3,21 @@ import { UserError } from '#shared/errors'
 import type { ExpectedCall } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
 import { ARGUMENT_PREFIX, foldHeader, type Role } from '#shared/import/columns'
-import { asText, isDeeperThan, isObject, own, parseJson, type Json, type JsonObject } from '#shared/json'
+import {
+  asText,
+  isDeeperThan,
+  isInteger,
+  isNumeric,
+  isObject,
+  own,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from '#shared/json'
 import { LIMITS } from '#shared/limits'
-import { cursorAt, propertiesOf, typeOf } from '#shared/schema/navigate'
+import { whyRounded } from '#shared/numbers'
+import { cursorAt, propertiesOf } from '#shared/schema/navigate'
+import { typesAt } from '#shared/schema/retype'
 import { clip, count, quote } from '#shared/text'
 
 export interface Cells {
@@ -69,6 +81,10 @@ function jsonIn(cell: Json, noun: string): Json {
     const advice = /['“”‘’]/.test(asText(cell)) ? ' JSON needs straight double quotes.' : ''
     throw new UserError(`${clipped(cell)} is not valid JSON, as its ${noun} must be.${advice}`)
   }
+  // A spreadsheet writes a capital E, where programs write a small one.
+  const words = typeof cell === 'string' ? cell.match(/(?<=[:[,]\s*"?)[\d.]+E\+\d+(?="?\s*[,\]}])/g) : null
+  const rounded = words?.map(whyRounded).find(Boolean)
+  if (rounded) throw new UserError(rounded)
   if (isDeeperThan(value, LIMITS.nesting))
     throw new UserError(`A cell is nested deeper than the limit of ${LIMITS.nesting} levels.`)
   return value
@@ -96,13 +112,16 @@ function argumentOf([header, cell]: [string, Json], parameters: JsonObject): [st
     properties.find(([name]) => name === written) ??
     properties.find(([name]) => foldHeader(name) === foldHeader(written)) ??
     []
-  const type = schema && typeOf(schema)
+  const types = (schema ? typesAt(schema) : []).filter((name) => name !== 'null')
+  const type = types.includes('string') ? 'string' : types[0]
+  const rounded = typeof cell === 'string' && !types.includes('number') && whyRounded(cell)
+  if (rounded) throw new UserError(`\`${key}\`: ${rounded}`)
   if (typeof cell !== 'string' || type === undefined || type === 'string') return [key, cell]
   const value = parseJson(/^[[{]/.test(cell) ? cell : cell.normalize('NFKC').toLowerCase())
   const fits: Record<string, boolean> = {
     boolean: typeof value === 'boolean',
-    number: typeof value === 'number',
-    integer: Number.isInteger(value) && !/\.\d{3}$/.test(cell),
+    number: isNumeric(value),
+    integer: isInteger(value) && !/\.\d{3}$/.test(cell),
   }
   // A matcher may stand for a value of any type.
   if (own(fits, type) || (typeof value === 'object' && value !== null)) return [key, jsonIn(value!, 'argument')]

@@ -5,12 +5,13 @@ import { fileIdProblem } from '#shared/format/ids'
 import { allCases } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { suiteFile, suiteIdProblem } from '#shared/format/suite-files'
-import { jsonEqual, type Json } from '#shared/json'
+import { isObject, jsonEqual, type Json } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
 import { refuseOverLimit } from '#shared/limits'
 import { foldName } from '#shared/names'
 import { readText, writeTogether } from '../system/files'
 import { withProjectLock } from '../system/local-folder'
+import { asMeant } from './as-meant'
 import { SOURCE_FILE, type ProjectFolder } from './folder'
 import { ITEM_FILE } from './listing'
 import { leftAsItIs, parseItem } from './parse'
@@ -51,7 +52,13 @@ export class ProjectWriter {
     const clashes = new Set<string>()
     for (const edit of fromJson(toJson(edits)) as Edit[]) {
       const current = edit.kind === 'case' ? this.#draftCase(edit, suites) : this.#draftFile(edit, drafts)
-      if (!jsonEqual(current, edit.before) && !jsonEqual(current, edit.after)) clashes.add(fileOf(edit))
+      // The edit is of the item as the project shows it, where an unquoted `007` may have become text.
+      const readings = [
+        current,
+        isObject(current) ? asMeant(edit.kind, current, this.#folder.project.tools).value : current,
+      ]
+      if (!readings.some((item) => jsonEqual(item, edit.before) || jsonEqual(item, edit.after)))
+        clashes.add(fileOf(edit))
     }
     if (clashes.size > 0 && !overwrite) return [...clashes]
 

@@ -97,7 +97,11 @@ export function fillDefaults(parameters: JsonObject, args: JsonObject): JsonObje
     const entries = Object.entries(value).map(([key, item]): [string, Json] => [key, fill(childOf(cursor, key), item)])
     for (const [key, property] of propertiesOf(cursor)) {
       const fallback = defaultOf(property)
-      if (fallback !== undefined && !Object.hasOwn(value, key)) entries.push([key, fallback])
+      // Python's `name: str = None` says that the key may be left out, not that `null` may be sent.
+      const type = keywordOf(property, 'type')
+      const isRefused =
+        fallback === null && type !== undefined && ![type].flat().includes('null') && !keywordOf(property, 'nullable')
+      if (fallback !== undefined && !isRefused && !Object.hasOwn(value, key)) entries.push([key, fallback])
     }
     return Object.fromEntries(entries)
   }

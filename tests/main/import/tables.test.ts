@@ -141,3 +141,23 @@ test('a case that its tool’s schema rules out comes with a warning', () => {
     'The case `hi` cannot pass as it is: the schema of `weather` never allows `days` to be "2".',
   ])
 })
+
+test('a long ID keeps its digits, and one that a spreadsheet has rounded is refused', () => {
+  const properties = {
+    id: { anyOf: [{ type: 'integer' }, { type: 'null' }] },
+    code: { type: 'string' },
+    mass: { type: 'number' },
+  }
+  const rows = [
+    'a,t,1234567890123456789,007,5.97E+24,',
+    'b,t,1.23457E+18,,,',
+    'c,t,,1.23457E+11,,',
+    'd,t,,,,"{""id"": 1.23457E+18}"',
+  ]
+  const text = ['input,tool,args.id,args.code,args.mass,args', ...rows].join('\n')
+  const { cases, bad } = readDocument(text, { tools: { t: { parameters: { properties } } } })
+  expect(cases.map((item) => item.expect)).toEqual([
+    { calls: [{ tool: 't', args: { id: 1234567890123456789n, code: '007', mass: 5.97e24 } }] },
+  ])
+  expect(bad.map(({ message }) => message)).toEqual(Array(3).fill(expect.stringContaining('has lost digits')))
+})

@@ -12,7 +12,7 @@ test.each([
   [
     'tools/t.yaml',
     'http:\n  url: x\n  errors:\n    timout: x\n',
-    '4: Unknown key `timout`. A key here is a status such as 404, or one of `timeout`, `empty`, `default`. Did you mean `timeout`?',
+    '4: Unknown key `timout`. A key here is a status such as 404, a range such as 4XX, or one of `timeout`, `empty`, `default`. Did you mean `timeout`?',
   ],
   [
     'cases/s.yaml',
