@@ -61,6 +61,7 @@ export async function runAblation(
     }
   })
   const fullest = comparisons.reduce((best, comparison) => (comparison.cases > best.cases ? comparison : best))
+  const error = comparisons.find((comparison) => comparison.error)?.error
   const report: AblationReport = {
     version: 1,
     kind: 'ablate',
@@ -73,6 +74,7 @@ export async function runAblation(
     fewestUnits: fullest.fewestUnits,
     baseRate: fullest.baseRate,
     sentences: effects,
+    ...(error && { error }),
     ...(wroteWithoutReset && { wroteWithoutReset }),
   }
   return { record: run.finish(report), report }

@@ -4,7 +4,7 @@ import { casesByRequest, DRAFT_TITLES, type DraftReport } from '#shared/coach/dr
 import { neighboursOf } from '#shared/coach/neighbours'
 import type { DraftKind, DraftRequest } from '#shared/coach/request'
 import { expectsTool, whyNotRealModel } from '#shared/coach/scope'
-import { requestKey } from '#shared/coach/split'
+import { requestKey } from '#shared/language/request-key'
 import { messageOf, UserError } from '#shared/errors'
 import { mustNotCall, requestOf } from '#shared/format/case'
 import { allCases, toolNamed, type Project } from '#shared/format/project'

@@ -2,7 +2,7 @@ import { CANDIDATES_A_ROUND, type ImproveReport, type ImproveOutcome } from '#sh
 import type { ImproveRequest } from '#shared/coach/request'
 import { newVariantEdit, variantWith } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
-import { describeWrites } from '#shared/compare/phrases'
+import { describeWrites, withError } from '#shared/compare/phrases'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { Experiment } from '../compare/experiment'
@@ -35,7 +35,7 @@ export async function runImprovement(
     run.report({ planned: run.progress.done + heldOutTrials, stage: 'Checking the best on the held-out cases' })
     const [base, applied] = [run.wordings[0]!, search.appliedVariantOf(leader)]
     const measured = (await experiment.compare(base, [applied], { cases: heldOut }))[0]!
-    if (measured.cases === 0) run.halt('No held-out case got a usable reply.')
+    if (measured.cases === 0) run.halt(withError('No held-out case got a usable reply.', measured))
     if (measured.wroteWithoutReset) run.halt(describeWrites(measured.wroteWithoutReset))
     if (!run.stopReason) comparison = await withExtraTokens(measured, base, applied, heldOut)
   }

@@ -8,7 +8,7 @@ import {
 import { expectsTool } from '#shared/coach/scope'
 import { passagesOf, variantWith, type Wording } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
-import { describeWrites } from '#shared/compare/phrases'
+import { describeWrites, withError } from '#shared/compare/phrases'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
 import type { AppliedVariant } from '#shared/runs/applied-variant'
@@ -34,6 +34,8 @@ export class Search {
   #plan: Pick<ImprovePlan, 'working' | 'passes' | 'budget' | 'rounds' | 'proposer'>
   /** The most requests that a wording has taken on the working set. */
   #dearestPass = 0
+  /** One for each candidate that the endpoint mostly refused. */
+  #errors: (string | undefined)[] = []
 
   constructor(run: Run, experiment: Experiment, toolId: string, plan: ImprovePlan) {
     const { working, passes, budget, rounds, proposer } = plan
@@ -50,12 +52,20 @@ export class Search {
 
   /** Resolves with the reason for ending, as a sentence. */
   async complete(): Promise<string> {
+    const ending = await this.#search()
+    // "Nothing better found" would be a claim about wordings that were never judged.
+    if (this.#errors.length > 0 && this.#errors.length === this.candidates.length)
+      this.#run.halt(withError('No candidate got enough usable replies.', { error: this.#errors[0] }))
+    return ending
+  }
+
+  async #search(): Promise<string> {
     const run = this.#run
     const { rounds } = this.#plan
     // Held against itself, the baseline is run once and its rate worked out as a candidate's will be.
     const baseline = await this.#measure(run.wordings[0]!, 'Running the working cases as written')
     this.baseRate = baseline.rate
-    if (baseline.cases === 0) run.halt('No working case got a usable reply.')
+    if (baseline.cases === 0) run.halt(withError('No working case got a usable reply.', baseline))
 
     for (let round = 1; round <= rounds && !run.stopReason; round++) {
       const briefing = this.#briefing()
@@ -85,7 +95,7 @@ export class Search {
       const wording = proposedWording(passages, proposed, briefing.leader?.wording)
       if (!this.#isNew(wording) || !this.#canAfford(0)) continue
       const name = `candidate-${this.candidates.length + 1}`
-      const { rate, delta, improved, regressed, leftOut } = await this.#measure(
+      const { rate, delta, improved, regressed, leftOut, error } = await this.#measure(
         this.appliedVariantOf({ name, wording }),
         `${stage}: trying ${name}`,
       )
@@ -93,7 +103,8 @@ export class Search {
       const candidate = { name, round, reason: proposed.reason ?? '', wording, rate, delta, improved, regressed }
       this.candidates.push(candidate)
       // A wording that the endpoint mostly refuses would be scored on the few cases that got through.
-      if (leftOut.length <= this.#plan.working.length / 2 && isAhead(candidate, this.leader)) this.leader = candidate
+      if (leftOut.length > this.#plan.working.length / 2) this.#errors.push(error)
+      else if (isAhead(candidate, this.leader)) this.leader = candidate
     }
   }
 

@@ -79,7 +79,7 @@ export function readRecording(dir: string, file: string): Map<string, RecordedTr
 
 /**
  * Adds a run's trials to a recording, a line each and sorted, so that git shows only what was recorded anew. Those of
- * cases that `project` no longer has are dropped. Returns how many it added.
+ * cases that neither it nor `project` has are dropped. Returns how many it added.
  */
 export function saveRecording(run: StoredRun, project: Project, dir: string, file: string): number {
   const recording = readRecording(dir, file) ?? new Map<string, RecordedTrial>()
@@ -89,7 +89,7 @@ export function saveRecording(run: StoredRun, project: Project, dir: string, fil
     if (recorded) recording.set(trialKey(trial), recorded)
     if (recorded) added++
   }
-  const known = new Set(allCases(project).map(({ id }) => id))
+  const known = new Set([...allCases(project).map(({ id }) => id), ...run.cases.keys()])
   const kept = [...recording.keys()]
     .sort()
     .flatMap((key) => (known.has(recording.get(key)!.case) ? recording.get(key)! : []))

@@ -1,4 +1,5 @@
-import { headline } from '#shared/compare/phrases'
+import type { Comparison } from '#shared/compare/comparison'
+import { caveats, headline } from '#shared/compare/phrases'
 import type { CompareReport } from '#shared/compare/report'
 import { modelLabel } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
@@ -51,11 +52,18 @@ export async function junitReport(run: StoredRun, comparison: CompareReport | nu
 function comparisonSuite({ comparisons }: CompareReport): Suite {
   const tests = comparisons.map((comparison): TestCase => ({
     name: `${comparison.variant} is no worse than ${comparison.base} on ${modelLabel(comparison.model)}`,
-    status: comparison.verdict === 'worse' ? 'fail' : comparison.wroteWithoutReset ? 'skipped' : 'pass',
+    status: statusOf(comparison),
     message: headline(comparison),
-    details: [headline(comparison), ...comparison.regressed.map((id) => `Got worse: ${id}`)],
+    details: [headline(comparison), ...caveats(comparison), ...comparison.regressed.map((id) => `Got worse: ${id}`)],
   }))
   return { name: 'Comparison', tests }
+}
+
+/** "No worse" passes only on cases that were judged, and not while errors have left out others. */
+function statusOf({ verdict, cases, leftOut, wroteWithoutReset }: Comparison): Status {
+  if (verdict === 'worse') return 'fail'
+  if (leftOut.length > 0) return 'error'
+  return cases === 0 || wroteWithoutReset ? 'skipped' : 'pass'
 }
 
 function testOf(run: StoredRun, column: ColumnStatistics, { case: name, status, summary }: CaseOutcome): TestCase {

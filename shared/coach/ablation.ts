@@ -1,4 +1,4 @@
-import { describeWrites } from '../compare/phrases'
+import { describeWrites, withError } from '../compare/phrases'
 import { describeShortfall, unitsOf } from '../compare/units'
 import { UserError } from '../errors'
 import { toolNamed, type Project } from '../format/project'
@@ -63,6 +63,8 @@ export interface AblationReport {
   fewestUnits: number
   baseRate: number
   sentences: SentenceEffect[]
+  /** The first error that kept a case from being judged. */
+  error?: string
   /** As in a comparison. No sentence then has a verdict. */
   wroteWithoutReset?: string[]
 }
@@ -120,15 +122,16 @@ export function ablationHeadline({
   cases,
   units,
   fewestUnits: fewest,
+  error,
   sentences,
   wroteWithoutReset,
 }: AblationReport): string {
-  if (cases === 0) return `No result for \`${tool}\`: no case was judged.`
+  if (cases === 0) return withError(`No result for \`${tool}\`: no case was judged.`, { error })
   const subject = `${count(sentences.length, 'sentence')} of \`${tool}\` on ${modelLabel(model)}`
   if (wroteWithoutReset) return `No verdict on the ${subject}. ${describeWrites(wroteWithoutReset)}`
   if (units < fewest) return `No verdict on the ${subject}. ${describeShortfall(cases, units, fewest)}`
   const tally = (verdict: SentenceVerdict, one: string, many: string): string[] => {
-    const amount = sentences.filter((sentence) => sentence.verdict === verdict).length
+    const amount = sentences.filter((sentence) => sentence.cases > 0 && sentence.verdict === verdict).length
     return amount > 0 ? [count(amount, one, many)] : []
   }
   const parts = [
@@ -136,5 +139,7 @@ export function ablationHeadline({
     ...tally('hurts', 'hurts', 'hurt'),
     ...tally('unclear', 'is unclear', 'are unclear'),
   ]
-  return `${subject}: ${parts.join(', ')}.`
+  const unmeasured = sentences.filter((sentence) => sentence.cases === 0).length
+  if (unmeasured === 0) return `${subject}: ${parts.join(', ')}.`
+  return withError(`${subject}: ${parts.join(', ')}, ${unmeasured} could not be measured.`, { error })
 }

@@ -9,7 +9,7 @@ import { uniqueName } from '../names'
 import { count } from '../text'
 import type { Consultation } from './improvement'
 import type { DraftKind } from './request'
-import { requestKey } from './split'
+import { requestKey } from '../language/request-key'
 
 export const DRAFT_SUITE = 'drafted'
 

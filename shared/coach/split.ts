@@ -1,5 +1,6 @@
 import { unitsOf, type Unit } from '../compare/units'
 import { messagesOf, textOf, type Case } from '../format/case'
+import { requestKey } from '../language/request-key'
 import { seededRandom, shuffled } from '../runs/random'
 import { expectsTool } from './scope'
 
@@ -10,14 +11,6 @@ export interface Split {
   heldOut: Case[]
 }
 
-/** Equal for two requests that differ only in letter case, spacing or punctuation. */
-export function requestKey(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s,!?'"，。、]+|\.(?!\d)/gu, '')
-}
-
 /**
  * Halves the cases without parting a group, or two cases that ask the same. Each half gets its share of the tool's own
  * cases and of those in `failing`, the first of which goes to the working set.
@@ -25,7 +18,15 @@ export function requestKey(text: string): string {
 export function splitCases(cases: Case[], tool: string, seed: number, failing: ReadonlySet<string>): Split {
   const rank = (unit: Unit): number =>
     Number(unit.some(({ id }) => failing.has(id))) * 2 + Number(unit.some((testCase) => expectsTool(testCase, tool)))
-  const dealt = shuffled(joinTwins(unitsOf(cases)), seededRandom(`split ${seed}`))
+  // The proposer must not read a held-out request, whatever tools or system prompt it came with.
+  const wordsOf = (testCase: Case): string =>
+    requestKey(
+      messagesOf(testCase)
+        .filter(({ role }) => role === 'user')
+        .map(textOf)
+        .join('|'),
+    )
+  const dealt = shuffled(unitsOf(cases, wordsOf), seededRandom(`split ${seed}`))
     .map((unit) => ({ unit, rank: rank(unit) }))
     .sort((left, right) => right.rank - left.rank)
   const working = new Set(dealt.flatMap(({ unit }, index) => (index % 2 === 0 ? unit : [])))
@@ -33,15 +34,4 @@ export function splitCases(cases: Case[], tool: string, seed: number, failing: R
     working: cases.filter((testCase) => working.has(testCase)),
     heldOut: cases.filter((testCase) => !working.has(testCase)),
   }
-}
-
-function joinTwins(units: Unit[]): Unit[] {
-  const keyOf = (testCase: Case): string => requestKey(messagesOf(testCase).map(textOf).join('|'))
-  const byRequest = new Map<string, Unit>()
-  for (const unit of units) {
-    const twins = new Set(unit.flatMap((testCase) => byRequest.get(keyOf(testCase)) ?? []))
-    const joined = [...twins, ...unit]
-    for (const testCase of joined) byRequest.set(keyOf(testCase), joined)
-  }
-  return [...new Set(byRequest.values())]
 }

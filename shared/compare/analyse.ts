@@ -58,6 +58,7 @@ function describe(
 ): Comparison {
   const pairs = units.flat()
   const judged = pairs.filter(isJudged)
+  const leftOut = pairs.filter((pair) => !isJudged(pair) && pair.base.errored + pair.variant.errored > 0)
   const rates = units.flatMap((unit) => ratesOf(unit) ?? [])
   const needed = unitsNeeded(
     rates.map(({ base, variant }) => variant - base),
@@ -69,9 +70,8 @@ function describe(
     cases: judged.length,
     baseRate: mean(rates.map(({ base }) => base)),
     rate: mean(rates.map(({ variant }) => variant)),
-    leftOut: pairs
-      .filter((pair) => !isJudged(pair) && pair.base.errored + pair.variant.errored > 0)
-      .map((pair) => pair.case),
+    leftOut: leftOut.map((pair) => pair.case),
+    ...(leftOut[0] && { error: leftOut[0].variant.error ?? leftOut[0].base.error }),
     test: design.stopEarly ? 'sequential' : 'fixed',
     fewestUnits: fewestUnits(design),
     moreCases: tested.verdict === 'unclear' && moreCases <= MOST_CASES_SUGGESTED ? moreCases : null,

@@ -39,6 +39,8 @@ export interface Comparison extends Contrast, Inference {
   regressed: string[]
   /** The cases in which a wording met only endpoint errors. They count in neither. */
   leftOut: string[]
+  /** The error of the first of those. */
+  error?: string
   /** Which test gave `p` and `interval`. */
   test: 'fixed' | 'sequential'
   /** How many cases were not needed, since the sequential test had decided. */

@@ -21,6 +21,8 @@ export interface Cell extends Summary {
   tokens: number
   /** The input tokens of each trial's first request that carries the tools, where the endpoint reports them. */
   promptTokens: number[]
+  /** Why the first trial with no usable reply had none. */
+  error?: string
 }
 
 /** What a comparison needs to know of its trials, so that their transcripts need not stay in memory. */
@@ -43,6 +45,7 @@ export class Ledger {
     const { status, cause, transcript } = trial
     const cell = this.cell(trial.model, trial.variant, trial.case)
     countTrial(cell, status)
+    if (status === 'error') cell.error ??= trial.message
     if (status !== 'pass' && status !== 'fail') return
     const { input, output } = usageOf(transcript)
     cell.requests += transcript.turns.length + (transcript.routing ? 1 : 0)

@@ -43,7 +43,7 @@ export function headline(comparison: Comparison): string {
 
 function describeFinding(comparison: Comparison): string {
   const { variant, verdict, delta, interval, cases, units, fewestUnits, moreCases } = comparison
-  if (cases === 0) return `No result for \`${variant}\`: no case was judged under both wordings.`
+  if (cases === 0) return withError(`No result for \`${variant}\`: no case was judged under both wordings.`, comparison)
   if (comparison.wroteWithoutReset)
     return `No verdict on \`${variant}\`. ${describeWrites(comparison.wroteWithoutReset)}`
   if (hasTooFewCases(comparison)) return `${describeFlips(comparison)} ${describeShortfall(cases, units, fewestUnits)}`
@@ -56,6 +56,11 @@ function describeFinding(comparison: Comparison): string {
 
 export function describeWrites(tools: string[]): string {
   return `Trials wrote to outside state through ${listNames(tools)}, and the project has no \`reset\`, so each trial met what others had left. Name a \`reset\`, use fixtures, or judge the first turn only.`
+}
+
+/** A sentence on trials that were not judged, followed by the error that they met. */
+export function withError(sentence: string, { error }: { error?: string }): string {
+  return error ? `${sentence} ${error}` : sentence
 }
 
 function roughly(amount: number): number {
@@ -93,15 +98,30 @@ export function describeStray({ tool, from }: Comparison['strays'][number]): str
 }
 
 /** What a reader must know of how the figures came about, each as a sentence. */
-export function caveats({ cases, units, leftOut, spared, verdict, interval, wroteWithoutReset }: Comparison): string[] {
+export function caveats({
+  cases,
+  units,
+  leftOut,
+  error,
+  spared,
+  verdict,
+  interval,
+  wroteWithoutReset,
+}: Comparison): string[] {
   const notes = [
     verdict === 'unclear' &&
       !wroteWithoutReset &&
       isClearOfZero(interval) &&
       'The interval misses zero, but not by enough: a verdict also allows for few cases and for other comparisons in the run.',
-    units < cases && `The ${count(cases, 'case')} count as ${units}, since those of one group are paraphrases.`,
-    leftOut.length > 0 &&
-      `Left out of both wordings, since one met only endpoint errors: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
+    units < cases &&
+      `The ${count(cases, 'case')} count as ${units}, since those of one group, and those that ask the same, count once.`,
+    // Where no case is left, the headline tells of the error.
+    cases > 0 &&
+      leftOut.length > 0 &&
+      withError(
+        `Left out of both wordings, since one met only endpoint errors: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
+        { error },
+      ),
     spared > 0 &&
       `Decided early, with ${count(spared, 'case')} to spare. Stopping on a good streak tends to overstate the gap; the interval allows for that.`,
   ]

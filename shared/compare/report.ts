@@ -27,10 +27,10 @@ export function compareMarkdown({ comparisons }: CompareReport): string {
       ...(cases > 0
         ? [percent(baseRate), percent(rate), points(delta), formatInterval(interval), formatP(p)]
         : Array(5).fill('')),
-      verdict,
+      cases > 0 ? verdict : 'no result',
     ]),
   )
-  return `${[...comparisons.map((comparison) => markdownSentence(headline(comparison))), overview, ...comparisons.flatMap(details)].join('\n\n')}\n`
+  return `${[...comparisons.map((comparison) => markdownSentence(headline(comparison))), overview, ...comparisons.filter(({ cases }) => cases > 0).flatMap(details)].join('\n\n')}\n`
 }
 
 function details(comparison: Comparison): string[] {

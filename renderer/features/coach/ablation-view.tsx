@@ -7,7 +7,7 @@ import { BASE_VARIANT } from '#shared/format/variant'
 import type { RunRecord } from '#shared/runs/record'
 import { count, percent } from '#shared/text'
 import { CodeEditor, type Mounted } from '../../monaco/code-editor'
-import { MockNotice } from '../../ui/notice'
+import { MockNotice, Notice } from '../../ui/notice'
 import { Section } from '../../ui/page'
 import { Prose } from '../../ui/text'
 import { IntervalPlot } from '../compare/interval-plot'
@@ -50,12 +50,7 @@ export function AblationView({ record, report, measured }: AblationProps): React
     ]
     return { label: `${at + 1}. ${sentence.text}`, delta, interval, verdict: PLOTTED[sentence.verdict], figures }
   })
-  if (cases === 0)
-    return (
-      <p>
-        <Prose text={ablationHeadline(report)} />
-      </p>
-    )
+  if (cases === 0) return <Notice tone="danger">{ablationHeadline(report)}</Notice>
   return (
     <>
       <div className="stack tight">

@@ -11,7 +11,7 @@ import {
   type Draft,
   type DraftReport,
 } from '#shared/coach/drafts'
-import { requestKey } from '#shared/coach/split'
+import { requestKey } from '#shared/language/request-key'
 import { count } from '#shared/text'
 import { edit } from '../../state/editing'
 import { openPage } from '../../state/navigation'

@@ -7,6 +7,7 @@ import { runProject } from '../../support/engine'
 import { weatherCase, weatherProject, weatherReply } from '../../support/history'
 import { read, weatherTool, writeFiles } from '../../support/project'
 import { chatReply, startServer } from '../../support/server'
+import { openAsWindow } from '../../support/window'
 
 const FILE = 'recordings.jsonl'
 
@@ -130,4 +131,17 @@ test('blank lines do a recording no harm, and only a higher version counts as ne
   await expect(replay(dir)).rejects.toThrow('from a newer Callsheet')
   writeFiles(dir, { [FILE]: text.replace('"version":1', '"version":"1"') })
   await expect(replay(dir)).rejects.toThrow('not a recording')
+})
+
+test('a case that a typo hides keeps its recording', async () => {
+  const { dir } = await weatherProject([weatherCase('good'), weatherCase('other')])
+  await record(dir)
+  const recorded = read(dir, FILE)
+  const { ask, engine } = await openAsWindow(dir)
+  const runId = engine.history.list()[0]!.id
+  writeFiles(dir, { 'cases/all.yaml': [weatherCase('good'), { ...weatherCase('other'), inptu: 'x' }] })
+  await expect(ask('history.record', { runId })).rejects.toMatchObject({ code: 'project-mistakes' })
+  writeFiles(dir, { 'cases/all.yaml': [weatherCase('good'), { ...weatherCase('other'), id: 'otehr' }] })
+  await ask('history.record', { runId })
+  expect(read(dir, FILE)).toBe(recorded)
 })
