@@ -79,6 +79,10 @@ export const appHandlers: Handlers<AppProcedures> = {
     session.watch.results.review()
     return { clashes, problems: engine.project.problems }
   },
+  'project.keep'(entry, { engine, session, tab }) {
+    engine.keepWork(entry)
+    session.emit({ type: 'kept', entry }, tab)
+  },
   'project.trust': ({ isTrusted }, { app, session }) => app.setTrust(session, isTrusted),
 
   'repository.folders': ({ typed }) => foldersAfter(typed),

@@ -33,7 +33,7 @@ export class ProjectSession {
 
   get state(): OpenProject {
     const { dir, project, isTrusted } = this.engine
-    return { dir, project, isTrusted, job: this.job }
+    return { dir, project, isTrusted, job: this.job, kept: this.engine.keptWork() }
   }
 
   /** Those that show it, and are connected. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { Kept } from '#shared/api/project'
 import type { ResultChanges } from '#shared/api/runs'
 import { UserError } from '#shared/errors'
 import { fileOf, type Edit } from '#shared/format/edits'
@@ -6,6 +7,7 @@ import type { Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { RunRecord } from '#shared/runs/record'
 import { watchHistory } from '../history/watch'
+import { keepWork, readKeptWork } from '../project/kept-work'
 import { isEditableFile } from '../project/writer'
 import { readText } from '../system/files'
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace'
@@ -94,6 +96,14 @@ export class Engine {
     const clashes = this.#workspace.write(edits, overwrite)
     if (edits.some(({ kind }) => kind === 'link' || kind === 'source')) this.sources.look()
     return clashes
+  }
+
+  keptWork(): Kept[] {
+    return readKeptWork(this.dir)
+  }
+
+  keepWork(entry: Kept): void {
+    keepWork(this.dir, entry)
   }
 
   /** Follows the files and the history, whoever changes them. */

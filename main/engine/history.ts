@@ -7,9 +7,10 @@ import type { JudgedTrial } from '#shared/api/runs'
 import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
 import { requestOf } from '#shared/format/case'
-import { fileOf } from '#shared/format/edits'
+import { applyEdits, fileOf, type Edit } from '#shared/format/edits'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { pastWordingOf, restoreSystem, restoreTool, type PastWording, type RunDiff } from '#shared/history/changes'
+import type { RunDiff } from '#shared/history/changes'
+import { pastIdOf, pastWordingOf, restoreSystem, restoreTool, type PastWording } from '#shared/history/restore'
 import type { TrialFilter } from '#shared/history/filter'
 import { own } from '#shared/json'
 import type { RunRecord } from '#shared/runs/record'
@@ -105,14 +106,15 @@ export class HistoryOperations {
     return guarded(this.workspace, { cases: true }, () => {
       const { project } = this.workspace
       const wording = this.wording(runId)
-      const edits = wanted.tools.flatMap((id) => {
-        const old = own(wording.tools, id)
-        if (!old) throw new UserError(`Run ${runId} had no tool \`${id}\`.${suggest(id, Object.keys(wording.tools))}`)
-        return restoreTool(project, id, old)
-      })
+      const edits = wanted.tools.reduce((earlier: Edit[], id) => {
+        const pastId = pastIdOf(project, wording, id)
+        if (!own(wording.tools, pastId))
+          throw new UserError(`Run ${runId} had no tool \`${id}\`.${suggest(id, Object.keys(wording.tools))}`)
+        return [...earlier, ...restoreTool(applyEdits(project, earlier), wording, pastId)]
+      }, [])
       if (wanted.system) edits.push(...restoreSystem(project, wording.system))
       this.workspace.save(edits)
-      return edits.map(fileOf)
+      return [...new Set(edits.map(fileOf))]
     })
   }
 

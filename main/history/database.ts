@@ -1,9 +1,6 @@
 import type Database from 'libsql'
-import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { join } from 'node:path'
 import { UserError } from '#shared/errors'
-import { writeText } from '../system/files'
+import { localPath, openSqlite } from '../system/local-folder'
 
 export const HISTORY_FILE = '.callsheet/history.db'
 
@@ -74,16 +71,8 @@ const MIGRATIONS = [
    );`,
 ]
 
-export function openSqlite(path: string): Database.Database {
-  // Loaded here, so that commands which keep no history do not pay for the native module.
-  const Sqlite = createRequire(import.meta.url)('libsql') as typeof Database
-  return new Sqlite(path)
-}
-
 export function openDatabase(projectDir: string): Database.Database {
-  const ignoreFile = join(projectDir, '.callsheet/.gitignore')
-  if (!existsSync(ignoreFile)) writeText(ignoreFile, '*\n')
-  const database = openSqlite(join(projectDir, HISTORY_FILE))
+  const database = openSqlite(localPath(projectDir, 'history.db'))
   try {
     database.exec('PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON')
     migrate(database)

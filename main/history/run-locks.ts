@@ -1,7 +1,7 @@
 import type Database from 'libsql'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { openSqlite } from './database'
+import { openSqlite } from '../system/local-folder'
 
 /** Long enough to outlast another process's look at the lock. */
 const CLAIM_MS = 250

@@ -19,6 +19,7 @@ import { version } from '../../package.json'
 import type { ProjectContext, ServerOffer } from '../project/context'
 import { dispatcherFor } from '../system/network'
 import { PROXY_VARIABLES } from '../system/proxy'
+import { expandHome } from '../system/paths'
 import { ProcessTransport } from './mcp-process'
 import { httpTransport, outOfSdk } from './mcp-transports'
 
@@ -63,7 +64,8 @@ function overStdio({ dir, secrets }: ProjectContext, { command, args = [], env =
   const fill = (text: string): string => secrets.fill(text)
   const proxySettings = Object.entries(process.env).filter(([name]) => PROXY_VARIABLES.test(name))
   const variables = { ...(Object.fromEntries(proxySettings) as Record<string, string>), ...mapValues(env, fill) }
-  return new ProcessTransport(fill(command!), args.map(fill), variables, resolve(dir, fill(cwd)))
+  const word = (text: string): string => expandHome(fill(text))
+  return new ProcessTransport(word(command!), args.map(word), variables, resolve(dir, word(cwd)))
 }
 
 function overHttp({ secrets }: ProjectContext, server: McpServer): Transport {

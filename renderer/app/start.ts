@@ -1,4 +1,5 @@
 import { call, onEvent } from '../state/engine'
+import { isWorkKept } from '../state/kept-work'
 import { loadAppState, mayLeave } from '../state/open-project'
 import { save, useSaving } from '../state/saving'
 import { commitField } from '../ui/focus'
@@ -17,7 +18,10 @@ export async function start(): Promise<void> {
   )
   window.addEventListener('blur', () => void save())
   if (!window.callsheet)
-    window.addEventListener('beforeunload', (event) => useSaving.getState().isSaved || event.preventDefault())
+    window.addEventListener(
+      'beforeunload',
+      (event) => (useSaving.getState().isSaved && isWorkKept()) || event.preventDefault(),
+    )
   const items = partsOf('commands').flatMap(({ id, title, menu, shortcut }) =>
     menu ? { id, title, menu, shortcut } : [],
   )

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import { isObject, type JsonObject } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
-import { setDraft, useDraft } from '../state/drafts'
+import { dropDraft, finishDraft, setDraft, useDraft } from '../state/drafts'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { CodeEditor, type CodeEditorProps } from './code-editor'
@@ -35,22 +35,23 @@ export function useJsonText({ path, value, onChange }: Pick<JsonEditorProps, 'pa
   const text = draft ?? (typed.spells === toJson(value) ? typed.text : toJson(value, 2))
   const setText = (next: string): void => {
     const parsed = parseObject(next)
-    setDraft(path, typeof parsed === 'string' ? next : undefined)
+    if (draft !== undefined || typeof parsed === 'string') setDraft(path, next, value)
     if (typeof parsed === 'string') return
     setTyped({ text: next, spells: toJson(parsed) })
-    if (toJson(parsed) !== toJson(value)) onChange(parsed)
+    void finishDraft(path, parsed, value, onChange)
   }
   const discard = (
-    <Button isSmall onClick={() => setDraft(path, undefined)}>
+    <Button isSmall onClick={() => dropDraft(path)}>
       Discard
     </Button>
   )
+  const problem = draft === undefined ? undefined : parseObject(draft)
   const notice =
     draft === undefined ? undefined : (
       <Notice
         tone="warning"
         actions={discard}
-      >{`${String(parseObject(draft))}. Your text is kept, and the last valid version is in use.`}</Notice>
+      >{`${typeof problem === 'string' ? problem : 'The schema changed elsewhere'}. Your text is kept, and the last valid version is in use.`}</Notice>
     )
   return { text, setText, notice }
 }

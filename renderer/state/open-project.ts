@@ -4,15 +4,16 @@ import { ask } from '../ui/ask'
 import { dismiss, useToasts } from '../ui/toast'
 import { choosePath, useApp } from './app'
 import { call, onEvent } from './engine'
+import { loadKeptWork, writeKeptWork } from './kept-work'
 import { NO_PROJECT, useProjectStore } from './project'
-import { recoverUnsaved, save, useSaving } from './saving'
+import { recoverUnsaved, save, takeUpUnsaved, useSaving } from './saving'
 
 /** In session storage, which each tab has for itself, and which outlasts a reload. */
 const SHOWN = 'project'
 
 function show(open: OpenProject | null): void {
   const { dir, project, isTrusted } = open ?? NO_PROJECT
-  useProjectStore.setState({ dir, project, isTrusted })
+  useProjectStore.setState({ dir, project, isTrusted, kept: loadKeptWork(dir, open?.kept ?? []) })
   useApp.setState({ job: open?.job ?? null })
   sessionStorage.setItem(SHOWN, toJson({ reloading: open?.dir ?? null }))
   document.title = open ? `${projectName()} – Callsheet` : 'Callsheet'
@@ -31,10 +32,13 @@ export async function loadAppState(): Promise<void> {
 
 /** False where edits cannot be saved and the user would rather stay. */
 export async function mayLeave(): Promise<boolean> {
-  if (await save()) return true
+  const [isSaved, isKept] = [await save(), await writeKeptWork()]
+  if (isSaved && isKept) return true
   const choice = await ask({
     title: 'Your latest edits are not saved',
-    message: `${useSaving.getState().error} Callsheet will try them again when you next open this project.`,
+    message: isKept
+      ? `${useSaving.getState().error} Callsheet will try them again when you next open this project.`
+      : 'They cannot be written to the disk, and will be lost.',
     choices: [{ value: 'leave', label: 'Leave anyway', variant: 'danger' }],
   })
   return choice === 'leave'
@@ -62,6 +66,7 @@ export function setTrust(isTrusted: boolean): Promise<void> {
 
 onEvent('trust', ({ isTrusted }) => {
   useProjectStore.setState({ isTrusted })
+  if (isTrusted) takeUpUnsaved()
   // An error stays until it is dismissed, but these have just been answered.
   for (const shown of isTrusted ? useToasts.getState() : []) if (shown.code === 'needs-trust') dismiss(shown)
 })

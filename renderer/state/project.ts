@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
+import type { Kept } from '#shared/api/project'
 import type { Project } from '#shared/format/project'
-import { fromJson, toJson } from '#shared/json-text'
 
 interface ProjectStore {
   /** Null on the welcome screen. */
@@ -9,12 +9,15 @@ interface ProjectStore {
   /** The files, with the edits that are not saved yet applied. */
   project: Project
   isTrusted: boolean
+  /** By name. `kept-work.ts` keeps these on disk. */
+  kept: Map<string, Kept>
 }
 
 export const NO_PROJECT: ProjectStore = {
   dir: null,
   project: { settings: { version: 1 }, tools: {}, suites: {}, variants: {}, sources: {}, problems: [] },
   isTrusted: false,
+  kept: new Map(),
 }
 
 export const useProjectStore = create<ProjectStore>(() => NO_PROJECT)
@@ -32,23 +35,19 @@ export function currentProject(): Project {
   return useProjectStore.getState().project
 }
 
-/** The key under which the window keeps something about the open project in local storage. */
-function storageKey(name: string): string {
-  return `${name}:${useProjectStore.getState().dir}`
-}
-
 export function recall<T>(name: string): T | undefined {
-  return (fromJson(localStorage.getItem(storageKey(name)) ?? 'null') as T | null) ?? undefined
+  return useProjectStore.getState().kept.get(name)?.value as T | undefined
 }
 
-export function remember(name: string, value: unknown): void {
-  try {
-    if (value === undefined) localStorage.removeItem(storageKey(name))
-    else localStorage.setItem(storageKey(name), toJson(value))
-  } catch {
-    // A value past the storage's quota must not block the edit that it would have backed up.
-    localStorage.removeItem(storageKey(name))
-  }
+export function recallBase<T>(name: string): T | undefined {
+  return useProjectStore.getState().kept.get(name)?.base as T | undefined
+}
+
+/** Keeps something about the open project through a restart, with the version it is based on. Undefined forgets it. */
+export function remember(name: string, value: unknown, base?: unknown): void {
+  const { dir, kept } = useProjectStore.getState()
+  if (dir !== null && (value !== recall(name) || base !== recallBase(name)))
+    useProjectStore.setState({ kept: new Map(kept).set(name, { name, value, base }) })
 }
 
 /** Calls `reset` whenever another project is opened, or none. */

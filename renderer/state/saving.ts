@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Method } from '#shared/api/contract'
 import { messageOf, UserError } from '#shared/errors'
-import { applyEdits, fileOf, joinEdits, type Edit } from '#shared/format/edits'
+import { applyEdits, editSchema, fileOf, joinEdits, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { reuseEqualParts } from '#shared/format/reuse'
 import { jsonEqual, unlessEmpty } from '#shared/json'
@@ -10,7 +10,7 @@ import { listNames } from '#shared/text'
 import { ask } from '../ui/ask'
 import { focusInvalidField } from '../ui/focus'
 import { call, onEvent, type Input, type Output } from './engine'
-import { currentProject, recall, remember, useProjectStore } from './project'
+import { currentProject, remember, useProjectStore } from './project'
 
 const PAUSE_MS = 300
 
@@ -21,10 +21,12 @@ let waiting: Edit[] = []
 let timer: number | undefined
 let queue: Promise<unknown> = Promise.resolve()
 
-/** Unsaved edits are kept in local storage too, from which a window that crashed takes them up again. */
+/** Unsaved edits are kept under a name of this tab's own, from where the next one to open the project takes them up. */
+const UNSAVED = `unsaved:${crypto.randomUUID()}`
+
 function noteUnsaved(): void {
   const unsaved = [...sending, ...waiting]
-  remember('unsaved', unlessEmpty(unsaved))
+  remember(UNSAVED, unlessEmpty(unsaved))
   useSaving.setState({ isSaved: unsaved.length === 0 })
 }
 
@@ -47,8 +49,19 @@ export function applyAndSave(edits: Edit[]): void {
 export function recoverUnsaved(): void {
   waiting = []
   useSaving.setState({ isSaved: true, error: null })
-  const edits = recall<Edit[]>('unsaved')
-  if (edits) applyAndSave(edits)
+  takeUpUnsaved()
+}
+
+export function takeUpUnsaved(): void {
+  const { kept, isTrusted } = useProjectStore.getState()
+  for (const { name, value } of kept.values()) {
+    const edits = name.startsWith('unsaved') ? editSchema.array().safeParse(value).data : undefined
+    // The entry may have come with a stranger's folder, and code may lie outside it.
+    if (!edits || (!isTrusted && edits.some(({ kind }) => kind === 'source'))) continue
+    if (name === UNSAVED && !useSaving.getState().isSaved) continue
+    applyAndSave(edits)
+    if (name !== UNSAVED) remember(name, undefined)
+  }
 }
 
 export async function discardUnsaved(): Promise<void> {
@@ -92,24 +105,23 @@ async function send(overwrite = false): Promise<void> {
   // The project does not show every file, so some clashes can only be settled for the whole file.
   const canMerge = !jsonEqual(merged.edits, pending())
   const conflicts = canMerge ? merged.conflicts : clashes
-  const side = conflicts.length > 0 ? await askForSide(conflicts) : 'mine'
+  const side = conflicts.length > 0 ? await askForSide(listNames(conflicts)) : 'mine'
+  if (side === null) throw new UserError(`${listNames(conflicts)} changed on disk while you were editing.`)
   const isKept = (edit: Edit): boolean => side === 'mine' || !clashes.includes(fileOf(edit))
   ;[sending, waiting] = [canMerge ? rebaseEdits(files, pending(), side).edits : pending().filter(isKept), []]
   showFiles(files)
   return send(!canMerge && side === 'mine')
 }
 
-async function askForSide(files: string[]): Promise<Side> {
-  const side = await ask<Side>({
+export function askForSide(subject: string): Promise<Side | null> {
+  return ask<Side>({
     title: 'Changed outside Callsheet',
-    message: `${listNames(files)} changed on disk while you were editing the same thing here. Which version of it should stay? All other changes of both sides are kept.`,
+    message: `${subject} changed on disk while you were editing the same thing here. Which version of it should stay? All other changes of both sides are kept.`,
     choices: [
       { value: 'theirs', label: 'Use the file’s version' },
       { value: 'mine', label: 'Keep my edit', variant: 'primary' },
     ],
   })
-  if (side === null) throw new UserError(`${listNames(files)} changed on disk while you were editing.`)
-  return side
 }
 
 /** Saves the latest keystrokes, and then asks the engine. */

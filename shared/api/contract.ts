@@ -9,7 +9,7 @@ import { importApi } from './import'
 import { lintApi } from './lint'
 import { modelsApi } from './models'
 import { playgroundApi, type PlaygroundEvent } from './playground'
-import { projectApi } from './project'
+import { projectApi, type Kept } from './project'
 import { runsApi, type ResultChanges } from './runs'
 import { repositoryApi, sourcesApi } from './sources'
 
@@ -39,6 +39,8 @@ export const callSchema = z.object({ project: z.string().nullable(), input: z.un
 export type AppEvent =
   /** The files changed other than by this tab's own save. */
   | { type: 'project'; project: Project }
+  /** From another tab. */
+  | { type: 'kept'; entry: Kept }
   | { type: 'trust'; isTrusted: boolean }
   | { type: 'job'; job: Job | null }
   | ({ type: 'results' } & ResultChanges)

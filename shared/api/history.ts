@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { RunDiff, PastWording } from '../history/changes'
+import type { RunDiff } from '../history/changes'
+import type { PastWording } from '../history/restore'
 import { columnSchema } from '../history/column'
 import { trialFilterSchema } from '../history/filter'
 import { REPORT_FORMAT_IDS } from '../history/report-formats'

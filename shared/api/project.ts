@@ -5,11 +5,16 @@ import type { Project } from '../format/project'
 import type { Job } from './app'
 import { returns } from './procedure'
 
+/** One piece of work that is in none of the project's files. `base` is the version that it was made from. */
+export const keptSchema = z.object({ name: z.string(), value: z.unknown().optional(), base: z.unknown().optional() })
+export type Kept = z.infer<typeof keptSchema>
+
 export interface OpenProject {
   dir: string
   project: Project
   isTrusted: boolean
   job: Job | null
+  kept: Kept[]
 }
 
 interface SaveResult {
@@ -27,5 +32,7 @@ export const projectApi = {
   'project.read': returns<Project>()(z.object({})),
   'project.readFile': returns<string | null>()(z.object({ file: z.string() })),
   'project.save': returns<SaveResult>()(z.object({ edits: z.array(editSchema), overwrite: z.boolean().optional() })),
+  /** An entry with no value is removed. */
+  'project.keep': returns<void>()(keptSchema),
   'project.trust': returns<void>()(z.object({ isTrusted: z.boolean() })),
 }

@@ -3,7 +3,7 @@ import { allCases, casesById, type Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
 import { isObject, jsonEqual, own, valueAt, type Json, type JsonObject } from '../json'
 import { toJson } from '../json-text'
-import { entryOf } from '../maps'
+import { entryOf, memoize } from '../maps'
 import { schemaPlaces, type ParameterMove } from './parameters'
 import type { ToolChange } from './references'
 
@@ -11,7 +11,7 @@ type Version = Pick<Project, 'tools' | 'suites'>
 /** One call of one case, as two versions of the project have it. */
 type CallPair = [before: ExpectedCall, after: ExpectedCall]
 
-export function callsOfCase(testCase: Case): ExpectedCall[] {
+function callsOfCase(testCase: Case): ExpectedCall[] {
   return testCase.call ? [testCase.call] : alternativesOf(testCase).flatMap(({ calls = [] }) => calls)
 }
 
@@ -72,6 +72,12 @@ export function detectMoves(before: JsonObject = {}, after: JsonObject = {}, cal
 
 /** What happened to the tools between two versions of a project, whoever did it. */
 export function detectChanges(before: Version, after: Version): ToolChange[] {
+  return detected(before)(after)
+}
+
+const detected = memoize((before: Version) => memoize((after: Version) => compareVersions(before, after)))
+
+function compareVersions(before: Version, after: Version): ToolChange[] {
   const changed = Object.entries(before.tools).filter(([id, tool]) => !jsonEqual(tool, own(after.tools, id)))
   if (changed.length === 0) return []
   const casesAfter = casesById(after)

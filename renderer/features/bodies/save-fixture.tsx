@@ -9,11 +9,12 @@ import { matches } from '#shared/matchers/match'
 import { exactly } from '#shared/matchers/matcher-syntax'
 import type { ToolCall } from '#shared/runs/transcript'
 import { edit } from '../../state/editing'
-import { currentProject, remember } from '../../state/project'
+import { currentProject } from '../../state/project'
 import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, Select } from '../../ui/fields'
+import { bodySetAside, setBodyAside } from './set-aside'
 
 const NO_TARGET = ''
 const THE_TOOL = '\ttool'
@@ -64,12 +65,13 @@ export async function saveAsFixture(id: string, call: ToolCall, caseId?: string)
         <TargetDialog id={id} kind={kind} call={call} caseId={caseId} close={close} />
       ))
     : THE_TOOL
+  if (isLive && target === THE_TOOL) await setBodyAside(id, own(currentProject().tools, id) ?? {})
   const project = currentProject()
   const tool = own(project.tools, id)
   if (target === null || !tool) return
   if (target === THE_TOOL) {
-    if (isLive) remember(`body:${id}:${kind}`, tool[kind])
-    const after = { ...withoutBody(tool), fixtures: withCall(tool.fixtures, call) }
+    const { fixtures } = (isLive && bodySetAside(id, tool, 'fixtures')) || tool
+    const after = { ...withoutBody(tool), fixtures: withCall(fixtures, call) }
     return void edit('Save as fixture', [toolEdit(project, id, after)], {
       announce: `Saved as a fixture of \`${id}\`.`,
     })

@@ -3,12 +3,13 @@ import { useState, type FormEvent, type ReactElement } from 'react'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import type { JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
+import { moveInData } from '#shared/refactor/parameters'
 import { starterArguments } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
 import { formatDuration } from '#shared/text'
 import type { ToolProps } from '../../app/feature'
 import type { Output } from '../../state/engine'
-import { recall, remember } from '../../state/project'
+import { recall, remember, useProjectStore } from '../../state/project'
 import { callSaved } from '../../state/saving'
 import { Button } from '../../ui/button'
 import { focusInvalidField } from '../../ui/focus'
@@ -16,17 +17,17 @@ import { Badge } from '../../ui/text'
 import { attempt } from '../../ui/toast'
 import { ArgumentForm } from './argument-form'
 import { saveAsFixture } from './save-fixture'
+import { movesSince } from './set-aside'
 
 export function TryIt({ id, tool }: ToolProps): ReactElement {
   const schema = cursorAt(tool.parameters ?? NO_PARAMETERS)
-  const [typed, setTyped] = useState(() => recall<JsonObject>(`try:${id}`))
+  const typed = useProjectStore(() => recall<JsonObject>(`try:${id}`))
   const [outcome, setOutcome] = useState<Output<'tool.try'>>()
   const [isCalling, setCalling] = useState(false)
-  const args = typed ?? starterArguments(schema)
+  const args = moveInData(typed, movesSince(`try:${id}`, tool)) ?? starterArguments(schema)
   const submit = async (event: FormEvent): Promise<void> => {
     event.preventDefault()
     if (focusInvalidField(event.currentTarget)) return setOutcome(undefined)
-    remember(`try:${id}`, typed)
     setCalling(true)
     await attempt(async () => setOutcome(await callSaved('tool.try', { id, args })))
     setCalling(false)
@@ -34,7 +35,7 @@ export function TryIt({ id, tool }: ToolProps): ReactElement {
   const { call, logs } = outcome ?? {}
   return (
     <form className="stack" aria-label="Try it" onSubmit={(event) => void submit(event)}>
-      <ArgumentForm schema={schema} value={args} onChange={setTyped} />
+      <ArgumentForm schema={schema} value={args} onChange={(next) => remember(`try:${id}`, next, tool.parameters)} />
       <div className="row">
         <Button type="submit" icon={isCalling ? undefined : Play}>
           {isCalling && <LoaderCircle className="spin" aria-hidden />}Call

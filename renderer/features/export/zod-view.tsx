@@ -1,11 +1,11 @@
 import { useRef, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import { NO_PARAMETERS } from '#shared/format/tool'
-import { own } from '#shared/json'
+import { own, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
-import { setDraft, useDraft } from '../../state/drafts'
+import { baseOfDraft, draftOf, dropDraft, finishDraft, setDraft, useDraft } from '../../state/drafts'
 import { editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { currentProject } from '../../state/project'
@@ -28,21 +28,25 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
 
   async function read(source: string): Promise<void> {
     latest.current = source
-    setDraft(path, source)
+    setDraft(path, source, parameters)
     try {
-      const { parameters: next, notes } = await call('export.readZod', { source, current: parameters })
-      if (latest.current !== source || !own(currentProject().tools, id)) return
+      const { parameters: next, notes } = await call('export.readZod', {
+        source,
+        current: baseOfDraft<JsonObject>(path) ?? parameters,
+      })
+      const now = own(currentProject().tools, id)
+      if (latest.current !== source || !now) return
       setTyped({ text: source, spells: toJson(next), notes })
-      if (toJson(next) !== toJson(parameters)) editTool(id, ['parameters'], next)
-      dropDraft()
+      await finishDraft(path, next, now.parameters ?? NO_PARAMETERS, (merged) => editTool(id, ['parameters'], merged))
+      setProblem(draftOf(path) && 'The schema changed elsewhere.')
     } catch (failure) {
       if (latest.current === source) setProblem(messageOf(failure))
     }
   }
 
-  function dropDraft(): void {
+  function discard(): void {
     latest.current = undefined
-    setDraft(path, undefined)
+    dropDraft(path)
     setProblem(undefined)
   }
 
@@ -69,7 +73,7 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
         <Notice
           tone="warning"
           actions={
-            <Button isSmall onClick={dropDraft}>
+            <Button isSmall onClick={discard}>
               Discard
             </Button>
           }

@@ -2,14 +2,8 @@ import { Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
-import {
-  describeSubject,
-  excerptOf,
-  restoreSystem,
-  restoreTool,
-  type FieldChange,
-  type PastWording,
-} from '#shared/history/changes'
+import { describeSubject, excerptOf, type FieldChange } from '#shared/history/changes'
+import { restoreSystem, restoreTool, type PastWording } from '#shared/history/restore'
 import { own } from '#shared/json'
 import { edit } from '../../state/editing'
 import { useProject } from '../../state/project'
@@ -55,7 +49,7 @@ function restoringEdits(project: Project, changes: FieldChange[], wording: PastW
   const change = changes.find(({ subject, field }) => (WORDING_FIELDS[subject] as string[]).includes(field))
   if (change?.subject === 'prompt') return restoreSystem(project, wording.system)
   const old = change && own(wording.tools, change.id)
-  return old && restoreTool(project, change.id, old)
+  return old && restoreTool(project, wording, change.id)
 }
 
 function Subject({ title, changes, runId, wording }: Props & { title: string }): ReactElement {

@@ -38,6 +38,10 @@ function updateLast(change: Partial<Turn>): void {
 }
 
 onEvent('chat', ({ transcript }) => updateLast({ transcript }))
+// Tabs on one project share its chat, or each would write over the other's.
+onEvent('kept', ({ entry: { name, value = [] } }) => {
+  if (name === 'chat' && !useChat.getState().isWaiting) useChat.setState({ turns: value as Turn[] })
+})
 onEvent('write-question', (question) => {
   useChat.setState({ question })
   showPanel('playground')

@@ -36,7 +36,9 @@ export function Playground(): ReactElement {
   useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [turns, question])
   const clear = (): void => {
     setTurns([])
-    toast('The chat was cleared.', { action: { label: 'Undo', run: () => setTurns(turns) } })
+    toast('The chat was cleared.', {
+      action: { label: 'Undo', run: () => setTurns([...turns, ...useChat.getState().turns]) },
+    })
   }
   return (
     <>

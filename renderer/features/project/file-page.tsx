@@ -4,7 +4,7 @@ import type { Problem } from '#shared/errors'
 import { YAML_FILE } from '#shared/format/suite-files'
 import { CodeEditor, type Mounted } from '../../monaco/code-editor'
 import { monaco } from '../../monaco/setup'
-import { setDraft, useDraft } from '../../state/drafts'
+import { dropDraft, setDraft, useDraft } from '../../state/drafts'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -23,17 +23,12 @@ export function FilePage({ id: file, tab: line }: { id: string; tab?: string }):
     useMemo(() => [project, saves], [project, saves]),
   )
   const draft = useDraft(file)
-  const base = useDraft(`${file}#base`)
   const problems = project.problems.filter((problem) => problem.file === file)
-  const type = (next: string | undefined): void => {
-    const isChanged = next !== undefined && next !== text
-    setDraft(`${file}#base`, isChanged ? (base ?? text ?? undefined) : undefined)
-    setDraft(file, isChanged ? next : undefined)
-  }
+  const type = (next: string): void => (next === text ? dropDraft(file) : setDraft(file, next, text))
   return (
     <>
       <PageHeader icon={FileCode} title={file} detail={draft === undefined ? '' : 'Edited, not saved'}>
-        <Button variant="ghost" disabled={draft === undefined} onClick={() => type(undefined)}>
+        <Button variant="ghost" disabled={draft === undefined} onClick={() => dropDraft(file)}>
           Revert
         </Button>
         <Button

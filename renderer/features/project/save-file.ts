@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { draftOf, setDraft } from '../../state/drafts'
+import { baseOfDraft, draftOf, dropDraft, setDraft } from '../../state/drafts'
 import { callSaved } from '../../state/saving'
 import { ask } from '../../ui/ask'
 
@@ -11,15 +11,15 @@ export async function saveFile(file: string, overwrite = false): Promise<void> {
   const after = draftOf(file)
   if (after === undefined) return
   const { clashes } = await callSaved('project.save', {
-    edits: [{ kind: 'source', file, before: draftOf(`${file}#base`) ?? null, after }],
+    edits: [{ kind: 'source', file, before: baseOfDraft<string>(file) ?? null, after }],
     overwrite,
   })
   if (clashes.length === 0) {
     useSaves.setState((saves) => saves + 1, true)
     // What was typed during the save stays, as an edit of the new text.
-    const isDone = draftOf(file) === after
-    setDraft(`${file}#base`, isDone ? undefined : after)
-    if (isDone) setDraft(file, undefined)
+    const typed = draftOf(file)
+    dropDraft(file)
+    if (typed !== undefined && typed !== after) setDraft(file, typed, after)
     return
   }
   const answer = await ask({

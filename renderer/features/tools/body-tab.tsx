@@ -12,7 +12,7 @@ import { partsOf, type BodyEditor, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
 import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
-import { currentProject, recall, remember } from '../../state/project'
+import { currentProject } from '../../state/project'
 import { Checkbox, Field, NumberInput, type Option } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Disclosure, PageBody, Section } from '../../ui/page'
@@ -20,6 +20,7 @@ import { Segmented } from '../../ui/tabs'
 import { attempt } from '../../ui/toast'
 import { codeEditor } from '../bodies/code-body'
 import { fixturesEditor } from '../bodies/fixtures-body'
+import { bodySetAside, setBodyAside } from '../bodies/set-aside'
 import { TryIt } from '../bodies/try-it'
 import { httpEditor } from '../http/http-body'
 import { mcpEditor } from '../mcp/mcp-body'
@@ -40,13 +41,12 @@ const KINDS: Option<BodyKind | 'none'>[] = [
 /** A tool has one body. The one that it leaves is remembered, so that switching back loses nothing. */
 async function switchBody(id: string, tool: Tool, kind: BodyKind | 'none'): Promise<void> {
   const editor = kind === 'none' ? undefined : BODY_EDITORS[kind]
-  const leaving = bodyKindOf(tool)
-  if (leaving) remember(`body:${id}:${leaving}`, tool[leaving])
+  await setBodyAside(id, tool)
   const file = `tools/${id}.ts`
   const onDisk = kind === 'code' ? await call('project.readFile', { file }) : null
   const project = currentProject()
-  const remembered = editor && recall<unknown>(`body:${id}:${kind}`)
-  const restored = { ...withoutBody(tool), ...(remembered !== undefined && { [kind]: remembered }) }
+  const remembered = editor && bodySetAside(id, tool, kind)
+  const restored = { ...withoutBody(tool), ...remembered }
   const withFile = onDisk === null ? project : { ...project, sources: { ...project.sources, [file]: onDisk } }
   edit(
     'Change the body',

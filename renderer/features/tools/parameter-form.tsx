@@ -9,7 +9,7 @@ import { FORM_KEYWORDS, hiddenKeywords, withRequired, withType, writtenType } fr
 import { count, listNames } from '#shared/text'
 import { partsOf, type ToolProps } from '../../app/feature'
 import { renderParts } from '../../app/slot'
-import { setDraft, useDraft } from '../../state/drafts'
+import { dropDraft, useDraft } from '../../state/drafts'
 import { edit, editTool } from '../../state/editing'
 import { currentProject } from '../../state/project'
 import { AddButton, Button, IconButton } from '../../ui/button'
@@ -45,7 +45,7 @@ export function ParameterForm({ id, tool }: ToolProps): ReactElement {
         <Notice
           tone="warning"
           actions={
-            <Button isSmall onClick={() => setDraft(schemaPath(id), undefined)}>
+            <Button isSmall onClick={() => dropDraft(schemaPath(id))}>
               Discard it
             </Button>
           }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { diffRuns } from '#main/history/run-diff'
-import { restoreTool, pastWordingOf } from '#shared/history/changes'
+import { restoreTool, pastWordingOf } from '#shared/history/restore'
 import { cli } from '../../support/cli'
 import { openWorkspace, runProject } from '../../support/engine'
 import { askedIn, weatherCase, weatherProject, weatherReply } from '../../support/history'
@@ -56,9 +56,9 @@ test('takes a column that both runs have, or those that are named', async () => 
 test('a deleted tool comes back whole, and an unchanged one needs no edit', async () => {
   const { dir } = await weatherProject(CASES, byWording, FIRST_TURN)
   const { project } = openWorkspace(dir)
-  const old = pastWordingOf(project, 'base').tools.get_weather!
-  expect(restoreTool(project, 'get_weather', old)).toEqual([])
-  expect(restoreTool({ ...project, tools: {} }, 'get_weather', old)).toMatchObject([
+  const past = pastWordingOf(project, 'base')
+  expect(restoreTool(project, past, 'get_weather')).toEqual([])
+  expect(restoreTool({ ...project, tools: {} }, past, 'get_weather')).toMatchObject([
     { before: null, after: weatherTool },
   ])
 })
