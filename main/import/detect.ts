@@ -10,13 +10,15 @@ import { isConversation, isMessage, readConversations } from './conversations'
 import { readCsv } from './csv'
 import { holdsTools, readDefinitions } from './definitions'
 import { readEntries, type Entries } from './entries'
-import { isOpenApi, readOpenApi } from './openapi'
+import { isOpenApi, readOpenApi } from './openapi/openapi'
 import { readRecords } from './records'
 import { unsatisfiableNotes } from './unsatisfiable'
 
 export interface DocumentContext extends ReadOptions {
   /** The file's name, where the text came from one. */
   name?: string
+  /** Its absolute path, where that is known. */
+  path?: string
   /** The project's tools, whose schemas give a table's cells their types. */
   tools?: Project['tools']
   /** The text of BFCL's accepted answers. */
@@ -53,7 +55,7 @@ function readData(data: Entries, context: DocumentContext): Found {
   if (first === undefined) throw new UserError(data.bad[0]?.message ?? 'There is nothing to import: the list is empty.')
   // By the most, so that one odd item does not decide for the rest.
   const most = (test: (value: Json) => boolean): boolean => values.filter(test).length * 2 >= values.length
-  if (isOpenApi(first)) return readOpenApi(first, context.baseUrl, context.tools)
+  if (isOpenApi(first)) return readOpenApi(first, context)
   if (most(isBfclQuestion)) return readBfcl(data, context.answers?.())
   if (most(isBfclAnswer))
     throw new UserError('These are BFCL’s answers. Import the file of questions, with these as its answers.')

@@ -2,8 +2,10 @@ import type { Case } from '../format/case'
 import type { Link } from '../format/link'
 import type { McpServer } from '../format/settings'
 import type { Tool } from '../format/tool'
+import type { Path } from '../json'
 import type { Table } from './columns'
 
+/** Each needs a row in `main/import/formats.ts`, or that does not compile. */
 export const FORMAT_NAMES = {
   openai: 'OpenAI tools',
   'openai-responses': 'OpenAI Responses tools',
@@ -28,6 +30,20 @@ export interface BadItem {
   message: string
 }
 
+/** Where a description is written in an OpenAPI document, or would be where there is none. */
+export interface WordingPlace {
+  /** In the tool. Its own description may have two places: a summary and a description, joined by a blank line. */
+  path: Path
+  file: string
+  pointer: string
+}
+
+export interface Wording {
+  /** The absolute paths of the files that the tool was read from. */
+  files: string[]
+  places: WordingPlace[]
+}
+
 /** What a source holds, in the project's format, before it meets a project. */
 export interface Found {
   format: ImportFormat
@@ -43,6 +59,8 @@ export interface Found {
   table?: Table
   /** The absolute paths of all the user's files that the definitions depend on. */
   inputs?: string[]
+  /** By tool ID, for an OpenAPI document in a file. */
+  wording?: Record<string, Wording>
   /** Set where the tools can be read again, and so are linked. `files` has each tool's file, by its ID. */
   origin?: Pick<Link, 'from' | 'baseUrl' | 'instructions'> & { files: Record<string, string> }
 }

@@ -108,8 +108,8 @@ export function fillDefaults(parameters: JsonObject, args: JsonObject): JsonObje
   return fill(cursorAt(parameters), args) as JsonObject
 }
 
-const SCHEMA_MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas']
-const SCHEMA_SLOTS = [
+export const SCHEMA_MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas']
+export const SCHEMA_SLOTS = [
   'items',
   'prefixItems',
   'additionalItems',
