@@ -4,21 +4,20 @@ import type { SecretSource } from '#shared/api/models'
 import { UserError } from '#shared/errors'
 import { ENV_PLACEHOLDER } from '#shared/format/secret-names'
 import { own } from '#shared/json'
-import { toJson } from '#shared/json-text'
+import { masker, secretsIn, type Secret } from '#shared/masking'
 import { readText } from './files'
 
-/** Shorter values, such as `1` or `none`, are not secrets, and masking them would garble ordinary text. */
-const SHORTEST_SECRET = 8
-/** Nor is a variable that only says where a service lives. */
-const BARE_ORIGIN = /^https?:\/\/[^/?@]+\/?$/
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i
+/** The variables of a `.env` file. Not by Node's own parser, which loses the variable after a line of spaces. */
+export function readDotEnv(dir: string): Record<string, string> {
+  return parseEnv(readText(join(dir, '.env'), '.env') ?? '')
+}
 
 /** Looks up a project's named secrets, and masks every one that it has handed out. */
 export class Secrets {
   #dir: string
   #typed: (name: string) => string | undefined
-  /** From each spelling of a value to its variable's name. The longest come first, since one may hold another. */
-  #masks = new Map<string, string>()
+  #handedOut = new Map<string, Secret[]>()
+  #mask = masker([])
 
   constructor(dir: string, typed: (name: string) => string | undefined = () => undefined) {
     this.#dir = dir
@@ -31,7 +30,7 @@ export class Secrets {
       text?.trim() ? { value: text.trim(), source } : undefined
     return (
       found('environment', own(process.env, name)) ??
-      found('.env', own(this.#dotEnv(), name)) ??
+      found('.env', own(readDotEnv(this.#dir), name)) ??
       found('typed', this.#typed(name))
     )
   }
@@ -56,30 +55,21 @@ export class Secrets {
 
   /** The environment for the user's own code. Of the typed keys it holds only those in `wanted`. */
   variables(wanted: string[] = []): Record<string, string | undefined> {
-    const variables = { ...this.#dotEnv(), ...process.env }
-    for (const name of wanted) if (!variables[name]) variables[name] = this.get(name)
-    for (const [name, value] of Object.entries(variables))
-      if (value && SECRET_NAME.test(name)) this.#remember(name, value)
+    const variables = { ...readDotEnv(this.#dir), ...process.env }
+    for (const name of wanted) variables[name] ||= this.#typed(name)?.trim()
     return variables
   }
 
   /** Servers echo keys in their errors, so all text from outside passes through here before it is kept or shown. */
   mask(text: string): string {
-    let masked = text
-    for (const [spelling, name] of this.#masks) masked = masked.replaceAll(spelling, `[${name}]`)
-    return masked
-  }
-
-  /** Not by Node's own parser, which loses the variable after a line of spaces. */
-  #dotEnv(): Record<string, string | undefined> {
-    return parseEnv(readText(join(this.#dir, '.env'), '.env') ?? '')
+    return this.#mask(text)
   }
 
   #remember(name: string, value: string): void {
-    if (value.length < SHORTEST_SECRET || BARE_ORIGIN.test(value) || this.#masks.has(value)) return
-    const inJson = toJson(value).slice(1, -1)
-    const spellings = [value, encodeURIComponent(value), inJson, inJson.replaceAll('/', '\\/')]
-    const masks = [...this.#masks, ...spellings.map((spelling): [string, string] => [spelling, name])]
-    this.#masks = new Map(masks.sort(([left], [right]) => right.length - left.length))
+    if (this.#handedOut.has(`${name}=${value}`)) return
+    // These apply to every reply of every model and tool, where a short word is most likely a coincidence.
+    const secrets = secretsIn(name, value).filter(({ text, look }) => look !== 'words' || text.length >= 8)
+    this.#handedOut.set(`${name}=${value}`, secrets)
+    this.#mask = masker([...this.#handedOut.values()].flat())
   }
 }
