@@ -19,7 +19,7 @@ const caseDigest = memoize(({ input, messages, call, system, maxSteps, firstTurn
 
 /** Makes the function that sums up all that a trial depends on. The expectation is not part of it. */
 export function fingerprinter(
-  { settings, sources }: Project,
+  { settings, sources, imports }: Project,
   applied: AppliedVariant,
   model: string,
 ): (testCase: Case) => string {
@@ -31,6 +31,8 @@ export function fingerprinter(
       tool,
       tool.code && own(sources, parseCodeReference(tool.code).file),
       tool.mcp && servers.get(tool.mcp.server),
+      // Only where there are any, so that the trials of other tools in an older history stay fresh.
+      ...Object.entries((tool.code && own(imports, parseCodeReference(tool.code).file)) || {}),
     ]),
   )
   const toolsDigest = memoize((tools: OfferedTool[]) => digest(tools.map(toolDigest)))

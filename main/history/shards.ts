@@ -29,6 +29,7 @@ const shardSchema = z.object({
       suites: z.record(z.string(), z.array(caseSchema)),
       variants: z.record(z.string(), variantSchema),
       sources: textMap,
+      imports: z.record(z.string(), textMap).optional(),
     }),
   }),
   trials: z.array(

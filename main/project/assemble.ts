@@ -23,6 +23,7 @@ export interface ParsedFiles {
   links: Map<string, ItemFile<Link>>
   suites: Map<string, SuitePiece[]>
   sources: Map<string, string>
+  imports: NonNullable<Project['imports']>
   /** What is wrong with the files' names and folders. */
   misplaced: Problem[]
 }
@@ -67,7 +68,7 @@ export function assemble(files: ParsedFiles): Project {
     const complain = (path: Path, message: string): number =>
       report(`tools/${id}.yaml`, files.tools.get(id)!, path, message)
     if (code && !files.sources.has(parseCodeReference(code).file)) {
-      complain(['code'], `There is no TypeScript or JavaScript file at ${parseCodeReference(code).file}.`)
+      complain(['code'], `There is no TypeScript, JavaScript or Python file at ${parseCodeReference(code).file}.`)
     }
     if (mcp && files.settings.value && !own(settings.mcpServers, mcp.server)) {
       complain(['mcp', 'server'], noServer(mcp.server))
@@ -89,7 +90,17 @@ export function assemble(files: ParsedFiles): Project {
 
   const suites = assembleSuites(files.suites, named, problems)
   const links = files.links.size > 0 && { links: collect('link', files.links) }
-  return { settings, tools, suites, variants, ...links, sources: Object.fromEntries(files.sources), problems }
+  const imports = Object.keys(files.imports).length > 0 && { imports: files.imports }
+  return {
+    settings,
+    tools,
+    suites,
+    variants,
+    ...links,
+    sources: Object.fromEntries(files.sources),
+    ...imports,
+    problems,
+  }
 }
 
 let lastCheck: { names: string; sound: WeakSet<Case> } | undefined

@@ -12,12 +12,13 @@ import { refuseOverLimit } from '#shared/limits'
 import { sum } from '#shared/numbers'
 import { assemble, type ParsedFiles } from './assemble'
 import { readText } from '../system/files'
+import { digestImports } from './imports'
 import { idOfFile, ITEM_FILE, listItemFiles, STRAY_SETTINGS_FILE } from './listing'
 import { parseItem, parseSuite, type SuitePiece } from './parse'
 import { parseYaml } from './yaml-read'
 
 /** Only code is read as a source, so that a stranger's `code: ../.env` cannot pull a secret into the window. */
-export const SOURCE_FILE = /\.[cm]?[jt]sx?$/
+export const SOURCE_FILE = /\.([cm]?[jt]sx?|py)$/
 
 /** A project's folder, read into memory. Only files whose text changed are parsed again. */
 export class ProjectFolder {
@@ -29,6 +30,7 @@ export class ProjectFolder {
     links: new Map(),
     suites: new Map(),
     sources: new Map(),
+    imports: {},
     misplaced: [],
   }
   project: Project
@@ -53,6 +55,12 @@ export class ProjectFolder {
     this.#readSources(new Set())
     this.project = assemble(this.files)
     refuseOverLimit('The project has', allCases(this.project).length, 'case')
+  }
+
+  /** The files of `code` bodies, and those that they import. */
+  get codeFiles(): string[] {
+    const { sources, imports } = this.files
+    return [...new Set([...sources.keys(), ...Object.values(imports).flatMap(Object.keys)])]
   }
 
   /** Reads these files again, or all of them, and says whether any had changed. `parsed` need not be parsed again. */
@@ -122,7 +130,12 @@ export class ProjectFolder {
       }
     }
     this.files.sources = sources
-    return sources.size !== previous.size || [...sources].some(([file, text]) => previous.get(file) !== text)
+    const hasChanged =
+      sources.size !== previous.size || [...sources].some(([file, text]) => previous.get(file) !== text)
+    if (!hasChanged && !this.codeFiles.some((file) => stale.has(file))) return false
+    const { imports } = this.files
+    this.files.imports = digestImports(this.dir, sources.keys())
+    return hasChanged || !jsonEqual(imports, this.files.imports)
   }
 }
 

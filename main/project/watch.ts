@@ -11,7 +11,7 @@ const SETTLE_MS = 80
 export function watchProject(folder: ProjectFolder, onChange: () => void): () => Promise<void> {
   const fromRoot = (path: string): string => relative(folder.dir, path).replaceAll(sep, '/')
   const sourceAt = (path: string): string | undefined =>
-    [...folder.files.sources.keys()].find((file) => resolve(folder.dir, file) === resolve(path))
+    folder.codeFiles.find((file) => resolve(folder.dir, file) === resolve(path))
   const isWatched = (path: string): boolean => {
     const [top = '', ...inside] = fromRoot(path).split('/')
     const isOwn = ['', SETTINGS_FILE, STRAY_SETTINGS_FILE, ...ITEM_FOLDERS].includes(top) && !inside.some(isPassedOver)
@@ -19,11 +19,7 @@ export function watchProject(folder: ProjectFolder, onChange: () => void): () =>
   }
   const watcher = watch(folder.dir, { ignoreInitial: true, ignored: (path) => !isWatched(path) })
   const watchSources = (): unknown =>
-    watcher.add(
-      [...folder.files.sources.keys()]
-        .filter((file) => !file.startsWith('tools/'))
-        .map((file) => resolve(folder.dir, file)),
-    )
+    watcher.add(folder.codeFiles.filter((file) => !file.startsWith('tools/')).map((file) => resolve(folder.dir, file)))
 
   const touched = new Set<string>()
   let timer: NodeJS.Timeout | undefined

@@ -65,7 +65,12 @@ function changedBody(past: Project, present: Project): string | undefined {
   const connections = ({ settings }: Project): Record<string, McpServer> =>
     mapValues(settings.mcpServers ?? {}, connectionOf)
   const server = differing(connections(past), connections(present))
-  return differing(past.sources, present.sources) ?? (server && `the MCP server \`${server}\``)
+  const importer = differing(past.imports, present.imports)
+  return (
+    differing(past.sources, present.sources) ??
+    (importer && `a file that ${importer} imports`) ??
+    (server && `the MCP server \`${server}\``)
+  )
 }
 
 function withHiddenKey({ tools, settings }: Project, models: string[]): string | undefined {

@@ -19,6 +19,8 @@ export interface Project {
   sourceChanges?: SourceChanges
   /** The text of the files that `code` bodies name, by their paths from the project's folder. */
   sources: Record<string, string>
+  /** For each of those that imports more of the user's files: a digest of each such file, by its real path. */
+  imports?: Record<string, Record<string, string>>
   problems: Problem[]
 }
 

@@ -21,6 +21,7 @@ export function reuseEqualParts(previous: Project, next: Project): Project {
     tools: reuseAll(previous.tools, next.tools),
     variants: reuseAll(previous.variants, next.variants),
     sources: reuse(previous.sources, next.sources),
+    ...(next.imports && { imports: reuse(previous.imports, next.imports) }),
     problems: reuse(previous.problems, next.problems),
     suites: reuseAll(previous.suites, next.suites, (old = [], cases) => {
       const byId = new Map(old.map((testCase) => [testCase.id, testCase]))

@@ -73,6 +73,7 @@ function fieldsOf({ snapshot: { project, now }, model, variant }: Definitions): 
     ...tool,
     ...definition,
     source: tool.code && own(project.sources, parseCodeReference(tool.code).file),
+    imports: tool.code && own(project.imports, parseCodeReference(tool.code).file),
   })
   const { price: _price, ...modelSettings } = own(project.settings.models, model) ?? { model }
   const { maxSteps, firstTurn } = defaultsOf(project.settings)
