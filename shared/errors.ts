@@ -15,7 +15,10 @@ export interface Problem {
 
 /** What went wrong, for code to act on. The message is for people only. */
 export type ErrorDetail =
-  | { code: 'bad-input' | 'needs-trust' | 'no-project' | 'busy' | 'nothing-judged' | 'internal'; data?: undefined }
+  | {
+      code: 'bad-input' | 'needs-trust' | 'no-project' | 'busy' | 'nothing-judged' | 'no-tools' | 'internal'
+      data?: undefined
+    }
   | { code: 'project-mistakes'; data: { problems: Problem[] } }
   | { code: 'repeats-writes'; data: { writes: string[] } }
   | { code: 'changed-meanwhile'; data: { files: string[] } }

@@ -1,57 +1,106 @@
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { UserError } from '#shared/errors'
 import type { Found } from '#shared/import/found'
-import { toJson } from '#shared/json-text'
+import type { ProjectContext } from '../project/context'
+import { IN_A_PACKAGE } from '../project/imports'
+import { CodeModule, LOAD_TIMEOUT_MS } from '../tools/code-module'
 import { CodeProcess } from '../tools/code-process'
-import { compileModule } from '../tools/compile'
-import type { Workspace } from '../workspace/workspace'
-import { collectListed, LOAD_TIMEOUT_MS, type ListedTool } from './listed'
+import { inCopy, inOriginal, type RepositoryCopy } from '../tools/repository-copy'
+import type { Framework, Listing, WorkerReply } from '../tools/worker-protocol'
+import { Collector } from './collector'
+import { addDefinition } from './definitions'
 
-/** The user's own LangChain writes the definitions, so they are the ones that the user's program sends. */
-function listerOf(path: string): string {
-  return `
-import * as exported from ${toJson(path)}
-import { convertToOpenAITool } from '@langchain/core/utils/function_calling'
-
-const isTool = (value) => typeof value?.invoke === 'function' && typeof value.name === 'string' && 'schema' in value
-
-export default function list() {
-  const places = new Map()
-  for (const [name, value] of Object.entries(exported)) if (isTool(value)) places.set(value, name)
-  for (const [name, value] of Object.entries(exported)) {
-    if (typeof value !== 'object' || isTool(value)) continue
-    for (const item of Object.values(value?.tools ?? value ?? {}))
-      if (isTool(item) && !places.has(item)) places.set(item, name + '.' + item.name)
-  }
-  return Array.from(places, ([tool, place]) => {
-    try {
-      return { place, definition: convertToOpenAITool(tool), returnDirect: tool.returnDirect }
-    } catch (error) {
-      return { place, error: error.message }
-    }
-  })
-}`
+export interface ModuleTarget {
+  /** Absolute. */
+  path: string
+  /** The export to take the tools from. A function is called, with no arguments. */
+  factory?: string
+  python?: string
+  /** Set where `path` lies in a copy of the repository. Each `code` still names the original's file. */
+  copy?: RepositoryCopy
 }
 
-/** The LangChain tools that a TypeScript or JavaScript module exports. They go on running from that module. */
-export async function readModule(workspace: Workspace, path: string, signal: AbortSignal): Promise<Found> {
-  workspace.requireTrust('run a module and list its tools')
+export interface ModuleTools extends Found {
+  inputs: string[]
+  /** By the IDs of `tools`. `origin` is where a Python tool's function or class starts. */
+  details: Record<string, { framework: Framework; origin?: { file: string; line: number } }>
+  /** Those of an MCP server. */
+  instructions?: string
+}
+
+/** Runs a module, and gives its tools as their own framework sends them. Each goes on running from that module. */
+export async function readModuleTools(
+  context: ProjectContext,
+  target: ModuleTarget,
+  signal: AbortSignal,
+): Promise<ModuleTools> {
+  context.requireTrust('run a module and list its tools')
+  const { path, copy } = target
   if (path.includes('#'))
     throw new UserError(`A \`code\` body cannot name ${path}, since # marks the export. Rename it.`)
-  const { code } = await compileModule(workspace.dir, path, listerOf(path))
-  const child = new CodeProcess(workspace.dir, workspace.secrets.variables())
+  const module = new CodeModule(context, path, target)
+  const { tools, files, instructions } = await listTools(context, module, target, signal)
+  if (tools.length === 0)
+    throw new UserError(
+      target.factory
+        ? `\`${target.factory}\` of ${path} gives no tool.`
+        : `${path} has no tool that can be reached from outside. Export each tool, or name the function that makes them, as in ${basename(path)}#makeTools.`,
+      { code: 'no-tools' },
+    )
+  const file = referenceTo(context.dir, inOriginal(copy, path))
+  const collector = new Collector()
+  const details: ModuleTools['details'] = {}
+  for (const { place, framework, definition, origin, error } of tools) {
+    collector.attempt(place, () => {
+      if (!definition) throw new UserError(`Its definition cannot be written as JSON: ${error}`)
+      const rest = { returnDirect: definition.returnDirect === true || undefined, code: `${file}#${place}` }
+      details[addDefinition(collector, definition, rest)] = { framework, origin }
+    })
+  }
+  const inputs = [...new Set(files)].filter(isUsersFile).sort()
+  return { ...collector.finish(module.python ? 'python' : 'module'), inputs, details, instructions }
+}
+
+async function listTools(
+  { dir, secrets }: ProjectContext,
+  module: CodeModule,
+  { path, factory, copy }: ModuleTarget,
+  signal: AbortSignal,
+): Promise<Listing> {
+  const bundle = module.python
+    ? undefined
+    : await (await import('../tools/compile')).compileModules(dir, [module.path], copy)
+  const compiled = bundle?.modules.get(module.path) ?? { files: [] }
+  if ('error' in compiled) throw new UserError(compiled.error)
+  const child = new CodeProcess(module.python, inCopy(copy, dir), secrets.variables())
+  const checked = (reply: WorkerReply): WorkerReply => {
+    signal.throwIfAborted()
+    if (reply.error === undefined) return reply
+    throw new UserError(secrets.mask(`${path} could not be loaded. ${module.masked({ error: reply.error }).error}`))
+  }
   try {
-    const loaded = await child.request({ kind: 'load', code }, LOAD_TIMEOUT_MS, signal)
-    const { result, error } =
-      loaded.error === undefined
-        ? await child.request({ kind: 'call', exportName: 'default', args: {} }, LOAD_TIMEOUT_MS, signal)
-        : loaded
-    if (error !== undefined) throw new UserError(workspace.secrets.mask(`${path} could not be loaded. ${error}`))
-    const file = referenceTo(workspace.dir, path)
-    return collectListed('module', result as unknown as ListedTool[], (place) => `${file}#${place}`)
+    checked(await module.load(child, bundle, { isListing: true }, signal))
+    const { result } = checked(
+      await child.request({ kind: 'list', path: module.path, factory }, LOAD_TIMEOUT_MS, signal),
+    )
+    // Definitions are written into the project, where a key must never be.
+    const listing = module.masked({ result: result! }).result as unknown as Listing
+    return { ...listing, files: [...compiled.files, ...listing.files] }
   } finally {
     child.kill()
   }
+}
+
+/** Not a package's, the system's or a `.env`, which differ from one machine to the next. */
+function isUsersFile(path: string): boolean {
+  if (
+    IN_A_PACKAGE.test(path) ||
+    /^\/(etc|proc|sys|dev|usr\/(share|lib))\//.test(path) ||
+    basename(path).startsWith('.')
+  )
+    return false
+  return existsSync(path) && statSync(path).isFile()
 }
 
 /** Relative wherever it can be, so that the project works in every checkout. */

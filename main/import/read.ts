@@ -6,12 +6,13 @@ import { MODULE_FILE, type ReadOptions, type Source } from '#shared/import/sourc
 import { readText } from '../system/files'
 import type { Workspace } from '../workspace/workspace'
 import { readDocument } from './detect'
+import type { ModuleTarget } from './module'
 
 /** Finds the tools and cases in a source. A relative path starts from the project's folder. */
 export async function readSource(
   workspace: Workspace,
   source: Source,
-  options: ReadOptions = {},
+  options: ReadOptions & Pick<ModuleTarget, 'copy'> = {},
   signal = new AbortController().signal,
 ): Promise<Found> {
   if (source.kind === 'mcp') return (await import('./mcp')).readMcpServer(workspace, source.server, signal)
@@ -21,8 +22,8 @@ export async function readSource(
 
   const path = resolve(workspace.dir, source.path)
   if (!existsSync(path)) throw new UserError(`There is no file ${path}.`)
-  if (/\.py$/i.test(path)) return (await import('./python')).readPythonModule(workspace, path, options.python, signal)
-  if (MODULE_FILE.test(path)) return (await import('./module')).readModule(workspace, path, signal)
+  if (MODULE_FILE.test(path))
+    return (await import('./module')).readModuleTools(workspace, { ...options, path, factory: source.factory }, signal)
   if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new UserError('Save the sheet as CSV UTF-8, and import that file.')
   const name = basename(path)
   const answers = (): string | undefined => source.answers ?? readText(join(dirname(path), 'possible_answer', name))

@@ -5,6 +5,7 @@ import type { ToolCall } from '#shared/runs/transcript'
 import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
 import { RunawayPattern, withPatternDeadline } from '../system/deadline'
 import type { BodyCaller } from './bodies'
+import { admitIfOriginalDoes, withDefaultsOptional } from './lenient-calls'
 
 export interface RequestedCall {
   id: string
@@ -39,7 +40,8 @@ export function admitCall({ id, name, args, malformed }: RequestedCall, turn: nu
 }
 
 function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
-  const { parameters } = offered.definition
+  const sent = offered.definition.parameters
+  const parameters = offered.tool.code ? withDefaultsOptional(sent) : sent
   const toCaseName = (key: string): string => Object.keys(toCaseNames(offered, { [key]: null }))[0]!
   try {
     return withPatternDeadline(parameters, () => validateArguments(parameters, args))
@@ -77,5 +79,6 @@ export async function callAlone(
   const call = admitCall({ id: 'alone', name: offered.definition.name, args: toModelNames(offered, args) }, 1, [
     offered,
   ])
+  await admitIfOriginalDoes(bodies, offered, call, signal)
   return { call, logs: call.error === undefined ? await runCall(bodies, offered, call, signal) : undefined }
 }

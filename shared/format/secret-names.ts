@@ -5,7 +5,7 @@ import { variableName } from './settings'
 import { parseCodeReference } from './tool'
 
 export const ENV_PLACEHOLDER = /\{\{\s*env\.(\w+)\s*\}\}/g
-const ENV_IN_CODE = /\bprocess\.env(?:\.|\[["'])(\w+)/g
+const ENV_IN_CODE = /\b(?:process\.env(?:\.|\[["'])|(?:environ(?:\[|\.get\()|getenv\()\s*["'])(\w+)/g
 
 function namesIn(text: string, pattern: RegExp): string[] {
   return [...new Set(Array.from(text.matchAll(pattern), (match) => match[1]!))]

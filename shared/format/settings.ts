@@ -62,6 +62,7 @@ export const settingsSchema = z.strictObject({
   name: z.string().optional(),
   system: z.string().optional(),
   now: z.string().optional(),
+  python: z.string().optional(),
   models: z
     .record(z.string(), modelSchema)
     .refine((models) => !BUILT_IN_MODELS.some((id) => id in models), 'cannot redefine `mock` or `script`')

@@ -69,7 +69,7 @@ describe('a TypeScript module', () => {
   test.each([
     ['throw new Error("no key")', /could not be loaded.*no key/],
     ['export const a = (', /does not compile.*bad\.ts:1/],
-    ['export const a = 1', /exports no LangChain tool/],
+    ['export const a = 1', /has no tool that can be reached/],
   ])('%s is refused with its cause', async (code, message) => {
     const workspace = openWorkspace(projectWith({ 'bad.ts': code }))
     await expect(readSource(workspace, { kind: 'file', path: 'bad.ts' })).rejects.toThrow(message)
@@ -103,6 +103,7 @@ legacy = [Tool(name="shout", description="Shouts.", func=str.upper)]
       name: 'get_weather',
       description: '查询天气.',
       returnDirect: true,
+      code: '../app/tools.py#get_weather',
       parameters: {
         type: 'object',
         properties: { city: { type: 'string' }, days: { type: 'integer', default: 1 } },
@@ -115,7 +116,7 @@ legacy = [Tool(name="shout", description="Shouts.", func=str.upper)]
   test('that cannot load, or an interpreter that is not there, is named', async () => {
     const workspace = openWorkspace(tempProject({ 'bad.PY': 'here = __file__\nimport not_installed' }))
     const read = (python: string) => readSource(workspace, { kind: 'file', path: 'bad.PY' }, { python })
-    await expect(read(PYTHON)).rejects.toThrow(/bad\.PY:2 .*No module named 'not_installed'.*Name the interpreter/)
+    await expect(read(PYTHON)).rejects.toThrow(/bad\.PY:2: .*No module named 'not_installed'.*Name the interpreter/)
     await expect(read(join(workspace.dir, 'python'))).rejects.toThrow('Cannot start')
   })
 })
