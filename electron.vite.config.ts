@@ -34,7 +34,7 @@ export default defineConfig({
         input: {
           desktop: resolve('main/desktop/main.ts'),
           cli: resolve('main/cli/main.ts'),
-          'code-worker': resolve('main/tools/code-worker.ts'),
+          'code-worker': resolve('main/tools/javascript/worker.ts'),
         },
         output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
       },

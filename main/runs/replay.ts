@@ -113,6 +113,7 @@ function recordedGate(playback: Playback, { testCase, applied }: TrialSpec, cont
 function recordedBodies(playback: Playback, live: BodyCaller): BodyCaller {
   const unused = [...(playback.recorded?.results ?? [])]
   return {
+    schemaIfAccepted: live.schemaIfAccepted.bind(live),
     async call(offered, args, signal) {
       const call = recordedCallOf(playback, offered, args)
       if (!call) return live.call(offered, args, signal)

@@ -24,6 +24,8 @@ export interface BodyCall {
   tool: Tool
   /** Valid, and with defaults filled in. */
   args: JsonObject
+  /** Without those defaults. */
+  given: JsonObject
   timeoutMs: number
   /** The user's Stop. */
   signal: AbortSignal
@@ -36,6 +38,8 @@ export interface BodyCall {
 /** One kind of body. It may keep processes and connections between calls. */
 export interface LiveBody {
   call(call: BodyCall): Promise<Outcome>
+  /** The tool's own schema, where its framework takes the call's arguments all the same. Nothing is called. */
+  schemaIfAccepted?(call: BodyCall): Promise<JsonObject | undefined>
   /** Whether the other side declares that the tool only reads. */
   isReadOnly?(id: string, tool: Tool): Promise<boolean>
   close(): Promise<void> | void
@@ -58,7 +62,7 @@ export function elapsedSince(started: number): number {
 }
 
 /** All that a trial needs of `Bodies`, so that a recording can stand in. */
-export type BodyCaller = Pick<Bodies, 'call'>
+export type BodyCaller = Pick<Bodies, 'call' | 'schemaIfAccepted'>
 
 /** The calls of one trial, chat or MCP client. Their code starts with fresh state, and shares it until `close`. */
 export interface BodySession extends BodyCaller {
@@ -78,6 +82,14 @@ export class Bodies {
     const end = new AbortController()
     return {
       call: (offered, args, signal) => this.#call(offered, args, signal, end.signal),
+      schemaIfAccepted: async ({ id, tool }, args, signal) => {
+        const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS
+        const call = { id, tool, args, given: args, timeoutMs, signal, session: end.signal, startClock() {} }
+        // Where that cannot be found out, the schema's own verdict stands.
+        return this.#bodyOf(id, tool)
+          .then((body) => body.schemaIfAccepted?.(call))
+          .catch(() => undefined)
+      },
       close: () => end.abort(null),
     }
   }
@@ -86,6 +98,11 @@ export class Bodies {
   async call(offered: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<Outcome> {
     const session = this.session()
     return session.call(offered, args, signal).finally(session.close)
+  }
+
+  async schemaIfAccepted(offered: OfferedTool, args: JsonObject, signal: AbortSignal): Promise<JsonObject | undefined> {
+    const session = this.session()
+    return session.schemaIfAccepted(offered, args, signal).finally(session.close)
   }
 
   /** False where that cannot be found out. */
@@ -111,7 +128,7 @@ export class Bodies {
     const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS
     let started = performance.now()
     const startClock = (): void => void (started = performance.now())
-    const outcome = await this.#run({ id, tool, args, timeoutMs, signal, session, startClock }).catch(
+    const outcome = await this.#run({ id, tool, args, given, timeoutMs, signal, session, startClock }).catch(
       (error: unknown): Outcome => {
         signal.throwIfAborted()
         if (error instanceof RunawayPattern) throw new RunawayPattern(`In the fixtures of \`${id}\`: ${error.message}`)

@@ -1,76 +1,103 @@
-import { variablesReadBy } from '#shared/format/secret-names'
+import { existsSync, realpathSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { UserError } from '#shared/errors'
 import { parseCodeReference } from '#shared/format/tool'
-import { toJson } from '#shared/json-text'
+import { isObject, type JsonObject } from '#shared/json'
+import { entryOf } from '#shared/maps'
 import type { ProjectContext } from '../project/context'
+import { PYTHON_FILE } from '../project/python-module'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
+import { CodeModule } from './code-module'
+import { CodePool } from './code-pool'
 import { CodeProcess } from './code-process'
-import { compileModule } from './compile'
+import { CodeSession, type CodeSupply } from './code-session'
+import type { Bundle } from './compile'
 
-/** Loading has a limit of its own, so that a short `timeoutMs` is not spent on starting up. */
-const LEAST_LOAD_MS = 15_000
-
-interface Loaded {
-  process: CodeProcess
-  /** True once the module, or a variable that it reads, has changed. */
-  isStale(): boolean
-}
-
-/**
- * Runs `code` bodies, each module in a process of its own that keeps its state between calls. Calls of one module
- * take turns: one that spins or exits can then be killed without taking another with it.
- */
-export class CodeBody implements LiveBody {
+/** Runs `code` bodies. Each session has its own state, apart from the one that tools with `state: shared` keep. */
+export class CodeBody implements LiveBody, CodeSupply {
   #context: ProjectContext
-  #loaded = new Map<string, Loaded>()
+  #modules = new Map<string, CodeModule>()
+  #bundle: Promise<Bundle | undefined> = Promise.resolve(undefined)
+  /** By interpreter. */
+  #pools = new Map<string | undefined, CodePool>()
+  #everyPool: CodePool[] = []
+  #sessions = new WeakMap<AbortSignal, CodeSession>()
+  #shared = new CodeSession(this, { isShared: true })
   #isClosed = false
-  #queues = new Map<string, Promise<unknown>>()
 
   constructor(context: ProjectContext) {
     this.#context = context
   }
 
   call(call: BodyCall): Promise<Outcome> {
-    const { file, exportName } = parseCodeReference(call.tool.code!)
-    const outcome = (this.#queues.get(file) ?? Promise.resolve()).then(async () => {
-      const process = await this.#processFor(file, call)
-      const result = await process.request({ kind: 'call', exportName, args: call.args }, call.timeoutMs, call.signal)
-      call.signal.throwIfAborted()
-      return result
-    })
-    this.#queues.set(
-      file,
-      outcome.catch(() => {}),
-    )
-    return outcome
+    return this.#sessionOf(call).ask('call', call)
+  }
+
+  async schemaIfAccepted(call: BodyCall): Promise<JsonObject | undefined> {
+    const { result } = await this.#sessionOf(call).ask('accepts', call)
+    return isObject(result) ? result : undefined
   }
 
   close(): void {
     this.#isClosed = true
-    for (const { process } of this.#loaded.values()) process.kill()
+    for (const pool of this.#everyPool) pool.close()
   }
 
-  async #processFor(file: string, { timeoutMs, signal }: BodyCall): Promise<CodeProcess> {
-    const loaded = this.#loaded.get(file)
-    if (loaded?.process.isAlive && !loaded.isStale()) return loaded.process
-    loaded?.process.kill()
-    const { dir, secrets, project } = this.#context
-    const module = await compileModule(dir, file)
-    signal.throwIfAborted()
+  module(file: string): CodeModule {
+    const known = this.#modules.get(file)
+    if (known && !known.isStale()) return known
+    if (known) this.forgetPackages()
+    const module = new CodeModule(this.#context, resolve(this.#context.dir, file))
+    this.#modules.set(file, module)
+    return module
+  }
+
+  pool({ python }: CodeModule): CodePool {
     if (this.#isClosed) throw new Error('The tool was stopped.')
-    // The code can read the models' keys as well, whatever they are called. Looking them up has them masked.
-    for (const { apiKeyEnv } of Object.values(project.settings.models ?? {})) if (apiKeyEnv) secrets.get(apiKeyEnv)
-    const wanted = variablesReadBy(module.code)
-    const values = (): string => toJson(wanted.map((name) => secrets.find(name)?.value))
-    const valuesAtStart = values()
-    const process = new CodeProcess(dir, secrets.variables(wanted))
-    this.#loaded.set(file, { process, isStale: () => module.isStale() || values() !== valuesAtStart })
-    const { error } = await process.request(
-      { kind: 'load', code: module.code },
-      Math.max(timeoutMs, LEAST_LOAD_MS),
-      signal,
-    )
-    if (error === undefined) return process
-    process.kill()
-    throw new Error(`${file} could not be loaded. ${error}`)
+    const { dir, secrets } = this.#context
+    return entryOf(this.#pools, python, () => {
+      this.#everyPool.push(new CodePool(() => new CodeProcess(python, dir, secrets.variables())))
+      return this.#everyPool.at(-1)!
+    })
+  }
+
+  async bundle({ path }: CodeModule): Promise<Bundle> {
+    const next = this.#bundle.then(async (known) => {
+      const compiled = known?.modules.get(path)
+      if (known && compiled && !('error' in compiled) && !known.isStale()) return known
+      return (await import('./compile')).compileModules(this.#context.dir, this.#javaScriptFiles())
+    })
+    this.#bundle = next.catch(() => undefined)
+    const bundle = await next
+    const compiled = bundle.modules.get(path)!
+    if ('error' in compiled) throw new UserError(compiled.error)
+    return bundle
+  }
+
+  forgetPackages(): void {
+    for (const pool of this.#pools.values()) pool.stopReusing()
+    this.#pools.clear()
+    this.#bundle = Promise.resolve(undefined)
+  }
+
+  #sessionOf({ tool, session: end }: BodyCall): CodeSession {
+    if (tool.state === 'shared') return this.#shared
+    // A turn's other calls may still be starting when one of them ends the trial.
+    if (end.aborted) throw new Error('The tool was stopped.')
+    return entryOf(this.#sessions, end, () => {
+      const session = new CodeSession(this, { isShared: false })
+      end.addEventListener('abort', () => session.close())
+      return session
+    })
+  }
+
+  /** All of them go into one bundle, so that two modules which import one file share its state. */
+  #javaScriptFiles(): string[] {
+    const { dir, project } = this.#context
+    const named = Object.values(project.tools).flatMap(({ code }) => (code ? parseCodeReference(code).file : []))
+    const paths = [...named, ...this.#modules.keys()].map((file) => resolve(dir, file))
+    return [
+      ...new Set(paths.filter((path) => !PYTHON_FILE.test(path) && existsSync(path)).map((path) => realpathSync(path))),
+    ]
   }
 }

@@ -75,6 +75,8 @@ export const toolSchema = z
     category: z.string().optional(),
     /** Overrules what the body suggests. */
     effects: z.enum(['read', 'write']).optional(),
+    /** Whether `code` starts afresh for each trial. */
+    state: z.enum(['fresh', 'shared']).optional(),
     returnDirect: z.boolean().optional(),
     timeoutMs: timeout.optional(),
     parameters: jsonObject.optional(),

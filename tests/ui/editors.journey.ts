@@ -72,7 +72,7 @@ test('build a tool and its case from nothing, with no YAML', async ({ launch }) 
 
   await test.step('code is typed from the schema, and can be tried', async () => {
     await page.getByRole('tab', { name: 'Body' }).click()
-    await page.getByRole('radio', { name: 'TypeScript' }).click()
+    await page.getByRole('radio', { name: 'Code', exact: true }).click()
     await fillEditor(page, 'Code', 'export default (args: Args) => args.numbr')
     await expect(editor(page, 'Code').locator('.squiggly-error')).toHaveCount(1, { timeout: 60_000 })
     await fillEditor(

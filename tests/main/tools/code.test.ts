@@ -50,14 +50,15 @@ test('a named export may be a function, a LangChain tool, or a class of one', as
   expect(await call('plain')).toEqual({ result: null })
   expect(await call('made', { n: 4 })).toEqual({ result: 'twice is 8' })
   expect(await call('class', { n: 4 })).toEqual({ result: 2 })
-  expect((await call('missing')).error).toBe("The module's export `missing` is missing.")
+  expect((await call('missing')).error).toContain("The module's export `missing` is missing.")
 })
 
-test('a module keeps its state until it, an import or a variable that it reads is edited', async () => {
+test('with `state: shared` a module keeps its state until it, an import or a variable that it reads is edited', async () => {
   const { call, dir } = openTools({
     'tools/step.ts': 'export const step = 1',
     ...codeFiles(
       `import { step } from './step'; let n = Number(process.env.START ?? 0); export default () => (n += step)`,
+      { state: 'shared' },
     ),
   })
   const next = async () => (await call('t')).result
