@@ -12,7 +12,7 @@ import type { RunResult } from '../engine/run-result'
 import { writeText } from '../system/files'
 import { describeComparison } from './comparison-text'
 import { recordingPath, type ReportFlags } from './flags'
-import { EXIT, paint, plain, printJson, write } from './terminal'
+import { exitStatusOf, paint, plain, printJson, write } from './terminal'
 
 export type OutputFlags = ReportFlags & { json?: boolean }
 
@@ -29,7 +29,7 @@ export async function printResult(run: RunResult, flags: OutputFlags, engine?: E
     const file = recordingPath(flags.record)
     console.error(plain(`Recorded ${count(await engine.history.record(run, file), 'trial')} in ${file}.`))
   }
-  return EXIT[outcome]
+  return exitStatusOf(outcome)
 }
 
 async function printComparison(run: RunResult, { json }: OutputFlags): Promise<void> {

@@ -1,9 +1,16 @@
 import { once } from 'node:events'
 import { styleText } from 'node:util'
+import { UserError } from '#shared/errors'
 import { toJson } from '#shared/json-text'
 import { escapeCharacter } from '#shared/text'
+import type { Outcome } from '../engine/run-result'
 
 export const EXIT = { passed: 0, failed: 1, usage: 2, incomplete: 3 } as const
+
+export function exitStatusOf(outcome: Outcome): number {
+  if (outcome === 'nothing-judged') throw new UserError('There was nothing to judge: every trial was skipped.')
+  return EXIT[outcome]
+}
 
 /** Shows control characters as escapes, so that text from a file or a model cannot drive the terminal. */
 export function plain(text: string): string {

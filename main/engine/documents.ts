@@ -6,44 +6,44 @@ import { asText, type Json } from '#shared/json'
 import type { RunRecord } from '#shared/runs/record'
 import { callsOf, repairsOf, usageOf, type ToolCall, type Usage } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
-import type { RunResult } from './run-result'
+import type { Outcome, RunResult } from './run-result'
 
-type RunFields = { run: number } & Pick<RunRecord, 'status' | 'stopReason' | 'summary'>
+type RunFields = { run: number; outcome: Outcome } & Pick<RunRecord, 'status' | 'stopReason' | 'summary'>
 
-export interface CallDocument extends Pick<ToolCall, 'turn' | 'name' | 'tool' | 'args'> {
-  /** The text that the model got. */
-  result: string | null
-  /** What the body returned. */
-  value: Json
-  error: string | null
-}
-
-export interface TrialDocument extends Omit<Trial, 'transcript' | 'fingerprint'> {
+type TrialDocument = Omit<Trial, 'transcript' | 'fingerprint'> & {
   answer: string | null
-  calls: CallDocument[]
+  calls: (Pick<ToolCall, 'turn' | 'name' | 'tool' | 'args'> & {
+    result: string | null
+    value: Json
+    error: string | null
+  })[]
   repairs: string[]
   usage: Usage
 }
 
-export interface RunDocument extends RunFields {
-  version: 1
-  planned: number
-  trials: TrialDocument[]
-}
-
-export interface CompareDocument extends CompareReport, RunFields {
-  comparisons: (Comparison & { headline: string })[]
-}
+type RunDocument = RunFields & { version: 1; planned: number; trials: Iterable<TrialDocument> }
+type CompareDocument = RunFields &
+  Omit<CompareReport, 'comparisons'> & { comparisons: (Comparison & { headline: string })[] }
 
 /** Its trials come straight from the history, so that a long run need not fit in memory. */
-export function runDocument(run: RunResult): Omit<RunDocument, 'trials'> & { trials: Iterable<TrialDocument> } {
+export function runDocument(run: RunResult): RunDocument {
   const { id, status, stopReason, planned, options, summary } = run.record
   // A shard also carries all that `callsheet merge` needs to make a run of it.
   const forMerge = options.shard && { options, snapshot: run.snapshot }
   function* trials(): Generator<TrialDocument> {
     for (const trial of run.trials()) yield { ...trialDocument(trial), ...(forMerge && trial) }
   }
-  return { version: 1, run: id, status, stopReason, planned, summary, ...forMerge, trials: trials() }
+  return {
+    version: 1,
+    run: id,
+    outcome: run.outcome,
+    status,
+    stopReason,
+    planned,
+    summary,
+    ...forMerge,
+    trials: trials(),
+  }
 }
 
 function trialDocument({ transcript, fingerprint: _fingerprint, ...trial }: Trial): TrialDocument {
@@ -63,5 +63,5 @@ export function compareDocument(run: RunResult): CompareDocument {
   const { id, status, stopReason, summary } = run.record
   const report = run.comparison()
   const comparisons = report.comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
-  return { ...report, run: id, status, stopReason, summary, comparisons }
+  return { ...report, run: id, outcome: run.outcome, status, stopReason, summary, comparisons }
 }

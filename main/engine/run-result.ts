@@ -8,15 +8,14 @@ import { caseStatus, type Status } from '#shared/runs/trial'
 import { StoredRun } from '../history/stored-run'
 
 /** "Did it pass?" `incomplete` outranks `failed`. */
-export type Outcome = 'passed' | 'failed' | 'incomplete'
+export type Outcome = 'passed' | 'failed' | 'nothing-judged' | 'incomplete'
 
-/** `hasFailed` is what this kind of run counts as failing. Throws where there was nothing to judge. */
+/** `hasFailed` is what this kind of run counts as failing. */
 export function outcomeOf(record: RunRecord, hasFailed = false): Outcome {
   const { summary, options } = record
   if (describeGap(record)) return 'incomplete'
   // A shard may have been dealt no case. Whether the whole had any is for the merge to say.
-  if (summary.trials > 0 && summary.skipped === summary.trials && !options.shard)
-    throw new UserError('There was nothing to judge: every trial was skipped.', { code: 'nothing-judged' })
+  if (summary.trials > 0 && summary.skipped === summary.trials && !options.shard) return 'nothing-judged'
   return hasFailed ? 'failed' : 'passed'
 }
 
@@ -49,7 +48,7 @@ export class RunResult extends StoredRun {
   staleCases(): string[] {
     const stale = new Set<string>()
     for (const trial of this.record.options.replay === undefined ? [] : this.trials())
-      if (trial.transcript.ending === 'endpoint-error') stale.add(trial.case)
+      if (['endpoint-error', 'setup-error'].includes(trial.transcript.ending)) stale.add(trial.case)
     return [...stale].sort()
   }
 

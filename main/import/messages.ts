@@ -2,6 +2,7 @@
 import type { Message } from '#shared/format/case'
 import { asText, isObject, valueAt, type Json, type JsonObject } from '#shared/json'
 import { listOf, filledText } from './entries'
+import { plainMessagesOf } from './framework-messages'
 
 export type LoggedCall = NonNullable<Message['tool_calls']>[number]
 
@@ -16,7 +17,8 @@ export function messagesIn(request: JsonObject, response: Json | undefined): Mes
     valueAt(response, ['output']) ??
     (valueAt(response, ['role']) ? response! : [])
   const messages: Message[] = system ? [{ role: 'system', content: system }] : []
-  for (const message of [asked, replied].flat().flatMap(toMessages)) {
+  const items = [asked, replied].flat().flatMap((item): Json[] => (isObject(item) ? plainMessagesOf(item) : [item]))
+  for (const message of items.flatMap(toMessages)) {
     const last = messages.at(-1)
     // The Responses API lists each call of one turn by itself.
     if (last?.role === 'assistant' && message.role === 'assistant' && message.tool_calls)
@@ -31,16 +33,17 @@ function toMessages(item: Json): Message[] {
   if (!isObject(item) || item.type === 'reasoning') return []
   if (item.type === 'function_call') return [{ role: 'assistant', tool_calls: [callOf(item.call_id, item)] }]
   if (item.type === 'function_call_output') return [resultOf(item.call_id, item.output)]
-  if (item.role === 'tool' || item.role === 'function') return [resultOf(item.tool_call_id ?? item.name, item.content)]
+  if (item.role === 'tool' || item.role === 'function')
+    return [resultOf(item.tool_call_id ?? item.name, item.content, item.status === 'error')]
 
   const parts = listOf(item.content ?? item.parts).filter(isObject)
   const results = parts.flatMap((part) => {
-    if (part.type === 'tool_result') return [resultOf(part.tool_use_id, part.content)]
+    if (part.type === 'tool_result') return [resultOf(part.tool_use_id, part.content, part.is_error === true)]
     const reply = part.functionResponse ?? part.function_response
     return isObject(reply) ? [resultOf(reply.id ?? reply.name, reply.response)] : []
   })
   const calls = [
-    ...listOf(item.tool_calls).map((call) => callOf(valueAt(call, ['id']), valueAt(call, ['function']))),
+    ...listOf(item.tool_calls).map((call) => callOf(valueAt(call, ['id']), valueAt(call, ['function']) ?? call)),
     ...[item, ...parts].flatMap((part) => {
       const call = part.type === 'tool_use' ? part : (part.functionCall ?? part.function_call)
       return isObject(call) ? [callOf(call.id ?? call.name, call)] : []
@@ -68,6 +71,11 @@ function callOf(id: Json | undefined, call: Json | undefined): LoggedCall {
   }
 }
 
-function resultOf(id: Json | undefined, content: Json | undefined): Message {
-  return { role: 'tool', tool_call_id: filledText(id), content: textOfParts(content) || asText(content ?? '') }
+function resultOf(id: Json | undefined, content: Json | undefined, hasFailed = false): Message {
+  return {
+    role: 'tool',
+    tool_call_id: filledText(id),
+    content: textOfParts(content) || asText(content ?? ''),
+    ...(hasFailed && { status: 'error' }),
+  }
 }

@@ -9,6 +9,7 @@ import { own } from '#shared/json'
 import { markIntegers, toJson } from '#shared/json-text'
 import { memoize } from '#shared/maps'
 import type { Exchange } from '#shared/runs/transcript'
+import { dropLangChainSwitches } from '../system/langchain-switches'
 import { takeTurn } from '../system/pacing'
 import type { ProjectContext } from '../project/context'
 import type { RequestContext } from './request-context'
@@ -37,6 +38,8 @@ const LONGEST_RETRY_MS = 120_000
 const sendable = memoize(({ name, description, parameters }: Definition) =>
   forLangChain({ name, description, parameters }),
 )
+
+dropLangChainSwitches(process.env)
 
 interface ClientOptions {
   concurrency?: number

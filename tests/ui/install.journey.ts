@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import { chmodSync, cpSync, existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { stripVTControlCharacters } from 'node:util'
 import { runCommand } from '../support/app'
 import { ROOT } from '../support/cli'
 import { read, tempDir, writeFiles } from '../support/project'
@@ -92,6 +93,37 @@ test('from the tarball, installed globally, it starts a project, runs it, export
   run(dir, 'npm', 'install', '--global', '--prefix', dir, ...QUICK, `./${tarball}`)
   expect(read(dir, 'lib/node_modules/callsheet/schemas/tool.schema.json')).toContain('Callsheet tool')
   await useInstalled(join(dir, 'bin/callsheet'))
+})
+
+test('from the tarball, a project uses the library and the matcher, with their types', async () => {
+  const dir = writeFiles(tempDir(), {
+    'package.json': '{ "type": "module" }',
+    'agent.test.ts': `
+      import { openProject, type RunDocument } from 'callsheet'
+      import 'callsheet/vitest'
+      import { expect, test } from 'vitest'
+
+      test('the cases pass', { timeout: 60_000 }, async () => {
+        const project = await openProject('sums')
+        const { outcome, trials }: RunDocument = await project.run({ models: ['mock'] })
+        expect([outcome, trials.some(({ calls }) => calls[0]?.result)]).toEqual(['passed', true])
+        // @ts-expect-error There is no such option.
+        await expect(project.run({ model: 'mock' })).rejects.toThrow('Unknown key')
+        await project.close()
+      })
+      test('the agent calls nothing', () => {
+        const messages = [{ role: 'assistant', content: 'Hello.' }]
+        expect(messages).toMatchCalls({ calls: [] })
+        expect(() => expect(messages).toMatchCalls({ calls: [{ tool: 'add' }] })).toThrow('no-call')
+      })`,
+  })
+  const tarball = run(ROOT, 'npm', 'pack', '--silent', '--ignore-scripts', '--pack-destination', dir).trim()
+  const { vitest } = JSON.parse(read(ROOT, 'package.json')).devDependencies
+  run(dir, 'npm', 'install', '--omit=peer', ...QUICK, `./${tarball}`, `vitest@${vitest}`, 'vite')
+  run(dir, 'node_modules/.bin/callsheet', 'init', 'sums', '--example', 'math-assistant')
+  expect(stripVTControlCharacters(run(dir, 'node_modules/.bin/vitest', 'run'))).toMatch(/Tests +2 passed/)
+  const strictly = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', 'agent.test.ts']
+  expect(run(dir, join(ROOT, 'node_modules/.bin/tsc'), ...strictly)).toBe('')
 })
 
 test('from a git URL it builds itself, and does the same', async () => {

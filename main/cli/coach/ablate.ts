@@ -10,7 +10,7 @@ import { count, listNames, percent } from '#shared/text'
 import type { AblateFlags } from '../commands/coach'
 import { describeComparison } from '../comparison-text'
 import { terminalControl } from '../progress'
-import { EXIT, paint, plain, printJson } from '../terminal'
+import { exitStatusOf, paint, plain, printJson } from '../terminal'
 import { withEngine } from '../with-engine'
 import { conclude, runFields, toToolRequest } from './common'
 
@@ -32,7 +32,7 @@ export function ablateCommand(dir: string, flags: AblateFlags): Promise<number> 
       const comparison = compared.comparison().comparisons[0]!
       trim = { variant: comparison.variant, run: compared.record.id, comparison }
       if (!flags.json) console.log(`\nSaved variants/${plain(trim.variant)}.yaml.\n${describeComparison(comparison)}`)
-      status = Math.max(status, conclude(compared.record), EXIT[compared.outcome])
+      status = Math.max(status, conclude(compared.record), exitStatusOf(compared.outcome))
     }
     if (flags.json) await printJson({ ...report, ...runFields(record), note: ONE_AT_A_TIME, trim })
     return status

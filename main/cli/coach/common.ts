@@ -5,7 +5,7 @@ import { count } from '#shared/text'
 import { outcomeOf } from '../../engine/run-result'
 import type { ToolFlags } from '../commands/coach'
 import { toRunRequest } from '../flags'
-import { EXIT, plain } from '../terminal'
+import { exitStatusOf, plain } from '../terminal'
 
 export function toToolRequest(flags: ToolFlags): AblateRequest {
   const { models = [], variants: _variants, ...request } = toRunRequest(flags)
@@ -23,5 +23,5 @@ export function conclude(record: RunRecord): number {
   if (record.stopReason) console.error(`Incomplete. ${plain(record.stopReason)}`)
   else if (outcome === 'incomplete')
     console.error(`Incomplete: ${count(record.summary.errored, 'trial')} had no usable reply.`)
-  return EXIT[outcome]
+  return exitStatusOf(outcome)
 }

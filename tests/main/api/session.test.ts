@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
-import { renameParameter } from '#shared/refactor/refactor'
+import { moveParameter } from '#shared/refactor/refactor'
 import { caseOfChat, messagesUpTo } from '#shared/playground/chat'
 import { describeEstimate, estimateRun } from '#shared/runs/estimate'
 import { tempProject, weatherTool } from '../../support/project'
@@ -75,7 +75,7 @@ test('a renamed parameter does not turn the last pass into a failure', async () 
   const { call, project } = await open(await startWeatherModel())
   await call('project.save', { edits: [caseEdit(project(), 'ask', asking('Beijing'))] })
   await call('run.start')
-  const edits = renameParameter(project(), 'get_weather', 'city', 'place')
+  const edits = moveParameter(project(), 'get_weather', { from: ['city'], to: 'place' })
   await call('project.save', { edits })
   expect(await call('results.list')).toEqual([])
   await call('project.save', { edits: invert(edits) })
