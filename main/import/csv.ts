@@ -5,7 +5,7 @@ import type { BadItem, Found } from '#shared/import/found'
 import { toJson } from '#shared/json-text'
 import { nameClaimer } from '#shared/names'
 import { count } from '#shared/text'
-import type { DocumentContext } from './detect'
+import type { DocumentContext } from './formats'
 import type { Entry } from './entries'
 import { readRecords } from './records'
 

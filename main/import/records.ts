@@ -8,7 +8,7 @@ import { asText, isObject, own, type Json, type JsonObject } from '#shared/json'
 import { clip, listNames, suggest } from '#shared/text'
 import { callsOfRow, namesIn, type Cells } from './cells'
 import { Collector } from './collector'
-import type { DocumentContext } from './detect'
+import type { DocumentContext } from './formats'
 import type { Entries } from './entries'
 
 const MOST_COLUMNS = 200
