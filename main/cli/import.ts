@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline/promises'
 import { text as readStream } from 'node:stream/consumers'
-import { UserError } from '#shared/errors'
+import { hasCode, UserError } from '#shared/errors'
 import { expectedTools } from '#shared/format/case'
 import { applyEdits } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
@@ -18,6 +18,7 @@ import {
 import { defaultSuite, parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { clip, count, listNames, suggest } from '#shared/text'
+import type { Engine } from '../engine/engine'
 import { readText } from '../system/files'
 import { EXIT, paint, plain, printJson, write } from './terminal'
 import { withEngine } from './with-engine'
@@ -50,27 +51,17 @@ export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
     founds.forEach(requireRequestColumn)
     requireKnown(flags.only ?? [], founds)
 
-    let { project } = engine
-    const plans: ImportPlan[] = []
-    for (const { source, found: whole } of read) {
-      const found = flags.link ? whole : { ...whole, origin: undefined }
-      const leftOut = leftOutBy(flags.only, found, founds)
-      const choices = { suite: flags.suite ?? defaultSuite(source), leftOut, onClash: flags.onClash }
-      let plan = planImport(project, found, choices)
-      const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
-      if (clashes.length > 0 && !flags.dryRun)
-        plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
-      const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !leftOut.has(key))
-      bad.push(...found.bad, ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason })))
-      plans.push(plan)
-      project = applyEdits(project, plan.edits)
-    }
+    const plans = await planAndSave(engine, read, flags)
     const edits = plans.flatMap((plan) => plan.edits)
     const notes = [...new Set(plans.flatMap((plan) => plan.notes))]
+    const blocked = plans.flatMap((plan) => plan.blocked)
+    bad.push(
+      ...founds.flatMap((found) => found.bad),
+      ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason })),
+    )
     const items = plans
       .flatMap((plan) => plan.items)
       .filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
-    if (!flags.dryRun) engine.imports.save({ edits })
 
     const formats = [...new Set(founds.map(({ format }) => format))]
     if (flags.json) {
@@ -79,6 +70,43 @@ export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
     } else await report(formats, { items, edits, notes }, bad, flags)
     process.exitCode = items.length === 0 || hasFailed ? EXIT.usage : EXIT.passed
   })
+}
+
+type Plan = ImportPlan & { blocked: ImportPlan['items'] }
+
+/** Where another import took an ID meanwhile, the plan is made again, as if the two had run in turn. */
+async function planAndSave(
+  engine: Engine,
+  read: { source: Source; found: Found }[],
+  flags: ImportFlags,
+  triesLeft = 10,
+): Promise<Plan[]> {
+  engine.refresh()
+  let { project } = engine
+  const plans: Plan[] = []
+  for (const { source, found: whole } of read) {
+    const found = flags.link ? whole : { ...whole, origin: undefined }
+    const leftOut = leftOutBy(
+      flags.only,
+      found,
+      read.map((each) => each.found),
+    )
+    const choices = { suite: flags.suite ?? defaultSuite(source), leftOut, onClash: flags.onClash }
+    let plan = planImport(project, found, choices)
+    const clashes = plan.items.filter(({ outcome }) => outcome === 'clash')
+    if (clashes.length > 0 && !flags.dryRun)
+      plan = planImport(project, found, { ...choices, resolutions: await ask(clashes) })
+    const blocked = plan.items.filter(({ key, outcome }) => outcome === 'blocked' && !leftOut.has(key))
+    plans.push({ ...plan, blocked })
+    project = applyEdits(project, plan.edits)
+  }
+  try {
+    if (!flags.dryRun) engine.imports.save({ edits: plans.flatMap((plan) => plan.edits) })
+    return plans
+  } catch (error) {
+    if (!hasCode(error, 'changed-meanwhile') || triesLeft === 0) throw error
+    return planAndSave(engine, read, flags, triesLeft - 1)
+  }
 }
 
 function requireRequestColumn({ table }: Found): void {

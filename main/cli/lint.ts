@@ -14,7 +14,9 @@ export function lintCommand(dir: string, flags: LintFlags): Promise<void> {
   return withEngine(dir, async ({ lint }) => {
     if (flags.fix) {
       const { edits, fixed } = lint.fix()
-      console.error(`Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.length, 'tool')}.`)
+      console.error(
+        `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.filter(({ kind }) => kind === 'tool').length, 'tool')}.`,
+      )
     }
     const document = await lint.report(flags)
     const { summary, findings, tokens } = document

@@ -126,7 +126,7 @@ export function askForSide(subject: string): Promise<Side | null> {
 
 /** Saves the latest keystrokes, and then asks the engine. */
 export async function callSaved<M extends Method>(method: M, input: Input<M>): Promise<Output<M>> {
-  if (focusInvalidField()) throw new UserError('Correct the marked box first.')
+  if (focusInvalidField()) throw new UserError('Nothing was started, since a box held text that is not valid.')
   if (!(await save())) throw new UserError(`Your edits are not saved. ${useSaving.getState().error}`)
   return call(method, input)
 }

@@ -1,8 +1,7 @@
-import { settingsEdit, toolEdit, type Edit } from '../format/edits'
-import { casesById, type Project } from '../format/project'
+import { casesById } from '../format/project'
 import { defaultsOf } from '../format/settings'
-import { definitionOf, parseCodeReference, type Tool } from '../format/tool'
-import { asText, isObject, jsonEqual, own, type Json } from '../json'
+import { parseCodeReference } from '../format/tool'
+import { asText, isObject, own, type Json } from '../json'
 import { toJson } from '../json-text'
 import { applyVariant, type OfferedTool } from '../runs/applied-variant'
 import type { RunRecord, Snapshot } from '../runs/record'
@@ -145,32 +144,4 @@ export function flipsBetween(
     shared: { cases: pairs.length, passedBefore: passed('before'), passedAfter: passed('after') },
     unshared: [...earlier.keys(), ...laterIds].filter((id) => earlier.has(id) !== laterIds.has(id)),
   }
-}
-
-/** What the model of a run was shown, in a form that can be put back. */
-export interface PastWording {
-  system: string | undefined
-  /** By ID. Tools whose arguments a variant renamed are left out, since cases know them by the old names. */
-  tools: Record<string, Tool>
-}
-
-export function pastWordingOf(project: Project, variant: string): PastWording {
-  const { system, tools } = applyVariant(project, variant, own(project.variants, variant))
-  const restorable = tools.filter(({ renameArgs }) => !renameArgs)
-  return { system, tools: Object.fromEntries(restorable.map(({ id, tool }) => [id, tool])) }
-}
-
-/**
- * Gives a tool the name, description and parameters that it had, and leaves its body alone. One that was deleted comes
- * back whole. There is no edit where the project says so already.
- */
-export function restoreTool(project: Project, id: string, old: Tool): Edit[] {
-  const current = own(project.tools, id)
-  if (current && jsonEqual(definitionOf(id, current), definitionOf(id, old))) return []
-  const { name, description, parameters } = old
-  return [toolEdit(project, id, current ? { ...current, name, description, parameters } : old)]
-}
-
-export function restoreSystem(project: Project, system: string | undefined): Edit[] {
-  return project.settings.system === system ? [] : [settingsEdit(project, { ...project.settings, system })]
 }

@@ -1,5 +1,5 @@
 import { requestOf, type Case } from '../format/case'
-import { newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
+import { applyEdits, newCaseEdit, settingsEdit, toolEdit, type Edit } from '../format/edits'
 import { toFileId } from '../format/ids'
 import { suiteNamed } from '../format/suite-files'
 import { linkOf, type SourceTool } from '../format/link'
@@ -13,6 +13,8 @@ import { count, listNames } from '../text'
 import type { Found } from './found'
 import { planLink } from './linking'
 import { shortened } from './names'
+import { detectMoves } from '../refactor/detect'
+import { followInBody, referenceEdits } from '../refactor/references'
 
 export type Resolution = 'skip' | 'replace' | 'keep-both'
 
@@ -63,6 +65,7 @@ export function planImport(project: Project, found: Found, choices: Choices): Im
   const cases = found.cases.map((testCase) => mapToolIds(testCase, idOf))
   const replaced = planCases(project, cases, tools, choices, plan)
   pinOfferedTools(project, tools, replaced, plan)
+  followReplacedTools(project, plan)
 
   const newCases = plan.items.filter(({ kind, outcome }) => kind === 'case' && outcome === 'add').length
   refuseOverLimit('The project would have', Object.keys(tools).length, 'tool')
@@ -146,6 +149,8 @@ function planTools(
       savedAs = claimId(toFileId(shortened(after.name ?? id)))
     }
     if (outcome === 'add' || outcome === 'replace') {
+      if (existing && outcome === 'replace')
+        after = followInBody(after, detectMoves(existing.parameters, after.parameters))
       tools.set(savedAs, after)
       plan.edits.push(toolEdit(project, savedAs, after))
     }
@@ -232,4 +237,16 @@ function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Se
   )
   if (edits.length > 0)
     plan.notes.push(`The tools offered so far are now listed in ${count(edits.length, 'case')} of yours.`)
+}
+
+function followReplacedTools(project: Project, plan: ImportPlan): void {
+  const changes = plan.edits.flatMap((edit) => {
+    if (edit.kind !== 'tool' || !edit.before || !edit.after) return []
+    const { id, before, after } = edit
+    return [{ id, newId: id, newName: after.name ?? id, moves: detectMoves(before.parameters, after.parameters) }]
+  })
+  if (changes.length === 0) return
+  const edits = referenceEdits({ ...applyEdits(project, plan.edits), tools: project.tools }, changes)
+  plan.edits = plan.edits.concat(edits)
+  if (edits.length > 0) plan.notes.push('Your cases and variants follow the parameters that were renamed or removed.')
 }

@@ -7,7 +7,7 @@ import { checkParameters } from './checks/parameters'
 import { checkProviders } from './checks/providers'
 import { checkWrittenResults } from './checks/results'
 import { checkSchema } from './checks/schema'
-import { findLookalikes, gistOf, type Gist } from './checks/similar'
+import { findLookalikes, toolTermsOf, type ToolTerms } from './checks/similar'
 import { checkStatedValues } from './checks/stated-values'
 import { coverageOf, type Coverage } from './coverage'
 import { findingsOf, type Finding, type Remark } from './finding'
@@ -27,7 +27,7 @@ interface Reading {
   findings: Finding[]
   /** Each holds unless some tool has that name. */
   suspicions: { name: string; finding: Finding }[]
-  gist: Gist
+  toolTerms: ToolTerms
 }
 
 const readings = new WeakMap<Tool, Reading>()
@@ -39,11 +39,11 @@ const readings = new WeakMap<Tool, Reading>()
 export function lintDefinitions(project: Project): Finding[] {
   const targets = targetsOf(project.settings)
   const tools = Object.entries(project.tools).map(([id, tool]) => read(id, tool, targets))
-  const names = new Set(tools.map(({ gist }) => gist.name))
+  const names = new Set(tools.map(({ toolTerms }) => toolTerms.name))
   const suites = Object.values(project.suites).map(coverageOf)
   const offersAll = suites.some((suite) => suite.offersAll) || suites.every((suite) => suite.mostOffered === 0)
   const lookalikes = findLookalikes(
-    tools.map(({ gist }) => gist),
+    tools.map(({ toolTerms }) => toolTerms),
     (left, right) => offersAll || suites.some(({ offers }) => offers.get(left)?.some((ids) => ids.includes(right))),
   )
   const expected = new Set(suites.flatMap((suite) => [...suite.expected]))
@@ -57,7 +57,7 @@ export function lintDefinitions(project: Project): Finding[] {
     claimed.add(name)
     return finding
   }
-  const ofTools = tools.flatMap(({ findings, suspicions, gist: { id } }) => {
+  const ofTools = tools.flatMap(({ findings, suspicions, toolTerms: { id } }) => {
     const remarks: Remark[] = []
     const lookalike = lookalikes.get(id)
     if (lookalike) {
@@ -93,7 +93,7 @@ function read(id: string, tool: Tool, targets: Set<Target>): Reading {
       name,
       finding: findingsOf([remark], { tool: id })[0]!,
     })),
-    gist: gistOf(id, subject),
+    toolTerms: toolTermsOf(id, subject),
   }
   readings.set(tool, reading)
   return reading

@@ -24,7 +24,7 @@ const FILLER = new Set(
 const CHINESE_FILLER = new RegExp([...FILLER, '这个', '一个', '工具', '该', '此'].filter(isChinese).join('|'), 'g')
 
 /** The terms of a text, less those that would fit any tool. */
-export function substanceOf(text: string): string[] {
+export function distinctiveTermsOf(text: string): string[] {
   return termsOf(text.replace(CHINESE_FILLER, ' ').replace(/^(this|an?|helper|utility) (function|method)/i, '')).filter(
     (term) => !FILLER.has(term),
   )

@@ -109,7 +109,7 @@ function isSameTool(left: Tool, right: Tool): boolean {
   const partsOf = ({ description, parameters, fixtures, http, mcp, code }: Tool): unknown[] => [
     description,
     parameters,
-    fixtures ?? http ?? mcp ?? (code && 'code'),
+    fixtures ?? http ?? mcp?.server ?? (code && 'code'),
   ]
   const [ours, theirs] = [partsOf(left), partsOf(right)]
   return jsonEqual(ours, theirs) || ours.filter((part, index) => part && jsonEqual(part, theirs[index])).length >= 2

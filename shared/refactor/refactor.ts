@@ -18,6 +18,8 @@ function ownSource({ tools, sources }: Project, id: string): string | undefined 
 /** A copy of a tool under another ID, with a code file of its own where the original has one. */
 export function copyTool(project: Project, id: string, newId: string, name = newId): Edit[] {
   const tool: Tool = { name, ...withValueAt(own(project.tools, id)!, ['name'], undefined) }
+  // Without `tool`, the server is asked for the tool's ID.
+  if (tool.mcp) tool.mcp = { ...tool.mcp, tool: tool.mcp.tool ?? id }
   const source = ownSource(project, id)
   if (!source || own(project.sources, `tools/${newId}.ts`) !== undefined) return [toolEdit(project, newId, tool, id)]
   const code = tool.code!.replace(/^[^#]*/, () => `./${newId}.ts`)

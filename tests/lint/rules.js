@@ -10,7 +10,7 @@ const ORDER = [
   'shared',
   ...words(
     'shared',
-    `language schema matchers format models http import runs judge playground statistics refactor
+    `language schema matchers format models http refactor import runs judge playground statistics
     variants compare lint history coach sources api`,
   ),
   ...words(

@@ -106,7 +106,7 @@ test('undo, dialogs and boxes do only what the screen says', async ({ launch }) 
     await tryIt.getByRole('button', { name: 'Call' }).click()
     await expect(tryIt.getByLabel('n', { exact: true })).toBeFocused()
     await page.getByRole('button', { name: 'Run all' }).click()
-    await expect(page.getByText('Correct the marked box first.')).toBeVisible()
+    await expect(page.getByText('Nothing was started')).toBeVisible()
     await expect(tryIt).not.toContainText('Returned')
   })
 

@@ -12,7 +12,7 @@ import { Section } from '../../ui/page'
 import { Prose } from '../../ui/text'
 import { IntervalPlot } from '../compare/interval-plot'
 import { showPair } from '../compare/pair-dialog'
-import { describeEffect, gainOf, MARKS, usePaint } from './paint'
+import { describeEffect, gainOf, MARKS, useSentenceMarks } from './sentence-marks'
 import { TrimCard } from './trim-card'
 
 const PLOTTED = { helps: 'better', hurts: 'worse', unclear: 'unclear' } as const
@@ -107,7 +107,7 @@ interface PaintedProps extends Mounted {
 
 /** The cursor chooses a sentence, so the keyboard does as well as the mouse. */
 function Painted({ editor, model, effects, chosen, onChoose }: PaintedProps): null {
-  usePaint(model, effects, chosen)
+  useSentenceMarks(model, effects, chosen)
   useEffect(() => {
     const follow = (): void => {
       const position = editor.getPosition()

@@ -8,7 +8,7 @@ import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { openResult } from './actions'
-import { usePaint } from './paint'
+import { useSentenceMarks } from './sentence-marks'
 
 /** Paints the clear verdicts of the last ablation onto the description, for as long as it reads the same. */
 export function LastAblation({ id, tool: { description = '' }, model }: ToolProps & Mounted): ReactNode {
@@ -17,7 +17,7 @@ export function LastAblation({ id, tool: { description = '' }, model }: ToolProp
     () => (data ? effectsIn(data.report, DESCRIPTION_PATH, description) : []),
     [data, description],
   )
-  usePaint(
+  useSentenceMarks(
     model,
     useMemo(() => effects.filter(({ verdict }) => verdict !== 'unclear'), [effects]),
   )

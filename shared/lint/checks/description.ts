@@ -1,7 +1,7 @@
 import { own } from '../../json'
 import { sentencesOf } from '../../language/sentences'
 import type { Remark } from '../finding'
-import { EXAMPLE, spaced, substanceOf } from '../prose'
+import { EXAMPLE, spaced, distinctiveTermsOf } from '../prose'
 import type { Parameter, Subject } from '../subject'
 
 const WHEN_TO_USE =
@@ -27,8 +27,8 @@ export function* checkDescription({ name, description, parameters, allParameters
   }
 
   const path = ['description']
-  const substance = substanceOf(description)
-  const inName = new Set(substanceOf(name))
+  const substance = distinctiveTermsOf(description)
+  const inName = new Set(distinctiveTermsOf(name))
   // Until it says what the tool does, finer advice is noise.
   if (substance.length === 0) {
     const problem = description.trim() ? 'The description would fit any tool' : 'The tool has no description'

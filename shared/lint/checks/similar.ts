@@ -1,5 +1,5 @@
 import type { Definition } from '../../format/tool'
-import { spaced, substanceOf } from '../prose'
+import { spaced, distinctiveTermsOf } from '../prose'
 
 /** The share of their terms that two tools must have in common. */
 const ALIKE = 0.75
@@ -13,7 +13,7 @@ const ACTIONS = [
   /\b(?:delete|remove|cancel|revoke|close|archive|clear|void)s?\b|删除|移除|取消|撤销|关闭/,
 ]
 
-export interface Gist extends Pick<Definition, 'name' | 'description'> {
+export interface ToolTerms extends Pick<Definition, 'name' | 'description'> {
   id: string
   terms: string[]
   /** The terms that its name and its description both hold. */
@@ -21,9 +21,9 @@ export interface Gist extends Pick<Definition, 'name' | 'description'> {
   action: RegExp | undefined
 }
 
-export function gistOf(id: string, { name, description }: Definition): Gist {
-  const terms = [...new Set(substanceOf(description))]
-  const theme = substanceOf(name).filter((term) => terms.includes(term))
+export function toolTermsOf(id: string, { name, description }: Definition): ToolTerms {
+  const terms = [...new Set(distinctiveTermsOf(description))]
+  const theme = distinctiveTermsOf(name).filter((term) => terms.includes(term))
   return { id, name, description, terms, theme, action: firstAction(description) }
 }
 
@@ -34,40 +34,40 @@ function firstAction(description: string): RegExp | undefined {
 
 /** For each tool, the first that reads like it, among those that a model may see beside it. */
 export function findLookalikes(
-  gists: Gist[],
+  tools: ToolTerms[],
   areOfferedTogether: (left: string, right: string) => boolean,
-): Map<string, Gist> {
-  const lookalikes = new Map<string, Gist>()
+): Map<string, ToolTerms> {
+  const lookalikes = new Map<string, ToolTerms>()
   const holders = new Map<string, number[]>()
-  const shared = new Uint32Array(gists.length)
-  for (const [index, gist] of gists.entries()) {
-    if (gist.terms.length < FEWEST_TERMS) continue
+  const shared = new Uint32Array(tools.length)
+  for (const [index, tool] of tools.entries()) {
+    if (tool.terms.length < FEWEST_TERMS) continue
     const met: number[] = []
-    for (const term of gist.terms) {
+    for (const term of tool.terms) {
       if (!holders.has(term)) holders.set(term, [])
       for (const earlier of holders.get(term)!) if (shared[earlier]!++ === 0) met.push(earlier)
       holders.get(term)!.push(index)
     }
     for (const earlier of met) {
-      const other = gists[earlier]!
-      const overlap = shared[earlier]! / (gist.terms.length + other.terms.length - shared[earlier]!)
+      const other = tools[earlier]!
+      const overlap = shared[earlier]! / (tool.terms.length + other.terms.length - shared[earlier]!)
       shared[earlier] = 0
-      if (overlap < ALIKE || (lookalikes.has(gist.id) && lookalikes.has(other.id))) continue
-      if (gist.action && other.action && gist.action !== other.action) continue
-      if (pointsTo(gist, other) || pointsTo(other, gist) || !areOfferedTogether(gist.id, other.id)) continue
-      if (!lookalikes.has(gist.id) && !standsOut(gist, other)) lookalikes.set(gist.id, other)
-      if (!lookalikes.has(other.id) && !standsOut(other, gist)) lookalikes.set(other.id, gist)
+      if (overlap < ALIKE || (lookalikes.has(tool.id) && lookalikes.has(other.id))) continue
+      if (tool.action && other.action && tool.action !== other.action) continue
+      if (pointsTo(tool, other) || pointsTo(other, tool) || !areOfferedTogether(tool.id, other.id)) continue
+      if (!lookalikes.has(tool.id) && !standsOut(tool, other)) lookalikes.set(tool.id, other)
+      if (!lookalikes.has(other.id) && !standsOut(other, tool)) lookalikes.set(other.id, tool)
     }
   }
   return lookalikes
 }
 
 /** A description that names the other tool has drawn the line between them. */
-function pointsTo({ description }: Gist, { name }: Gist): boolean {
+function pointsTo({ description }: ToolTerms, { name }: ToolTerms): boolean {
   return description.includes(/[_-]|[a-z][A-Z]/.test(name) ? name : `\`${name}\``)
 }
 
 /** One word is enough where the name stresses it too: soccer scores, basketball scores. */
-function standsOut({ theme }: Gist, other: Gist): boolean {
+function standsOut({ theme }: ToolTerms, other: ToolTerms): boolean {
   return theme.some((term) => !other.terms.includes(term))
 }

@@ -9,12 +9,13 @@ import { read, tempProject } from '../../support/project'
 
 vi.mock('node:fs', { spy: true })
 
-test('imports from several processes wait for the lock, and all their cases are kept', async () => {
-  const rows = (name) =>
-    Array.from({ length: 20 }, (_, index) => ({ id: `${name}-${index}`, input: `${name} ${index}` }))
+test('imports from several processes wait for the lock, and all their cases are kept, also where IDs clash', async () => {
+  const rows = (name) => Array.from({ length: 20 }, (_, index) => ({ id: `row-${index}`, input: `${name} ${index}` }))
   const names = ['a', 'b', 'c']
   const dir = tempProject(Object.fromEntries(names.map((name) => [`${name}.json`, JSON.stringify(rows(name))])))
-  const imports = names.map((name) => cli(['import', dir, '--from', join(dir, `${name}.json`), '--suite', 'all']))
+  const imports = names.map((name) =>
+    cli(['import', dir, '--from', join(dir, `${name}.json`), '--suite', 'all', '--on-clash', 'keep-both']),
+  )
   // Lets them all reach the lock, having read the project without each other's cases.
   withProjectLock(dir, () => {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { fixProject } from '#main/lint/lint'
+import { fixProject, lintProject } from '#main/lint/lint'
 import { applyEdits, caseEdit, invert, newCaseEdit, toolEdit } from '#shared/format/edits'
+import { planImport } from '#shared/import/plan'
 import { mapValues, withValueAt } from '#shared/json'
 import { detectMoves } from '#shared/refactor/detect'
 import { rebaseEdits, replayEdits } from '#shared/refactor/merge'
@@ -88,6 +89,9 @@ test('a parameter removed by hand makes an error that names it, and no failure o
   })
   const { record } = await runProject(dir, { models: ['script'] })
   expect(record.summary).toMatchObject({ failed: 0, errored: 1 })
+  expect(lintProject(openWorkspace(dir).project).map(({ message }) => message)).toContain(
+    'The case can never pass: `book` has no parameter `rooms[0].beds`.',
+  )
 })
 
 test('earlier turns follow a quick fix of the name', () => {
@@ -95,6 +99,19 @@ test('earlier turns follow a quick fix of the name', () => {
   const workspace = openWorkspace(tempProject(files))
   workspace.save(fixProject(workspace.project).edits)
   expect(workspace.project.suites.all[0].messages[1].tool_calls[0].function.name).toBe('book_room')
+})
+
+test('a renamed MCP tool still calls the same tool of its server', () => {
+  const { project } = openWorkspace(tempProject({ 'tools/echo.yaml': { mcp: { server: 's' } } }))
+  expect(applyEdits(project, renameTool(project, 'echo', 'say')).tools.say.mcp).toEqual({ server: 's', tool: 'echo' })
+})
+
+test('cases follow a tool that an import replaces', () => {
+  const { project } = openWorkspace(tempProject(FILES))
+  const [{ after }] = moveParameter(project, 'book', { from: ['city'], to: 'place' })
+  const found = { format: 'openai', tools: { book: { parameters: after.parameters } }, cases: [], bad: [], notes: [] }
+  const { tools, suites } = applyEdits(project, planImport(project, found, { suite: 'x', onClash: 'replace' }).edits)
+  expect([tools.book.fixtures[1].when, suites.all[0].expect.calls[0].args.place]).toEqual([{ place: '北京' }, '北京'])
 })
 
 test('renames are told from removals, also behind a $ref', () => {

@@ -20,7 +20,11 @@ export function describeEffect(effect: SentenceEffect): string {
 }
 
 /** Marks each sentence with its verdict, by underline and sign as well as colour. */
-export function usePaint(model: monaco.editor.ITextModel, effects: SentenceEffect[], chosen?: SentenceEffect): void {
+export function useSentenceMarks(
+  model: monaco.editor.ITextModel,
+  effects: SentenceEffect[],
+  chosen?: SentenceEffect,
+): void {
   useEffect(() => {
     if (model.isDisposed()) return
     const decorations = effects.map((effect): monaco.editor.IModelDeltaDecoration => {
