@@ -16,10 +16,17 @@ export function readDotEnv(dir: string): Record<string, string> {
 export class Secrets {
   #dir: string
   #typed: (name: string) => string | undefined
+  #written: () => string[]
   #handedOut = new Map<string, Secret[]>()
   #mask = masker([])
 
-  constructor(dir: string, typed: (name: string) => string | undefined = () => undefined) {
+  /** `written` gives the keys that stand in the project's own files. */
+  constructor(
+    dir: string,
+    typed: (name: string) => string | undefined = () => undefined,
+    written = (): string[] => [],
+  ) {
+    this.#written = written
     this.#dir = dir
     this.#typed = typed
   }
@@ -62,6 +69,7 @@ export class Secrets {
 
   /** Servers echo keys in their errors, so all text from outside passes through here before it is kept or shown. */
   mask(text: string): string {
+    for (const key of this.#written()) this.#remember('TYPED_KEY', key)
     return this.#mask(text)
   }
 

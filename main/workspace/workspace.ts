@@ -5,6 +5,7 @@ import { serverOf } from '#shared/format/link'
 import { jsonEqual } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { NO_READINGS, planSync, type Readings, type Sync } from '#shared/sources/sync'
+import { typedKeysOf } from '#shared/format/typed-keys'
 import { History } from '../history/history'
 import type { ProjectContext } from '../project/context'
 import { ProjectFolder } from '../project/folder'
@@ -36,7 +37,7 @@ export class Workspace implements ProjectContext {
     this.folder = new ProjectFolder(dir)
     this.#writer = new ProjectWriter(this.folder)
     this.#links = this.folder.project.links
-    this.secrets = new Secrets(this.dir, options.storedKey)
+    this.secrets = new Secrets(this.dir, options.storedKey, () => typedKeysOf(this.project))
     this.bodies = new Bodies(this)
     this.history = new History(this.dir)
     this.isTrusted = options.isTrusted

@@ -1,5 +1,6 @@
 // Keys that were typed straight into the project's files, in place of a `{{env.NAME}}`.
-import { isObject, mapValues, own, valueAt } from '../json'
+import { isNumeric, isObject, mapValues, own, valueAt } from '../json'
+import { memoize } from '../maps'
 import type { Project } from './project'
 
 export const HIDDEN = '[hidden]'
@@ -10,7 +11,7 @@ const NO_KEY_WORD =
   /(sort|partition|primary|cache|idempotency|project|issue)_?key|(page|next)_?token|_(id|url|file|path|type)$/
 /** What a key looks like under any name: a known prefix, or a long run of letters and digits. */
 const KEY_SHAPE =
-  /(?<![\w-])(?:(?:sk|pk|rk|gsk|hf|gh[pousr]|glpat|xox[a-z])[-_][\w-]{8,}|(?=[\w.-]*?(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20})[\w.-]+)/gi
+  /(?<![\w-])(?:(?:sk|pk|rk|gsk|hf|gh[pousr]|glpat|xox[a-z])[-_][\w-]{8,}|(?=[\w.-]{0,80}?(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z\d]{20})[\w.-]+)/gi
 const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic) )[^\s{}"']{8,}/g
 const URL_PASSWORD = /(?<=:\/\/[^\s/:@]*:)[^\s/@{}]+(?=@)|(?<=:\/\/)[^\s/:@{}]{16,}(?=@)/g
 /** `?key=…` in a URL, and `--token=…` or `X-Key: …` in an argument. */
@@ -51,16 +52,16 @@ function hideIn(name: string, text: string, onKey: OnKey): string {
 
 function hideAll(name: string, value: unknown, onKey: OnKey): unknown {
   if (typeof value === 'string') return hideIn(name, value, onKey)
-  if (/^\d{8,}$/.test(String(value)) && isForKeys(name)) return hideIn(name, String(value), onKey)
+  if (isNumeric(value) && value >= 1e7 && isForKeys(name)) return hideIn(name, String(value), onKey)
+  const flagIn = (item: unknown): string => (typeof item === 'string' && /^--[\w-]+$/.test(item) ? item : '')
   // In a command line, a flag names the argument after it.
-  if (Array.isArray(value))
-    return value.map((item, index) => hideAll(/^--[\w-]+$/.exec(String(value[index - 1]))?.[0] ?? '', item, onKey))
+  if (Array.isArray(value)) return value.map((item, index) => hideAll(flagIn(value[index - 1]), item, onKey))
   return isObject(value) ? mapValues(value, (item, key) => hideAll(key, item, onKey)) : value
 }
 
-const PLACES = ['baseUrl', 'url', 'headers', 'query', 'body', 'extraBody', 'env', 'args']
+const PLACES = ['baseUrl', 'url', 'headers', 'query', 'body', 'extraBody', 'env', 'args', 'reset']
 
-/** A model, an MCP server or an HTTP body, with `[hidden]` for each key. Doing it twice changes nothing more. */
+/** The settings, a model, an MCP server or an HTTP body, with `[hidden]` for each key. Doing it twice changes nothing more. */
 export function hideKeysOf<T extends object>(settings: T, onKey: OnKey = () => {}): T {
   const entries = Object.entries(settings)
   return Object.fromEntries(
@@ -75,7 +76,7 @@ export function hideKeys(project: Project, onKey?: OnKey): Project {
   return {
     ...project,
     settings: {
-      ...settings,
+      ...hideKeysOf(settings, onKey),
       ...(models && { models: mapValues(models, (model) => hideKeysOf(model, onKey)) }),
       ...(mcpServers && { mcpServers: mapValues(mcpServers, (server) => hideKeysOf(server, onKey)) }),
     },
@@ -84,13 +85,13 @@ export function hideKeys(project: Project, onKey?: OnKey): Project {
 }
 
 /** The typed keys to mask where a server echoes them. A value that could be ordinary data is not among them. */
-export function typedKeysOf(project: Project): string[] {
+export const typedKeysOf = memoize((project: Project): string[] => {
   const keys: string[] = []
   hideKeys(project, (key, isCertain) => {
     if (isCertain && (key.length >= 20 || (key.length >= 8 && /\d/.test(key) && /[a-z]/i.test(key)))) keys.push(key)
   })
-  return keys
-}
+  return [...new Set(keys)]
+})
 
 function restore(stored: unknown, present: unknown): unknown {
   if (typeof stored === 'string') return stored.includes(HIDDEN) ? (present ?? stored) : stored
@@ -110,11 +111,12 @@ function restoreKeysOf<T extends { url?: string; baseUrl?: string }>(stored: T, 
 
 /** Undoes `hideKeys`, as far as the present project still has the keys. */
 export function restoreKeys(past: Project, { settings, tools }: Project): Project {
-  const { models, mcpServers } = past.settings
+  const { models, mcpServers, reset } = past.settings
   return {
     ...past,
     settings: {
       ...past.settings,
+      ...(reset && { reset: restore(reset, settings.reset) as typeof reset }),
       ...(models && { models: mapValues(models, (model, id) => restoreKeysOf(model, own(settings.models, id))) }),
       ...(mcpServers && {
         mcpServers: mapValues(mcpServers, (server, id) => restoreKeysOf(server, own(settings.mcpServers, id))),

@@ -14,6 +14,8 @@ import { startServer } from '../../support/server'
 import { soundReply, weatherCase, WIRES } from '../../support/wires'
 
 test.each([
+  [{ reset: 'curl -H "Authorization: Bearer abcdefgh" x' }, { reset: 'curl -H "Authorization: Bearer [hidden]" x' }],
+  [{ body: { toString: 1, list: [{ toString: 1 }, 'a'] } }],
   [
     { headers: { Authorization: 'Bearer abc', 'X-Team': 'a' } },
     { headers: { Authorization: 'Bearer [hidden]', 'X-Team': 'a' } },
