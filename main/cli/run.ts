@@ -48,7 +48,9 @@ function confirm(question: string): Promise<boolean> {
 }
 
 export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {
-  const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed }
+  if (!flags.variant && flags.against === undefined)
+    throw new UserError('Say what to compare: --variant NAME, or --against REF.')
+  const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed, against: flags.against }
   return runInTerminal(dir, flags, ({ runs }, control) => runs.compare(request, control))
 }
 

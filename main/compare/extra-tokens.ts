@@ -20,6 +20,12 @@ export async function withExtraTokens(
     return toJson(original) === toJson(definition) ? 0 : ofDefinition(definition) - ofDefinition(original)
   }
   const byTool = new Map(applied.tools.map((tool) => [tool.id, growth(tool)]))
+  const ownSize = (one: AppliedVariant, other: AppliedVariant, testCase: Case): number =>
+    sum(
+      toolsFor(one, testCase).flatMap(({ id, definition }) =>
+        other.absentTools?.includes(id) ? ofDefinition(definition) : [],
+      ),
+    )
   const sizes = new Map<string, number>()
   const systemSize = (wording: AppliedVariant, testCase: Case): number => {
     const system = systemFor(wording, testCase) ?? ''
@@ -28,6 +34,7 @@ export async function withExtraTokens(
   const extras = cases.map(
     (testCase) =>
       sum(toolsFor(applied, testCase).map(({ id }) => byTool.get(id)!)) +
+      (base.absentTools ? ownSize(applied, base, testCase) - ownSize(base, applied, testCase) : 0) +
       systemSize(applied, testCase) -
       systemSize(base, testCase),
   )

@@ -2,13 +2,17 @@
 import type { Comparison } from '#shared/compare/comparison'
 import { headline } from '#shared/compare/phrases'
 import type { CompareReport } from '#shared/compare/report'
-import { asText, type Json } from '#shared/json'
+import { asText, unlessEmpty, type Json } from '#shared/json'
 import type { RunRecord } from '#shared/runs/record'
 import { callsOf, repairsOf, usageOf, type ToolCall, type Usage } from '#shared/runs/transcript'
 import type { Trial } from '#shared/runs/trial'
+import { sourceNotices } from '#shared/sources/notices'
 import type { Outcome, RunResult } from './run-result'
 
-type RunFields = { run: number; outcome: Outcome } & Pick<RunRecord, 'status' | 'stopReason' | 'summary'>
+type RunFields = { run: number; outcome: Outcome } & Pick<RunRecord, 'status' | 'stopReason' | 'summary'> & {
+    /** How the tools that were tested differ from those in the linked sources, where they do. */
+    sourceNotices?: string[]
+  }
 
 type TrialDocument = Omit<Trial, 'transcript' | 'fingerprint'> & {
   answer: string | null
@@ -41,9 +45,14 @@ export function runDocument(run: RunResult): RunDocument {
     stopReason,
     planned,
     summary,
+    sourceNotices: noticesOf(run),
     ...forMerge,
     trials: trials(),
   }
+}
+
+function noticesOf({ snapshot }: RunResult): string[] | undefined {
+  return unlessEmpty(sourceNotices(snapshot.project))
 }
 
 function trialDocument({ transcript, fingerprint: _fingerprint, ...trial }: Trial): TrialDocument {
@@ -63,5 +72,14 @@ export function compareDocument(run: RunResult): CompareDocument {
   const { id, status, stopReason, summary } = run.record
   const report = run.comparison()
   const comparisons = report.comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
-  return { ...report, run: id, outcome: run.outcome, status, stopReason, summary, comparisons }
+  return {
+    ...report,
+    run: id,
+    outcome: run.outcome,
+    status,
+    stopReason,
+    summary,
+    sourceNotices: noticesOf(run),
+    comparisons,
+  }
 }

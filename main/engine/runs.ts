@@ -8,6 +8,7 @@ import { applyVariant, offerTool } from '#shared/runs/applied-variant'
 import type { RunRequest } from '#shared/runs/options'
 import type { RunRecord } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
+import { changesSince } from '#shared/sources/against'
 import { verdictOf } from '../history/verdict'
 import type { chat, ChatRequest } from '../runs/playground'
 import type { prepareResume } from '../runs/resume'
@@ -110,7 +111,19 @@ export class RunOperations {
   async #compare(request: CompareRequest, control: Control, resume?: RunControl['resume']): Promise<RunResult> {
     const { runComparison } = await import('../compare/compare')
     const { signal, onProgress, onNotice } = control
-    const { record } = await runComparison(this.workspace, request, { signal, onProgress, onWarning: onNotice, resume })
+    const { against } = request
+    const project =
+      against === undefined || resume
+        ? undefined
+        : await (await import('../sources/at-ref')).projectAgainst(this.workspace, against, signal)
+    if (project && changesSince(project, against!).length === 0)
+      onNotice?.(`No definition differs from those at \`${against}\`, so any gap is chance.`)
+    const { record } = await runComparison(
+      this.workspace,
+      request,
+      { signal, onProgress, onWarning: onNotice, resume },
+      project,
+    )
     return new RunResult(this.workspace.history, record.id)
   }
 }

@@ -5,12 +5,15 @@ import { describeGap, figuresOf, formatLatency, formatPassRate, formatShare, tra
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
-import { count, formatNumber } from '#shared/text'
+import { changesSince } from '#shared/sources/against'
+import { sourceNotices } from '#shared/sources/notices'
+import { clip, count, formatNumber } from '#shared/text'
 import type { StoredRun } from '../history/stored-run'
 import { failureLines } from './failure'
 
 /** A pull request's comment holds about 65,000 characters. */
 const MOST_ROWS = 25
+const LONGEST_CELL = 400
 
 export async function markdownReport(run: StoredRun, comparison: CompareReport | null): Promise<string> {
   const { record, snapshot } = run
@@ -27,7 +30,10 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
     escapeMarkdown(facts.join(', ')),
     gap && `> **Incomplete.** ${markdownSentence(gap)}`,
     record.options.models.includes('mock') && `> ${MOCK_NOTICE}`,
-    comparison && `${compareMarkdown(comparison)}\n### Totals`,
+    ...sourceNotices(snapshot.project).map((notice) => `> ${markdownSentence(notice)}`),
+    comparison && compareMarkdown(comparison).trimEnd(),
+    ...changeBlocks(run),
+    comparison && '### Totals',
     markdownTable(
       ['', ...columns.map(columnLabel)],
       figures[0]!.map(([title], row) => [title, ...figures.map((ofColumn) => ofColumn[row]![1])]),
@@ -35,6 +41,18 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
     ...(comparison ? [] : columns.flatMap((column) => columnBlocks(run, column))),
   ]
   return `${blocks.filter(Boolean).join('\n\n')}\n`
+}
+
+function changeBlocks({ record: { options }, snapshot }: StoredRun): string[] {
+  if (options.against === undefined) return []
+  const rows = changesSince(snapshot.project, options.against).map(({ part, before, after }) =>
+    [part.replaceAll('`', ''), before, after].map((text) => clip(text.replace(/\s+/g, ' '), LONGEST_CELL)),
+  )
+  return [
+    `### What changed since ${escapeMarkdown(options.against)}`,
+    markdownTable(['Part', 'Before', 'Now'], rows.slice(0, MOST_ROWS)) || 'No definition differs.',
+    more(rows),
+  ]
 }
 
 function columnBlocks(run: StoredRun, column: ColumnStatistics): string[] {

@@ -53,7 +53,8 @@ export function preflight(
       )
     }
   }
-  if (applied.variant !== BASE_VARIANT)
+  // A case that could not pass at a git ref counts against that ref, and is no mistake.
+  if (applied.variant !== BASE_VARIANT && !applied.absentTools)
     checkVariant(
       applyVariant(project, BASE_VARIANT),
       applied,

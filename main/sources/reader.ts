@@ -13,6 +13,7 @@ import { entryOf } from '#shared/maps'
 import type { Reading, Readings } from '#shared/sources/sync'
 import { signsOfTools } from '#shared/sources/tool-files'
 import { readSource } from '../import/read'
+import { findPython } from '../tools/python'
 import type { Workspace } from '../workspace/workspace'
 import { SourceCache, type Outcome } from './cache'
 import { findToolFiles } from './discover'
@@ -33,7 +34,7 @@ const limit = pLimit(Math.min(availableParallelism(), 4))
 const readers = new WeakMap<Workspace, SourceReader>()
 
 export function hasNoTools(error: UserError): boolean {
-  return (error.code as string) === 'no-tools'
+  return error.code === 'no-tools'
 }
 
 export function readerOf(workspace: Workspace): SourceReader {
@@ -116,8 +117,9 @@ export class SourceReader {
     this.cache.set(this.#keyOf(file, options), locate(this.#workspace.dir, file).path, outcome, startedAt)
   }
 
-  #keyOf(file: string, { baseUrl }: ReadOptions): string {
-    return toJson([resolve(this.#workspace.dir, file), baseUrl || null])
+  #keyOf(file: string, { baseUrl, python }: ReadOptions): string {
+    const path = resolve(this.#workspace.dir, file)
+    return toJson([path, baseUrl || null, /\.py(#|$)/i.test(file) && findPython(this.#workspace, path, python)])
   }
 
   async #readLink(link: Link, request: ReadRequest): Promise<Reading | undefined> {

@@ -1,11 +1,11 @@
 import { messageOf } from '../errors'
 import { allCases, allTags, type Project } from '../format/project'
 import { modelIds } from '../format/settings'
-import { BASE_VARIANT } from '../format/variant'
 import { describeEstimate, estimateRun } from '../runs/estimate'
 import { resolveOptions, selectCases } from '../runs/options'
 import { count } from '../text'
 import type { CompareRequest } from './request'
+import { firstVariants } from './sides'
 import { comparableCases, NOTHING_TO_COMPARE, tooFewWarning } from './units'
 
 /** What can be said of a comparison before it starts, in sentences. */
@@ -23,7 +23,7 @@ export function stillValid(project: Project, request: CompareRequest): CompareRe
   const [variants, cases] = [Object.keys(project.variants), allCases(project)]
   return {
     ...request,
-    variants: within(variants, request.variants) ?? variants,
+    variants: request.against === undefined ? (within(variants, request.variants) ?? variants) : [],
     models: within(modelIds(project.settings), request.models),
     cases: within(
       cases.map(({ id }) => id),
@@ -37,7 +37,9 @@ export function planComparison(
   project: Project,
   { stopEarly = false, variants = [], ...request }: CompareRequest,
 ): ComparisonPlan {
-  if (variants.length === 0) return { obstacle: 'Choose at least one variant.' }
+  if (request.against?.trim() === '') return { obstacle: 'Name a branch, a tag or a commit.' }
+  const wordings = [...firstVariants(request), ...variants]
+  if (wordings.length === 1) return { obstacle: 'Choose at least one variant.' }
   if (request.models?.length === 0) return { obstacle: 'Choose at least one model.' }
   let cases
   try {
@@ -48,7 +50,6 @@ export function planComparison(
   if (cases.length === 0) return { obstacle: NOTHING_TO_COMPARE }
 
   const { models, repeats } = resolveOptions(project, request)
-  const wordings = [BASE_VARIANT, ...variants]
   const factors = [count(cases.length, 'case'), count(wordings.length, 'wording')]
   if (models.length > 1) factors.push(count(models.length, 'model'))
   if (repeats > 1) factors.push(count(repeats, 'repeat'))
@@ -57,6 +58,6 @@ export function planComparison(
   const cost = estimate.requests === 0 ? 'No request goes to a real model.' : describeEstimate(estimate)
   return {
     summary: `${factors.join(' × ')} = ${trials}. ${cost}${stopEarly && estimate.requests > 0 ? ' Stopping early may spare many.' : ''}`,
-    warning: tooFewWarning(cases, { comparisons: variants.length * models.length, stopEarly }),
+    warning: tooFewWarning(cases, { comparisons: (wordings.length - 1) * models.length, stopEarly }),
   }
 }

@@ -26,5 +26,6 @@ export const variantSchema = z.strictObject({
   tools: z.record(z.string(), overlaySchema).optional(),
 })
 
-export type Variant = z.infer<typeof variantSchema>
+/** `absentTools` are not offered. No file has it: it is set in the variants that stand for a git ref and the working tree. */
+export type Variant = z.infer<typeof variantSchema> & { absentTools?: string[] }
 export type Overlay = z.infer<typeof overlaySchema>

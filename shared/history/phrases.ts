@@ -47,8 +47,10 @@ export function describeGap({ status, summary, planned, stopReason }: RunRecord)
 }
 
 /** What sets a run apart from a plain one over every case. */
-export function traitsOf({ options: { repeats, firstTurn, shard, mergedFrom, replay, tags } }: RunRecord): string[] {
+export function traitsOf({ options }: RunRecord): string[] {
+  const { against, repeats, firstTurn, shard, mergedFrom, replay, tags } = options
   return [
+    against !== undefined && `against ${against}`,
     repeats > 1 && `${repeats} repeats`,
     firstTurn && 'first turn only',
     tags?.length && `tagged ${tags.join(', ')}`,

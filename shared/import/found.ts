@@ -57,6 +57,8 @@ export interface Found {
   /** The server that the tools' `mcp` bodies name. */
   server?: { name: string; settings: McpServer }
   table?: Table
+  /** The interpreter that the user named, which the tools must go on running in. */
+  python?: string
   /** The absolute paths of all the user's files that the definitions depend on. */
   inputs?: string[]
   /** By tool ID, for an OpenAPI document in a file. */

@@ -56,11 +56,8 @@ const OUTCOMES = { skip: 'skip', replace: 'replace', 'keep-both': 'add' } as con
 export function planImport(project: Project, found: Found, choices: Choices): ImportPlan {
   const plan: ImportPlan = { items: [], edits: [], notes: [...found.notes] }
   const { tools, idOf } = planTools(project, found, choices, plan)
-  const { server } = found
-  if (server && plan.edits.length > 0 && !own(project.settings.mcpServers, server.name))
-    plan.edits.unshift(
-      settingsEdit(project, withValueAt(project.settings, ['mcpServers', server.name], server.settings)),
-    )
+  if (plan.items.some((item) => isArriving(item) || item.outcome === 'same'))
+    plan.edits.unshift(...settingsEdits(project, found))
   plan.edits.push(...planLink(project, found, plan.items))
   const cases = found.cases.map((testCase) => mapToolIds(testCase, idOf))
   const replaced = planCases(project, cases, tools, choices, plan)
@@ -71,6 +68,15 @@ export function planImport(project: Project, found: Found, choices: Choices): Im
   refuseOverLimit('The project would have', Object.keys(tools).length, 'tool')
   refuseOverLimit('The project would have', allCases(project).length + newCases, 'case')
   return plan
+}
+
+/** What the tools' bodies need in order to run. */
+function settingsEdits(project: Project, { server, python }: Found): Edit[] {
+  let { settings } = project
+  if (server && !own(settings.mcpServers, server.name))
+    settings = withValueAt(settings, ['mcpServers', server.name], server.settings)
+  if (python && python !== settings.python) settings = { ...settings, python }
+  return settings === project.settings ? [] : [settingsEdit(project, settings)]
 }
 
 export function isArriving({ outcome }: PlannedItem): boolean {

@@ -24,7 +24,9 @@ export interface AppliedVariant {
   instructions: ServerInstructions[]
   routing?: 'category'
   tools: OfferedTool[]
+  /** Holds the absent tools too, since a case may expect one. */
   toolsById: Map<string, OfferedTool>
+  absentTools?: string[]
 }
 
 export function overlayTool(tool: Tool, overlay: Overlay = {}): Tool {
@@ -70,7 +72,8 @@ export function applyVariant(
     system: variant.system ?? project.settings.system,
     instructions: instructionsOf(project, variant),
     routing: variant.routing,
-    tools,
+    absentTools: variant.absentTools,
+    tools: tools.filter(({ id }) => !variant.absentTools?.includes(id)),
     toolsById: new Map(tools.map((tool) => [tool.id, tool])),
   }
 }
@@ -88,7 +91,7 @@ export function isSystemMessage({ role }: Message): boolean {
 
 /** The tools that a case offers, with its own fixtures in place of their bodies. */
 export function toolsFor(applied: AppliedVariant, testCase: Case): OfferedTool[] {
-  const ids = testCase.call ? [testCase.call.tool] : testCase.tools
+  const ids = testCase.call ? [testCase.call.tool] : testCase.tools?.filter((id) => !applied.absentTools?.includes(id))
   const tools = ids ? [...new Set(ids)].flatMap((id) => applied.toolsById.get(id) ?? []) : applied.tools
   if (!testCase.fixtures) return tools
   return tools.map((offered) => {

@@ -29,6 +29,8 @@ export type RunOptions = RunRequest &
   Required<Pick<RunRequest, 'models' | 'variants' | 'repeats' | 'concurrency'>> & {
     /** The number of shards that the run was joined from. */
     mergedFrom?: number
+    /** The git ref that a comparison took as its base. */
+    against?: string
   }
 
 export function resolveOptions({ settings }: Project, request: RunRequest): RunOptions {

@@ -51,7 +51,7 @@ const PYTHON_SIGNS: Sign[] = [
 
 const SCRIPT_NAMES =
   /\b(\w+)\s*[=:]\s*(?:tool|dynamicTool|new Dynamic(?:Structured)?Tool)\s*[(<]|\.(?:tool|registerTool)\s*\(\s*['"`]([^'"`]+)|class (\w+) extends (?:Structured)?Tool\b/g
-const PYTHON_NAMES = /^[ \t]*@(?:[\w.]+\.)?tool(?:_plain)?\b[^]*?\bdef (\w+)|^class (\w+)\(.*Tool\)/gm
+const PYTHON_NAMES = /^[ \t]*@(?:[\w.]+\.)?tool(?:_plain)?\b[^]*?\bdef ([^\s(]+)|^class (\w+)\(.*Tool\)/gm
 
 /** What a module seems to define, or undefined. */
 export function signsOfTools(path: string, text: string): Omit<ToolFile, 'path'> | undefined {

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { planComparison, stillValid } from '#shared/compare/plan'
 import type { CompareRequest } from '#shared/compare/request'
+import { firstVariants } from '#shared/compare/sides'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
 import { currentPage, openPage } from '../../state/navigation'
@@ -26,13 +27,24 @@ export function changeSetup(change: CompareRequest): void {
 }
 
 export function setUpComparison(change: CompareRequest = {}): void {
-  if (!useSetup.getState().isRunning) changeSetup({ cases: undefined, ...change })
+  if (!useSetup.getState().isRunning) changeSetup({ cases: undefined, against: undefined, ...change })
   openPage({ kind: 'compare' })
 }
 
 export function compareAgain({ options }: RunRecord): void {
   const { variants, models, cases, tags, repeats, firstTurn, maxRequests, stopEarly, seed }: CompareRequest = options
-  setUpComparison({ variants, models, cases, tags, repeats, firstTurn, maxRequests, stopEarly, seed })
+  setUpComparison({
+    against: options.against,
+    variants,
+    models,
+    cases,
+    tags,
+    repeats,
+    firstTurn,
+    maxRequests,
+    stopEarly,
+    seed,
+  })
 }
 
 export function openComparison(runId: number): void {
@@ -50,7 +62,7 @@ export async function startComparison(
   const isWatching = (): boolean => currentPage().kind === 'compare'
   try {
     const { id, options } = await start()
-    useSetup.setState({ request: { ...request, variants: options.variants.slice(1) } })
+    useSetup.setState({ request: { ...request, variants: options.variants.slice(firstVariants(options).length) } })
     if (isWatching()) openComparison(id)
     else toast('The comparison has ended.', { action: { label: 'Show the result', run: () => openComparison(id) } })
   } catch (error) {

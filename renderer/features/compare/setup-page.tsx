@@ -12,13 +12,19 @@ import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { useModels } from '../../state/results'
 import { Button } from '../../ui/button'
-import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { Checkbox, Field, NumberInput, Select, TextInput } from '../../ui/fields'
 import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { SummaryBar } from '../../ui/status'
+import { Segmented } from '../../ui/tabs'
 import { FirstTurnBox } from '../results/first-turn-box'
 import { newVariant } from '../../state/variants'
 import { changeSetup, startAsSetUp, useSetup } from './actions'
+
+const BASES = [
+  { value: 'project', label: 'Variants' },
+  { value: 'ref', label: 'Git ref' },
+] as const
 
 export function SetupPage(): ReactElement {
   const project = useProject((project) => project)
@@ -33,11 +39,28 @@ export function SetupPage(): ReactElement {
   const models = modelIds(project.settings)
     .filter((id) => id !== 'script')
     .map((id) => ({ id, label: modelLabel(id), detail: project.settings.models?.[id]?.model }))
+  const { against } = request
   return (
     <>
-      <PageHeader icon={Scale} title="Compare variants" detail="Each against the project as written" />
+      <PageHeader
+        icon={Scale}
+        title="Compare variants"
+        detail={`Each against ${against === undefined ? 'the project as written' : 'a git ref'}`}
+      >
+        <Segmented
+          label="Base of the comparison"
+          value={against === undefined ? 'project' : 'ref'}
+          options={BASES}
+          onChange={(base) =>
+            isRunning ||
+            changeSetup(
+              base === 'ref' ? { against: 'HEAD', variants: [] } : { against: undefined, variants: undefined },
+            )
+          }
+        />
+      </PageHeader>
       <PageBody>
-        {variants.length === 0 ? (
+        {variants.length === 0 && against === undefined ? (
           <Empty
             icon={Split}
             title="No variant to compare yet"
@@ -51,12 +74,29 @@ export function SetupPage(): ReactElement {
           <div className="stack loose compare-setup">
             <fieldset className="stack loose" disabled={isRunning}>
               <div className="columns">
-                <Choices
-                  title="Variants"
-                  items={variants}
-                  chosen={request.variants}
-                  onChange={(ids) => changeSetup({ variants: ids })}
-                />
+                {against === undefined ? (
+                  <Choices
+                    title="Variants"
+                    items={variants}
+                    chosen={request.variants}
+                    onChange={(ids) => changeSetup({ variants: ids })}
+                  />
+                ) : (
+                  <Section title="The working tree">
+                    <div className="card">
+                      <Field
+                        label="Against"
+                        hint="A branch, a tag or a commit. Its tools are read in a temporary copy."
+                      >
+                        <TextInput
+                          className="mono"
+                          value={against}
+                          onChange={(ref) => changeSetup({ against: ref.trim() })}
+                        />
+                      </Field>
+                    </div>
+                  </Section>
+                )}
                 <Choices
                   title="Models"
                   items={models}
