@@ -1,5 +1,5 @@
 import type { CoachResult } from '#shared/api/coach'
-import type { AblationReport } from '#shared/coach/ablation'
+import { planAblation, type AblationReport } from '#shared/coach/ablation'
 import type { DraftReport } from '#shared/coach/drafts'
 import type { ImprovePlan, ImproveReport } from '#shared/coach/improvement'
 import { isCoachRun } from '#shared/coach/report'
@@ -8,6 +8,7 @@ import { UserError } from '#shared/errors'
 import { describeEstimate } from '#shared/runs/estimate'
 import type { RunRecord } from '#shared/runs/record'
 import { count, suggest } from '#shared/text'
+import { lastAblation } from '../compare/past-verdicts'
 import type { Workspace } from '../workspace/workspace'
 import { guarded } from './guard'
 import type { RunResult } from './run-result'
@@ -24,7 +25,6 @@ export class CoachOperations {
 
   ablate(request: AblateRequest, { signal, onProgress, onNotice }: Control): Ended<AblationReport> {
     return this.#guarded(async () => {
-      const { planAblation } = await import('#shared/coach/ablation')
       const { sentences, cases, estimate, warning } = planAblation(this.workspace.project, request)
       const size = `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}.`
       onNotice?.(estimate.requests > 0 ? `${size} ${describeEstimate(estimate)}` : size)
@@ -89,12 +89,7 @@ export class CoachOperations {
   }
 
   lastAblation(tool: string): { runId: number; report: AblationReport } | null {
-    const { history } = this.workspace
-    for (const { id, kind, status } of history.runs()) {
-      const report = kind === 'ablate' && status === 'finished' ? history.report<AblationReport>(id) : null
-      if (report?.tool === tool) return { runId: id, report }
-    }
-    return null
+    return lastAblation(this.workspace.history, this.workspace.project, tool)
   }
 
   #guarded<T>(work: () => Promise<T>): Promise<T> {

@@ -1,10 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { CompareResult } from '#shared/api/compare'
+import type { CompareResult, PastComparison } from '#shared/api/compare'
 import type { FoundTrials, ShardFile } from '#shared/api/history'
 import type { JudgedTrial } from '#shared/api/runs'
-import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
 import { requestOf } from '#shared/format/case'
 import { applyEdits, fileOf, type Edit } from '#shared/format/edits'
@@ -17,6 +16,7 @@ import type { RunRecord } from '#shared/runs/record'
 import type { Exchange } from '#shared/runs/transcript'
 import type { TrialKey } from '#shared/runs/trial'
 import { suggest } from '#shared/text'
+import { pastComparisons } from '../compare/past-verdicts'
 import { History } from '../history/history'
 import { readRecording, saveRecording } from '../history/recording'
 import { diffRuns } from '../history/run-diff'
@@ -25,7 +25,6 @@ import { guarded } from './guard'
 import { RunResult } from './run-result'
 
 const MOST_FOUND = 300
-const MOST_COMPARISONS = 5
 
 type Side = Partial<Parameters<typeof diffRuns>[1]>
 
@@ -78,14 +77,8 @@ export class HistoryOperations {
     return { record, report: this.#history.report(runId), project: this.#history.snapshot(runId).project }
   }
 
-  comparisonsOf(variant: string): { record: RunRecord; report: CompareReport }[] {
-    return this.list()
-      .filter(({ kind, options }) => kind === 'compare' && options.variants.includes(variant))
-      .slice(0, MOST_COMPARISONS)
-      .flatMap((record) => {
-        const report = this.#history.report<CompareReport>(record.id)
-        return report ? [{ record, report }] : []
-      })
+  comparisonsOf(variant: string): PastComparison[] {
+    return pastComparisons(this.#history, this.workspace.project, variant)
   }
 
   /** By default, of the last plain run and the one before it. */

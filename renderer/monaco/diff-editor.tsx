@@ -48,13 +48,19 @@ export function DiffEditor({
       fitHeight(element, Math.max(...sides.map((side) => side.getContentHeight())), { minLines, maxLines, fills })
     for (const side of sides) side.onDidContentSizeChange(fit)
     // The diff editor objects to a model that is disposed while it still shows it, so these must listen first.
-    const releases = [left, right].map((model) => model.onWillDispose(() => editor.setModel(null)))
-    editor.setModel({ original: left, modified: right })
+    // Its own view model would end a moment too late to cancel a diff that is under way.
+    const view = editor.createViewModel({ original: left, modified: right })
+    const release = (): void => {
+      editor.setModel(null)
+      view.dispose()
+    }
+    const releases = [left, right].map((model) => model.onWillDispose(release))
+    editor.setModel(view)
     // Given at creation, the labels are lost.
     sides[0]!.updateOptions({ ariaLabel: `${label}, original` })
     sides[1]!.updateOptions({ ariaLabel: label })
     fit()
-    return () => [...releases, editor].forEach((part) => part.dispose())
+    return () => [...releases, editor, view].forEach((part) => part.dispose())
   }, [left, right, label, language, readOnly, minLines, maxLines, fills])
 
   return (

@@ -85,7 +85,9 @@ export async function adoptVariant(
   const { edits, leftovers } = plan()
   if (edits.length === 0) return toast(['There is nothing to adopt.', ...leftovers].join(' '))
   const tool = edits.find((each) => each.kind === 'tool')?.id
-  const open = tool === undefined ? { kind: 'project' } : { kind: 'tool', id: tool }
+  const settings =
+    variant.instructions && variant.system === undefined ? { kind: 'models', tab: 'mcp' } : { kind: 'project' }
+  const open = tool === undefined ? settings : { kind: 'tool', id: tool }
   const announce = [`Adopted \`${name}\`${leftovers.length > 0 ? ' in part' : ''}.`, ...leftovers].join(' ')
   edit(`Adopt ${name}`, edits, { open, announce })
 }

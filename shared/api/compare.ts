@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Comparison } from '../compare/comparison'
 import type { CompareReport } from '../compare/report'
 import { compareRequestSchema } from '../compare/request'
 import type { Project } from '../format/project'
@@ -13,6 +14,13 @@ export interface CompareResult {
   project: Project
 }
 
+export interface PastComparison {
+  runId: number
+  /** Empty where the run measured something other than what is there now. */
+  comparisons: Comparison[]
+  changed?: 'variant' | 'base'
+}
+
 export const compareApi = {
   /** Answers when the comparison has ended. Meanwhile it sends `job` events. */
   'compare.start': returns<RunRecord>()(compareRequestSchema),
@@ -21,6 +29,6 @@ export const compareApi = {
   'compare.requests': returns<Record<string, string>>()(z.object({ runId: z.int() })),
   /** Why a comparison would refuse this variant, or null. */
   'compare.checkVariant': returns<string | null>()(z.object({ variant: z.string() })),
-  /** The past comparisons that hold this variant, the newest first. */
-  'compare.ofVariant': returns<{ record: RunRecord; report: CompareReport }[]>()(z.object({ variant: z.string() })),
+  /** The past comparisons of this variant's wording or name, the newest first. */
+  'compare.ofVariant': returns<PastComparison[]>()(z.object({ variant: z.string() })),
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'yaml'
 import { expect, expectAccessible, fillEditor, openInSidebar, saved, test } from '../support/app'
-import { read, tempProject } from '../support/project'
+import { read, tempProject, writeFiles } from '../support/project'
+import { startServer } from '../support/server'
 import { casesAbout, describing, lookupTool, startWordingModel } from '../support/wording'
 
 const EXPLICIT = 'Looks up news and prices, by topic.'
@@ -88,6 +89,17 @@ test('makes a variant, compares it, reads the verdict and adopts it', async ({ l
   await expect.poll(() => existsSync(join(dir, 'variants/explicit.yaml'))).toBe(true)
   await saved(page)
   for (const [file, text] of before) expect(read(dir, file)).toBe(text)
+
+  await openInSidebar(page, 'explicit')
+  await page.getByRole('tab', { name: 'Comparisons' }).click()
+  const verdict = page.getByRole('heading', { name: /is better/ })
+  await expect(verdict).toBeVisible()
+  writeFiles(dir, { 'variants/explicit.yaml': describing('Another idea.') })
+  await expect(page.getByText('measured another wording under this name')).toBeVisible()
+  await expect(verdict).toBeHidden()
+  await expectAccessible(page, 'variant-reworded')
+  await page.getByRole('main').getByRole('button', { name: 'Comparison 1' }).click()
+  await expect(page.getByText('The wording of explicit has changed since.')).toBeVisible()
 })
 
 test('manages variants, is told of an impossible one, and compares a small suite on the mock', async ({ launch }) => {
@@ -143,4 +155,36 @@ test('manages variants, is told of an impossible one, and compares a small suite
   await page.getByRole('tab', { name: 'Comparisons' }).click()
   await page.getByRole('main').getByRole('button', { name: 'Comparison 1' }).click()
   await expect(page.getByRole('heading', { name: 'Comparison 1' })).toBeVisible()
+})
+
+test('a server’s instructions are reworded and adopted, and a comparison of errors shows the error', async ({
+  launch,
+}) => {
+  const model = await startServer((_, response) => response.writeHead(400).end('{"error":{"message":"Bad schema"}}'))
+  const dir = tempProject({
+    'callsheet.yaml': {
+      ...model.settings({}, { firstTurn: true }),
+      mcpServers: { desk: { command: 'desk', instructions: 'Look first.' } },
+    },
+    'tools/lookup.yaml': { ...lookupTool, mcp: { server: 'desk' } },
+    'cases/desk/news.yml': casesAbout('news', 2),
+    'cases/main.yaml': casesAbout('prices', 1),
+    'variants/firm.yaml': {},
+  })
+  const { page } = await launch({ dir })
+  const button = (name: string) => page.getByRole('button', { name, exact: true })
+
+  await openInSidebar(page, 'firm')
+  await page.getByRole('tab', { name: 'System prompt and routing' }).click()
+  await fillEditor(page, 'Instructions of desk', 'Always look first.')
+  await expectAccessible(page, 'variant-instructions')
+  await button('Compare…').click()
+  await button('Start').click()
+  await expect(page.getByRole('heading', { name: /^No result for firm.*Bad schema/ })).toBeVisible()
+  await expectAccessible(page, 'comparison-errors')
+
+  await openInSidebar(page, 'firm')
+  await button('Adopt').click()
+  await expect(page.getByLabel('Instructions')).toHaveValue('Always look first.')
+  await expectAccessible(page, 'server-instructions')
 })

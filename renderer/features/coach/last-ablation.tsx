@@ -4,15 +4,15 @@ import { DESCRIPTION_PATH } from '#shared/coach/wording'
 import { modelLabel } from '#shared/format/settings'
 import type { ToolProps } from '../../app/feature'
 import type { Mounted } from '../../monaco/code-editor'
-import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
+import { useWordingVersion } from '../compare/wording-version'
 import { openResult } from './actions'
 import { useSentenceMarks } from './sentence-marks'
 
-/** Paints the clear verdicts of the last ablation onto the description, for as long as it reads the same. */
+/** Paints the clear verdicts of the last ablation onto the description, for as long as the project reads the same. */
 export function LastAblation({ id, tool: { description = '' }, model }: ToolProps & Mounted): ReactNode {
-  const { data } = useQuery('coach.lastAblation', { tool: id }, useHistoryVersion())
+  const { data } = useQuery('coach.lastAblation', { tool: id }, useWordingVersion())
   const effects = useMemo(
     () => (data ? effectsIn(data.report, DESCRIPTION_PATH, description) : []),
     [data, description],

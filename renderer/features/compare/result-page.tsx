@@ -11,6 +11,7 @@ import { RunActions } from '../history/run-actions'
 import { formatStart } from '../history/runs'
 import { compareAgain } from './actions'
 import { AdoptButton } from './adopt-button'
+import { ChangedSince } from './changed-since'
 import { ComparisonView } from './comparison-view'
 import { WordingChanges } from './wording-changes'
 
@@ -51,6 +52,7 @@ function Result({ record, report, project }: CompareResult): ReactElement {
       {!stopReason && summary.errored > 0 && (
         <Notice tone="warning">{`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`}</Notice>
       )}
+      <ChangedSince compared={project} names={options.variants.slice(1)} />
       <ComparisonView
         runId={id}
         comparisons={report.comparisons}

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { runAblation } from '#main/coach/ablate'
 import { runImprovement } from '#main/coach/improve'
 import { runComparison } from '#main/compare/compare'
+import { lastAblation, pastComparisons } from '#main/compare/past-verdicts'
 import { StoredRun } from '#main/history/stored-run'
 import { reportOf } from '#main/reports/reports'
 import { ablationHeadline } from '#shared/coach/ablation'
@@ -92,4 +93,31 @@ test('where the endpoint gave only errors, each result shows the error, and JUni
     )!
     expect(Number(errors) + Number(skipped)).toBe(Number(tests))
   }
+})
+
+test('a verdict belongs to the two wordings, and not to a name', async () => {
+  const { workspace, settings, change, compare } = await setUp(casesAbout('news', 8))
+  await compare()
+  const shown = (name) =>
+    pastComparisons(workspace.history, workspace.project, name).map(
+      ({ changed, comparisons }) => changed ?? headline(comparisons[0]!),
+    )
+  expect(shown('reworded')).toEqual([expect.stringContaining('`reworded` is better')])
+  change({
+    'variants/reworded.yaml': {},
+    'variants/renamed.yaml': EXPLICIT,
+    'variants/other.yaml': describing('Other.'),
+  })
+  expect(['reworded', 'renamed', 'other'].map(shown)).toEqual([
+    ['variant'],
+    [expect.stringContaining('`renamed` is better')],
+    [],
+  ])
+  change({ 'tools/lookup.yaml': { ...lookupTool, description: 'Looks up the news.' } })
+  expect(shown('renamed')).toEqual(['base'])
+
+  const { record } = await runAblation(workspace, { tool: 'lookup' }, control)
+  expect(lastAblation(workspace.history, workspace.project, 'lookup')?.runId).toBe(record.id)
+  change({ 'callsheet.yaml': { ...settings, system: 'Always look news up.' } })
+  expect(lastAblation(workspace.history, workspace.project, 'lookup')).toBeNull()
 })
