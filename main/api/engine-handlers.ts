@@ -128,6 +128,7 @@ export const engineHandlers: Handlers<Omit<Api, keyof AppProcedures>> = {
   'lint.engineFindings': (_, { engine }) => engine.lint.engineFindings(),
   'lint.allFixes': (_, { engine }) => engine.lint.allFixes(),
 
+  'import.servers': ({ source }, { engine }) => engine.imports.listedServers(source),
   'import.read': ({ source, options }, { session, engine }) =>
     runsCode(source)
       ? session.runJob('Listing tools', ({ signal }) => engine.imports.read(source, options, signal))

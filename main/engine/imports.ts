@@ -3,7 +3,7 @@ import { applyEdits, type Edit } from '#shared/format/edits'
 import { linkOf } from '#shared/format/link'
 import type { BadItem, Found } from '#shared/import/found'
 import { planImport, type ImportPlan } from '#shared/import/plan'
-import type { ReadOptions, Source } from '#shared/import/source'
+import type { ListedServers, ReadOptions, Source } from '#shared/import/source'
 import type { SourcesRead } from '../sources/import'
 import type { Workspace } from '../workspace/workspace'
 
@@ -13,6 +13,10 @@ export class ImportOperations {
   /** Changes nothing: the user chooses what comes in, and `planImport` makes the edits. */
   async read(source: Source, options: ReadOptions, signal?: AbortSignal): Promise<Found> {
     return (await import('../sources/import')).readToLink(this.workspace, source, options, signal)
+  }
+
+  async listedServers(source: Source): Promise<ListedServers | null> {
+    return (await import('../import/mcp-config')).listedServers(this.workspace, source) ?? null
   }
 
   /** Of several sources, one that cannot be read is a bad item, and spoils only itself. */

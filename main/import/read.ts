@@ -15,7 +15,7 @@ export async function readSource(
   options: ReadOptions & Pick<ModuleTarget, 'copy'> = {},
   signal = new AbortController().signal,
 ): Promise<Found> {
-  if (source.kind === 'mcp') return (await import('./mcp')).readMcpServer(workspace, source.server, signal)
+  if (source.kind === 'mcp') return (await import('./mcp')).readMcpServer(workspace, source.server, signal, source.name)
   const context = { ...options, tools: workspace.project.tools }
   if (source.kind === 'text')
     return readDocument(source.text, { ...context, name: source.name, answers: () => source.answers })
@@ -27,5 +27,5 @@ export async function readSource(
   if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new UserError('Save the sheet as CSV UTF-8, and import that file.')
   const name = basename(path)
   const answers = (): string | undefined => source.answers ?? readText(join(dirname(path), 'possible_answer', name))
-  return readDocument(readText(path) ?? '', { ...context, name, answers })
+  return readDocument(readText(path) ?? '', { ...context, name, path, answers })
 }

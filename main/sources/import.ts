@@ -10,6 +10,7 @@ import type { ReadOptions, Source } from '#shared/import/source'
 import { mapValues } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { nameClaimer } from '#shared/names'
+import { listedServers } from '../import/mcp-config'
 import { readSource } from '../import/read'
 import type { Workspace } from '../workspace/workspace'
 import { findToolFiles } from './discover'
@@ -65,8 +66,11 @@ export async function readAllToLink(
   sources: Source[],
   options: ReadOptions,
 ): Promise<SourcesRead> {
-  const all = (await Promise.all(sources.map(expanded))).flat()
-  const bad: BadItem[] = []
+  const lists = sources.map((source) => listedServers(workspace, source))
+  const serversOf = (index: number): Source[] | undefined =>
+    lists[index]?.servers.map(({ name, settings }) => ({ kind: 'mcp', server: settings, name }))
+  const all = (await Promise.all(sources.map((source, index) => serversOf(index) ?? expanded(source)))).flat()
+  const bad = lists.flatMap((list) => list?.bad ?? [])
   let hasFailed = false
   const read = await pLimit(availableParallelism()).map(all, async (source) => {
     try {
@@ -74,10 +78,11 @@ export async function readAllToLink(
     } catch (error) {
       if (all.length === 1 || !(error instanceof UserError)) throw error
       hasFailed ||= !hasNoTools(error)
-      bad.push({ where: source.kind === 'file' ? source.path : source.kind, message: error.message })
+      bad.push({ where: source.kind === 'file' ? source.path : (source.name ?? source.kind), message: error.message })
       return []
     }
   })
+  read.flat()[0]?.found.notes.push(...lists.flatMap((list) => list?.notes ?? []))
   return { read: read.flat().sort((left, right) => breadth(left) - breadth(right)), bad, hasFailed }
 }
 

@@ -17,6 +17,7 @@ export class Secrets {
   #dir: string
   #typed: (name: string) => string | undefined
   #written: () => string[]
+  #lent = new Map<string, string>()
   #handedOut = new Map<string, Secret[]>()
   #mask = masker([])
 
@@ -38,8 +39,13 @@ export class Secrets {
     return (
       found('environment', own(process.env, name)) ??
       found('.env', own(readDotEnv(this.#dir), name)) ??
-      found('typed', this.#typed(name))
+      found('typed', this.#typed(name) ?? this.#lent.get(name))
     )
+  }
+
+  /** Gives a variable that is not set a value, which is kept only in memory. */
+  lend(name: string, value: string): void {
+    this.#lent.set(name, value)
   }
 
   get(name: string): string | undefined {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { UserError } from '../errors'
 import { mcpServerSchema, type McpServer } from '../format/settings'
 import { roleSchema } from './columns'
+import type { BadItem } from './found'
 import { stemOf } from './names'
 
 export const sourceSchema = z.discriminatedUnion('kind', [
@@ -12,7 +13,7 @@ export const sourceSchema = z.discriminatedUnion('kind', [
     factory: z.string().optional(),
     answers: z.string().optional(),
   }),
-  z.object({ kind: z.literal('mcp'), server: mcpServerSchema }),
+  z.object({ kind: z.literal('mcp'), server: mcpServerSchema, name: z.string().optional() }),
 ])
 
 export const readOptionsSchema = z.object({
@@ -26,6 +27,18 @@ export const readOptionsSchema = z.object({
 /** `answers` is the text of BFCL's accepted answers. */
 export type Source = z.infer<typeof sourceSchema>
 export type ReadOptions = z.infer<typeof readOptionsSchema>
+
+/** The servers of another client's settings, such as `mcp.json` or `claude_desktop_config.json`. */
+export interface ListedServers {
+  servers: { name: string; settings: McpServer }[]
+  bad: BadItem[]
+  notes: string[]
+}
+
+export function mayListServers(source: Source): boolean {
+  if (source.kind === 'text') return /"(mcpServers|servers)"\s*:\s*\{/.test(source.text)
+  return source.kind === 'file' && /\.jsonc?$/i.test(source.path)
+}
 
 /** Files that are read by running them. */
 export const MODULE_FILE = /\.([cm]?[jt]sx?|py)$/i

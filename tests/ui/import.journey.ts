@@ -85,6 +85,22 @@ test('pasted tools, a dropped module and an MCP server come in through the previ
   await saved(page)
   expect(read(dir, 'tools/echo.yaml')).toContain('server: everything')
   expect(read(dir, 'callsheet.yaml')).toContain(server)
+
+  const mcpServers = {
+    desk: { command: process.execPath, args: [server, 'stdio'], env: { API_KEY: 'hush-0123456789' } },
+    tickets: { url: 'https://mcp.example.com/mcp', headers: { Authorization: 'Bearer ${TICKETS_TOKEN}' } },
+  }
+  await drop(page, join(writeFiles(dir, { 'mcp.json': JSON.stringify({ mcpServers }) }), 'mcp.json'))
+  const desk = page.getByRole('region', { name: 'desk' })
+  await desk.getByRole('button', { name: 'Connect' }).click()
+  await page.getByLabel('All', { exact: true }).uncheck()
+  await page.getByLabel('Import the tool get-sum').check()
+  await button(page, 'Import 1 tool').click()
+  await expect(desk).toContainText('In the project')
+  await expectAccessible(page, 'import-servers')
+  await button(page, 'Done').click()
+  await saved(page)
+  expect(read(dir, 'callsheet.yaml')).toContain('{{env.DESK_API_KEY}}')
 })
 
 test('@browser a sheet is chosen, dropped or pasted, and its columns are mapped', async () => {

@@ -16,7 +16,7 @@ import { Badge } from '../../ui/text'
 import { ItemBrowser } from './item-browser'
 import { ColumnMapping, SourceOptions } from './options'
 import { Clashes, Remarks } from './remarks'
-import { closeImport, describeSource } from './store'
+import { closeImport, describeSource, finishImport } from './store'
 import { useFound, type Reading } from './use-found'
 
 function planOf(project: Project, found: Found | undefined, choices: Choices): { plan?: ImportPlan; refusal?: string } {
@@ -30,7 +30,7 @@ function planOf(project: Project, found: Found | undefined, choices: Choices): {
 function carryOut(plan: ImportPlan): void {
   const arrivals = plan.items.filter(isArriving)
   const open = { kind: arrivals[0]!.kind, id: arrivals[0]!.savedAs }
-  if (edit('Import', plan.edits, { open, announce: `Imported ${describeItems(arrivals)}.` })) closeImport()
+  if (edit('Import', plan.edits, { open, announce: `Imported ${describeItems(arrivals)}.` })) finishImport()
 }
 
 export function PreviewStep({ onBack, ...initial }: Reading & { onBack: () => void }): ReactElement {

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { messageOf, UserError } from '#shared/errors'
-import { MODULE_FILE, type Source } from '#shared/import/source'
+import { MODULE_FILE, type ListedServers, type Source } from '#shared/import/source'
 import { onProjectSwitch } from '../../state/project'
 import { textOf } from '../../ui/file-button'
 
@@ -9,6 +9,8 @@ type SourceTab = 'paste' | 'file' | 'mcp'
 interface ImportStore {
   isOpen: boolean
   source: Source | null
+  /** The list that a server is chosen from, and to which its import comes back. */
+  listed: ListedServers | null
   /** Tells one chosen source from the next. */
   serial: number
   /** Why the file that was chosen last could not be read. */
@@ -24,6 +26,7 @@ interface ImportStore {
 const CLOSED: ImportStore = {
   isOpen: false,
   source: null,
+  listed: null,
   serial: 0,
   fileError: null,
   tab: 'paste',
@@ -43,6 +46,11 @@ export function openImport(source: Source | null = null): void {
 
 export function closeImport(): void {
   useImport.setState(CLOSED)
+}
+
+export function finishImport(): void {
+  if ((useImport.getState().listed?.servers.length ?? 0) > 1) openImport()
+  else closeImport()
 }
 
 export async function importFile(file: File): Promise<void> {
