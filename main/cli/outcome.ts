@@ -22,9 +22,10 @@ const CHUNK_LENGTH = 64 * 1024
 /** Prints what a run or a comparison came to, writes its files, and returns the exit status. A merged run may have no project. */
 export async function printResult(run: RunResult, flags: OutputFlags, engine?: Engine): Promise<number> {
   await (run.record.kind === 'compare' ? printComparison : printRun)(run, flags)
+  // First, since a run that judged nothing has no outcome, and its reports say why.
+  for (const format of REPORT_FORMAT_IDS) if (flags[format]) writeText(flags[format], await run.report(format))
   const { outcome } = run
   if (outcome === 'incomplete') explainGap(run, engine !== undefined)
-  for (const format of REPORT_FORMAT_IDS) if (flags[format]) writeText(flags[format], await run.report(format))
   if (flags.record && engine) {
     const file = recordingPath(flags.record)
     console.error(plain(`Recorded ${count(await engine.history.record(run, file), 'trial')} in ${file}.`))

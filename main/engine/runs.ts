@@ -11,7 +11,7 @@ import type { Trial } from '#shared/runs/trial'
 import { changesSince } from '#shared/sources/against'
 import { verdictOf } from '../history/verdict'
 import type { chat, ChatRequest } from '../runs/playground'
-import type { prepareResume } from '../runs/resume'
+import type { ResumeOptions } from '../runs/resume'
 import type { Run, RunControl } from '../runs/run'
 import type { BodySession } from '../tools/bodies'
 import type { callAlone } from '../tools/call'
@@ -48,7 +48,7 @@ export class RunOperations {
   }
 
   /** Finishes a run or a comparison, by default the last one that is incomplete. It brings its own cases. */
-  resume(runId: number | undefined, limits: Parameters<typeof prepareResume>[2], control: Control): Promise<RunResult> {
+  resume(runId: number | undefined, limits: ResumeOptions, control: Control): Promise<RunResult> {
     return guarded(this.workspace, { cases: false, ownDefinitions: true }, async () => {
       const { kind, request, resume } = (await import('../runs/resume')).prepareResume(this.workspace, runId, limits)
       control.onNotice?.(`Resuming run ${resume.id}, with the definitions that it began with.`)

@@ -3,8 +3,9 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Readable, Writable } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
 import type { ServeOptions } from '#shared/api/export'
+import { mcpFieldsOf } from '#shared/format/effects'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { asText, type JsonObject } from '#shared/json'
+import { asText, isObject, parseJson, type JsonObject } from '#shared/json'
 import { instructionsFor, instructionsOf, withInstructions } from '#shared/runs/server-instructions'
 import { version } from '../../package.json'
 import { variantNamed } from '../runs/preflight'
@@ -45,10 +46,11 @@ export function serveMcp(workspace: Workspace, options: ServeOptions, input: Rea
 
     server.setRequestHandler('tools/list', () =>
       intoSdk({
-        tools: tools.map(({ definition: { name, description, parameters } }) => ({
+        tools: tools.map(({ definition: { name, description, parameters }, tool }) => ({
           name,
           description,
           inputSchema: asInputSchema(parameters) as Tool['inputSchema'],
+          ...mcpFieldsOf(tool),
         })),
       }),
     )
@@ -58,14 +60,15 @@ export function serveMcp(workspace: Workspace, options: ServeOptions, input: Rea
       const call = admitCall({ id: String(id), name: params.name, args }, 1, tools)
       const offered = tools.find((tool) => tool.id === call.tool)
       if (!offered) throw new ProtocolError(ProtocolErrorCode.InvalidParams, call.error!)
-      if (call.error === undefined) {
-        const running = runCall(bodies, offered, call, signal)
-        underWay = Promise.allSettled([underWay, running]).then(() => {})
-        await running
-      }
+      const running = call.error === undefined ? runCall(bodies, offered, call, signal) : undefined
+      underWay = Promise.allSettled([underWay, running]).then(() => {})
+      const { structured } = (await running) ?? {}
+      // A client refuses a result without it, once the tool has an output schema. Fixtures may hold it as JSON text.
+      const value = structured ?? (offered.tool.outputSchema && parseJson(asText(call.result ?? null)))
       return intoSdk({
         content: [{ type: 'text' as const, text: call.error ?? asText(call.result ?? null) }],
         isError: call.error !== undefined,
+        ...(isObject(value) && { structuredContent: value }),
       })
     })
     return server

@@ -1,13 +1,26 @@
 import { UserError } from '#shared/errors'
+import { mayWrite } from '#shared/format/effects'
 import type { Project } from '#shared/format/project'
 import { connectionOf, type McpServer, type Settings } from '#shared/format/settings'
 import { HIDDEN, restoreKeys } from '#shared/format/typed-keys'
 import { jsonEqual, mapValues, own } from '#shared/json'
 import { toJson } from '#shared/json-text'
+import { toolsFor } from '#shared/runs/applied-variant'
 import type { RunRequest } from '#shared/runs/options'
 import { isResumable, type RunRecord } from '#shared/runs/record'
+import { callsOf } from '#shared/runs/transcript'
+import { clip } from '#shared/text'
+import type { History } from '../history/history'
+import { StoredRun } from '../history/stored-run'
 import type { RunControl } from './run'
 import type { Workspace } from '../workspace/workspace'
+
+const MOST_WRITES_NAMED = 10
+
+export interface ResumeOptions extends Pick<RunRequest, 'concurrency' | 'maxRequests'> {
+  /** The user's answer to `repeats-writes`. */
+  repeatWrites?: boolean
+}
 
 interface Resumption {
   kind: RunRecord['kind']
@@ -20,11 +33,7 @@ interface Resumption {
  * What it takes to finish a run, by default the last one that is incomplete. It goes on with the definitions that it
  * began with, whatever has been edited since, so that its trials stay comparable.
  */
-export function prepareResume(
-  { history, project }: Workspace,
-  runId?: number,
-  limits: Pick<RunRequest, 'concurrency' | 'maxRequests'> = {},
-): Resumption {
+export function prepareResume({ history, project }: Workspace, runId?: number, limits: ResumeOptions = {}): Resumption {
   const record = runId === undefined ? history.runs().find(isResumable) : history.run(runId)
   if (!record) throw new UserError('There is no run to resume: none is incomplete.')
   const { id, kind, status, options } = record
@@ -48,8 +57,30 @@ export function prepareResume(
     throw new UserError(
       `Run ${id} cannot be resumed: the history keeps no keys, and the one that \`${keyless}\` had is no longer in its place. Start a new run.`,
     )
+  const writes = limits.repeatWrites ? [] : writesToRepeat(history, record, past)
+  if (writes.length > 0) {
+    const more = writes.length > MOST_WRITES_NAMED ? [`and ${writes.length - MOST_WRITES_NAMED} more`] : []
+    const heading = `Run ${id} has unfinished trials that already wrote. Resuming plays them again, and so may repeat:`
+    const message = [heading, ...writes.slice(0, MOST_WRITES_NAMED), ...more].join('\n')
+    throw new UserError(message, { code: 'repeats-writes', data: { writes } })
+  }
   const { concurrency = options.concurrency, maxRequests = options.maxRequests } = limits
   return { kind, request: { ...options, concurrency, maxRequests }, resume: { id, snapshot } }
+}
+
+/** Each as a line for the user. */
+function writesToRepeat(history: History, { id, options }: RunRecord, project: Project): string[] {
+  const writes = history.unfinishedWrites(id)
+  // Shards and older histories have only their transcripts to tell.
+  const stored = new StoredRun(history, id)
+  for (const trial of options.replay ? [] : stored.trials()) {
+    if (trial.status !== 'error') continue
+    const tools = toolsFor(stored.applyVariant(trial.variant), stored.cases.get(trial.case)!)
+    for (const { tool, args, durationMs } of callsOf(trial.transcript))
+      if (durationMs !== undefined && mayWrite(tools.find((offered) => offered.id === tool)!.tool, project))
+        writes.push({ case: trial.case, tool: tool!, args: toJson(args) })
+  }
+  return [...new Set(writes.map((write) => `\`${write.tool} ${clip(write.args, 200)}\` in the case \`${write.case}\``))]
 }
 
 /** Shards come from elsewhere. Trust in this folder must not send its keys to addresses that only they name. */
@@ -81,7 +112,7 @@ function withHiddenKey({ tools, settings }: Project, models: string[]): string |
   )
 }
 
-/** A wrong URL or key is often why a run stopped, so the way to reach each model is taken as it is now. */
+/** A wrong URL, key or `reset` is often why a run stopped, so these are taken as they are now. */
 function withConnections(past: Settings, present: Settings): Settings {
   const models = mapValues(past.models ?? {}, (model, id) => {
     const current = own(present.models, id)
@@ -89,5 +120,5 @@ function withConnections(past: Settings, present: Settings): Settings {
     const { baseUrl, apiKeyEnv, headers, timeoutMs } = current
     return { ...model, baseUrl, apiKeyEnv, headers, timeoutMs }
   })
-  return { ...past, models }
+  return { ...past, models, ...(past.reset && present.reset && { reset: present.reset }) }
 }

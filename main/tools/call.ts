@@ -6,6 +6,7 @@ import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
 import { RunawayPattern, withPatternDeadline } from '../system/deadline'
 import type { BodyCaller } from './bodies'
 import { admitIfOriginalDoes, withDefaultsOptional } from './lenient-calls'
+import type { McpOutcome } from './mcp-result'
 
 export interface RequestedCall {
   id: string
@@ -57,16 +58,16 @@ function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
   }
 }
 
-/** Runs the body of an admitted call, and writes what came of it onto the call. Returns its console output. */
+/** Runs the body of an admitted call, and writes what came of it onto the call. Returns what a transcript does not keep. */
 export async function runCall(
   bodies: BodyCaller,
   offered: OfferedTool,
   call: ToolCall,
   signal: AbortSignal,
-): Promise<string | undefined> {
-  const { logs, ...outcome } = await bodies.call(offered, call.args, signal)
+): Promise<Pick<McpOutcome, 'logs' | 'structured'>> {
+  const { logs, structured, ...outcome }: McpOutcome = await bodies.call(offered, call.args, signal)
   Object.assign(call, { durationMs: 0 }, outcome)
-  return logs
+  return { logs, structured }
 }
 
 /** Calls a tool with no model, under the same checks. `args` are named as cases name them. */
@@ -80,5 +81,5 @@ export async function callAlone(
     offered,
   ])
   await admitIfOriginalDoes(bodies, offered, call, signal)
-  return { call, logs: call.error === undefined ? await runCall(bodies, offered, call, signal) : undefined }
+  return { call, logs: call.error === undefined ? (await runCall(bodies, offered, call, signal)).logs : undefined }
 }

@@ -3,13 +3,16 @@ import { jsonEqual, parseJson, type Json } from '#shared/json'
 import type { Outcome } from './bodies'
 import { outOfSdk } from './mcp-transports'
 
+/** `structured` is the server's structured content, for `callsheet mcp` to pass on. */
+export type McpOutcome = Outcome & { structured?: Json }
+
 /** The model gets the text, as from any MCP client. Where that only spells out the structured content, matchers get the value. */
-export function mcpOutcome({ content, structuredContent, isError }: CallToolResult): Outcome {
+export function mcpOutcome({ content, structuredContent, isError }: CallToolResult): McpOutcome {
   const text = content.map(textOfPart).join('\n')
   if (isError) return { error: text || 'The tool failed without a message.' }
   if (structuredContent === undefined || structuredContent === null) return { result: text }
   const value = outOfSdk(structuredContent as Json)
-  return { result: content.length === 0 || jsonEqual(parseJson(text), value) ? value : text }
+  return { result: content.length === 0 || jsonEqual(parseJson(text), value) ? value : text, structured: value }
 }
 
 function textOfPart(part: CallToolResult['content'][number]): string {

@@ -1,3 +1,4 @@
+import { own } from '../json'
 import type { Project } from './project'
 import { bodyKindOf, parseCodeReference, type BodyKind, type Tool } from './tool'
 
@@ -6,14 +7,18 @@ export const DEFAULT_RESET_TIMEOUT_MS = 60_000
 /** For each kind of body, why it may write. False where it only reads. */
 const WHY_IT_WRITES: Record<BodyKind, (tool: Tool, project: Project) => string | false> = {
   fixtures: () => false,
-  code: ({ code }) => !isInToolsFolder(parseCodeReference(code!).file) && 'its code is outside tools/',
+  code({ code }, { imports }) {
+    const { file } = parseCodeReference(code!)
+    const outside = [file, ...Object.keys(own(imports, file) ?? {})].find(isOutsideCode)
+    return outside !== undefined && `it runs \`${outside}\`, which is outside tools/`
+  },
   http: ({ http }) => !/^(GET|HEAD|OPTIONS)$/i.test(http!.method ?? 'GET') && `it sends ${http!.method!.toUpperCase()}`,
   mcp: ({ annotations }) => annotations?.readOnlyHint !== true && 'it is an MCP tool without readOnlyHint',
 }
 
 /** `file` is a path from the project's folder. */
-export function isInToolsFolder(file: string): boolean {
-  return file.startsWith('tools/') && !file.split(/[/\\]/).includes('..')
+function isOutsideCode(file: string): boolean {
+  return !file.endsWith('.json') && (!file.startsWith('tools/') || file.split(/[/\\]/).includes('..'))
 }
 
 /** What the body suggests, `effects` aside. */
@@ -24,4 +29,13 @@ export function whyBodyWrites(tool: Tool, project: Project): string | false {
 
 export function mayWrite(tool: Tool, project: Project): boolean {
   return tool.effects ? tool.effects === 'write' : whyBodyWrites(tool, project) !== false
+}
+
+/** What an MCP client learns of a tool besides its definition. `effects` overrules the server's own hint. */
+export function mcpFieldsOf({ title, annotations, outputSchema, effects }: Tool): object {
+  return {
+    title,
+    outputSchema,
+    annotations: effects ? { ...annotations, readOnlyHint: effects === 'read' } : annotations,
+  }
 }

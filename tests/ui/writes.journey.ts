@@ -24,7 +24,7 @@ test('no write leaves unasked: in a run, on resuming, or in the playground', asy
     'tools/cancel_order.yaml': {
       description: 'Cancels an order.',
       parameters: { type: 'object', properties: { id: { type: 'integer' } } },
-      http: { method: 'DELETE', url: `${shop.url}/{id}` },
+      http: { method: 'DELETE', url: `${shop.url}/{{args.id}}` },
     },
     'cases/all.yaml': [
       { id: 'keep', input: 'Do not cancel order 1042.', expect: { calls: [] } },
@@ -63,12 +63,12 @@ test('no write leaves unasked: in a run, on resuming, or in the playground', asy
   await test.step('resuming asks', async () => {
     isDown = false
     await page.getByRole('region', { name: 'Runs' }).locator('.sidebar-row').first().click()
-    await button(page, 'Resume').click()
+    await button(page, 'Retry the errors').click()
     await expect(page.getByRole('dialog')).toContainText('cancel_order {"id":5} in the case cancel')
     await expectAccessible(page, 'repeat-writes')
     expect(sent()).toEqual(['/5'])
     await button(page, 'Resume and repeat them').click()
-    await expect(button(page, 'Resume')).toBeHidden()
+    await expect(button(page, 'Retry the errors')).toBeHidden()
     await expect.poll(sent).toEqual(['/5', '/5'])
   })
 

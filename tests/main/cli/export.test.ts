@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { cli, ROOT, spawnCli } from '../../support/cli'
+import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
 import { read, tempDir, tempProject, weatherTool, writeFiles } from '../../support/project'
 
 describe('callsheet export', () => {
@@ -80,6 +81,26 @@ describe('callsheet mcp', () => {
     writeFiles(dir, { 'tools/get_weather.yaml': { ...weatherTool, description: 'Reworded.' } })
     await changed
     expect((await client.listTools()).tools[0]!.description).toBe('Reworded.')
+  })
+
+  test('passes on the title, annotations and output schema of imported tools, with structured results', async () => {
+    const dir = tempProject()
+    const words = [EVERYTHING_OVER_STDIO.command, ...EVERYTHING_OVER_STDIO.args]
+    expect(await cli(['import', dir, '--from', `mcp:${words.join(' ')}`])).toMatchObject({ code: 0 })
+    const connect = async (server) => {
+      const client = new Client({ name: 'test', version: '1' })
+      await client.connect(new StdioClientTransport({ ...server, env: { CALLSHEET_HOME: tempDir() } }))
+      onTestFinished(() => client.close())
+      const name = 'get-structured-content'
+      const { title, annotations, outputSchema } = (await client.listTools()).tools.find((tool) => tool.name === name)!
+      const { structuredContent } = await client.callTool({ name, arguments: { location: 'Chicago' } })
+      return { title, annotations, outputSchema, structuredContent }
+    }
+    const original = await connect(EVERYTHING_OVER_STDIO)
+    expect(Object.values(original)).not.toContain(undefined)
+    expect(await connect({ command: process.execPath, args: [join(ROOT, 'bin/callsheet.js'), 'mcp', dir] })).toEqual(
+      original,
+    )
   })
 
   test('answers what it was asked before its input ended, and then exits', async () => {

@@ -1,4 +1,6 @@
 import { once } from 'node:events'
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { runAblation } from '#main/coach/ablate'
 import { runImprovement } from '#main/coach/improve'
@@ -25,7 +27,7 @@ const DONE = { text: 'Done.' }
 async function shop(cases, files = {}, settings = {}) {
   const api = await startServer(() => ({ ok: true }))
   onTestFinished(api.close)
-  const http = (method) => ({ method, url: `${api.url}/orders/{id}` })
+  const http = (method) => ({ method, url: `${api.url}/orders/{{args.id}}` })
   const dir = tempProject({
     'callsheet.yaml': { version: 1, defaults: { model: 'script' }, ...settings },
     'tools/remove.yaml': { parameters, http: http('DELETE') },
@@ -106,6 +108,23 @@ test('`effects` overrules the body, a case’s fixtures stand in for it, and a `
   expect(trials[1].transcript.turns[0].calls[0].result).toBe('x')
 })
 
+test('code may write where it comes from outside tools/, by whatever way', async () => {
+  const files = { inside: './inside.ts', dots: './sub/../../app/db.ts', passed: './passed.ts', linked: './linked.ts' }
+  const { dir } = await shop(
+    { expect: calls(), script: [calls(...Object.keys(files).map((tool) => ({ tool }))), DONE] },
+    {
+      ...Object.fromEntries(Object.entries(files).map(([id, code]) => [`tools/${id}.yaml`, { code }])),
+      'app/db.ts': 'export default () => "wrote"',
+      'app/data.json': '"read"',
+      'tools/inside.ts': 'import data from "../app/data.json"\nexport default () => data',
+      'tools/passed.ts': 'export { default } from "../app/db"',
+    },
+  )
+  symlinkSync(join(dir, 'app/db.ts'), join(dir, 'tools/linked.ts'))
+  const { calls: made } = (await runProject(dir)).trial.transcript.turns[0]
+  expect(made.map(({ write, result }) => write ?? result)).toEqual(['read', 'held', 'held', 'held'])
+})
+
 test('an MCP tool runs unasked only with readOnlyHint, from its file or else from its server', async () => {
   const mcp = (tool) => ({ server: 'all', tool })
   const made = ['stored', 'asked', 'writer', 'denied'].map((tool) => ({ tool, args: { message: 'hi' } }))
@@ -141,13 +160,26 @@ describe('reset', () => {
     const { dir, api } = await shop(
       [writer, { expect: calls(), script: [calls(remove(1)), DONE] }],
       (http) => ({
-        'scripts/reset.mjs': `export const reset = async () => void await fetch('${http().url.replace('orders/{id}', 'reset')}', { method: 'PUT' })\nif (process.argv[2] === 'now') await reset()`,
+        'scripts/reset.mjs': `export const reset = async () => void await fetch('${http().url.replace('orders/{{args.id}}', 'reset')}', { method: 'PUT' })\nif (process.argv[2] === 'now') await reset()`,
       }),
       { reset },
     )
     const { record } = await runProject(dir, { repeats: 3 })
     expect(record.summary).toMatchObject({ passed: 3, failed: 3 })
     expect(api.requests.map(({ method }) => method).join(' ')).toBe('PUT GET DELETE PUT GET DELETE PUT GET DELETE')
+  })
+
+  test('as a code export reaches the state that tools share', async () => {
+    const book = { tool: 'book', result: 1 }
+    const { dir } = await shop(
+      { expect: calls(book), script: [calls({ tool: 'book' }), DONE] },
+      {
+        'app/seats.ts': 'let taken = 0\nexport const book = () => ++taken\nexport function reset() { taken = 0 }',
+        'tools/book.yaml': { code: '../app/seats.ts#book', state: 'shared' },
+      },
+      { reset: { code: './app/seats.ts#reset' } },
+    )
+    expect((await runProject(dir, { repeats: 3 })).record.summary.passed).toBe(3)
   })
 
   test('that fails is an error that ends the run, with nothing written and no secret shown', async () => {
