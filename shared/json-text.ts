@@ -31,7 +31,9 @@ export function fromJson(text: string): unknown {
 export function markIntegers(text: string): string {
   if (!LONG_DIGITS.test(text)) return text
   return text.replace(STRING_OR_NUMBER, (token) =>
-    /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
+    /^-?\d{16,}(\.0+)?$/.test(token) && !Number.isSafeInteger(Number(token))
+      ? `"${MARK}${token.split('.')[0]}"`
+      : token,
   )
 }
 

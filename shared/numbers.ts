@@ -11,7 +11,7 @@ export function mean(values: readonly number[]): number {
 export function parseNumber(text: string): number | bigint | undefined {
   const plain = text.normalize('NFKC').trim()
   const value = Number(plain)
-  if (/^[+-]?\d+$/.test(plain) && !Number.isSafeInteger(value)) return BigInt(plain)
+  if (/^[+-]?\d+(\.0*)?$/.test(plain) && !Number.isSafeInteger(value)) return BigInt(plain.split('.')[0]!)
   return plain !== '' && Number.isFinite(value) ? value : undefined
 }
 

@@ -8,7 +8,7 @@ import type { Variant } from '#shared/format/variant'
 import { formatPath, isNumeric, isObject, mergePatch, own, valueAt, withValueAt } from '#shared/json'
 import type { Json, JsonObject, Path } from '#shared/json'
 import { isMatcher, OPERANDS } from '#shared/matchers/matcher-syntax'
-import { whyRounded } from '#shared/numbers'
+import { parseNumber, whyRounded } from '#shared/numbers'
 import { childInBranches, cursorAt, type SchemaCursor } from '#shared/schema/navigate'
 import { ANY_VALUE, schemaAsMeant, TEXT_VALUE, typesAt, wordAsMeant } from '#shared/schema/retype'
 
@@ -131,6 +131,7 @@ class Reading<Item extends object> implements Meant<Item> {
     const types = typesAt(cursor)
     const rounded = isNumeric(value) && types.length > 0 && !types.includes('number') && whyRounded(String(spelling))
     if (rounded) this.mistakes.push({ path, message: `\`${formatPath(path)}\`: ${rounded}` })
+    else if (words === 'expected' && isQuotedNumber(value, types)) this.#set(path, parseNumber(value)!)
     else this.#set(path, wordAsMeant(value, String(spelling), types))
   }
 
@@ -149,4 +150,10 @@ class Reading<Item extends object> implements Meant<Item> {
   #set(path: Path, value: Json): void {
     if (value !== valueAt(this.value, path)) this.value = withValueAt(this.value, path, value)
   }
+}
+
+/** No valid call could meet it as text. A table that was imported before its tools gives such values. */
+function isQuotedNumber(value: Json, types: string[]): value is string {
+  const takesNumbersOnly = types.length > 0 && types.every((type) => ['number', 'integer', 'null'].includes(type))
+  return takesNumbersOnly && typeof value === 'string' && /^-?\d{1,300}(\.\d+)?$/.test(value)
 }

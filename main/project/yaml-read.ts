@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document, ty
 import { messageOf } from '#shared/errors'
 import type { Json, Path } from '#shared/json'
 import { LIMITS } from '#shared/limits'
+import { parseNumber } from '#shared/numbers'
 import { checkPlainData, YamlFlaw } from './yaml-check'
 
 /** `spelled` is the value again, with its numbers and other words as the text that was typed, where any differs. */
@@ -33,6 +34,7 @@ export function toDocument(text: string): Document {
   visit(document, {
     Scalar: (role, node) => {
       if (typeof node.value === 'bigint' && Number.isSafeInteger(Number(node.value))) node.value = Number(node.value)
+      else if (typeof node.value === 'number') node.value = parseNumber(node.source ?? '') ?? node.value
       if (role === 'key' && isSpelledOtherwise(node)) node.value = node.source
     },
   })

@@ -134,7 +134,7 @@ export class Conversation implements CallRunner {
     const { text } = reply
     const turn: Turn = {
       ...reply,
-      calls: calls.map((call) => admitCall(call, turns.length + 1, this.tools)),
+      calls: calls.map((call) => admitCall(call, turns.length + 1, this.tools, this.#setup.client.isStrict)),
       durationMs: elapsedSince(started),
     }
     if (truncated) turn.truncated = true

@@ -1,8 +1,8 @@
 import { messageOf } from '#shared/errors'
-import type { JsonObject } from '#shared/json'
+import { withValueAt, type JsonObject, type Path } from '#shared/json'
 import { toCaseNames, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
 import type { ToolCall } from '#shared/runs/transcript'
-import { validateArguments, type ArgumentIssue } from '#shared/schema/validate'
+import { optionalNulls, validateArguments, type ArgumentIssue } from '#shared/schema/validate'
 import { RunawayPattern, withPatternDeadline } from '../system/deadline'
 import type { BodyCaller } from './bodies'
 import { admitIfOriginalDoes, withDefaultsOptional } from './lenient-calls'
@@ -17,8 +17,15 @@ export interface RequestedCall {
 }
 
 /** Checks a call against the offered tools. One that may not run comes back with the `error` that the model gets. */
-export function admitCall({ id, name, args, malformed }: RequestedCall, turn: number, tools: OfferedTool[]): ToolCall {
+export function admitCall(
+  { id, name, args: sent, malformed }: RequestedCall,
+  turn: number,
+  tools: OfferedTool[],
+  isStrict = false,
+): ToolCall {
   const offered = tools.find((tool) => tool.definition.name === name)
+  const nulls = offered && isStrict ? optionalNulls(offered.definition.parameters, sent) : []
+  const args = nulls.reduce((rest, path) => withValueAt(rest, path, undefined), sent)
   const call: ToolCall = {
     id,
     turn,
@@ -26,6 +33,7 @@ export function admitCall({ id, name, args, malformed }: RequestedCall, turn: nu
     tool: offered?.id ?? null,
     args: offered ? toCaseNames(offered, args) : args,
   }
+  if (nulls.length > 0) call.nulls = nulls.map((path) => toCasePath(offered!, path))
   if (malformed !== undefined)
     return { ...call, malformed, error: 'The arguments were not a JSON object. Send the call again with valid JSON.' }
   if (!offered) {
@@ -40,17 +48,17 @@ export function admitCall({ id, name, args, malformed }: RequestedCall, turn: nu
     : call
 }
 
+function toCasePath(offered: OfferedTool, path: Path): Path {
+  return path.map((key, index) => (index === 0 ? Object.keys(toCaseNames(offered, { [key]: null }))[0]! : key))
+}
+
 function issuesOf(offered: OfferedTool, args: JsonObject): ArgumentIssue[] {
   const sent = offered.definition.parameters
   const parameters = offered.tool.code ? withDefaultsOptional(sent) : sent
-  const toCaseName = (key: string): string => Object.keys(toCaseNames(offered, { [key]: null }))[0]!
   try {
     return withPatternDeadline(parameters, () => validateArguments(parameters, args))
       .slice(0, 20)
-      .map(({ path, message }) => ({
-        path: path.map((key, index) => (index === 0 ? toCaseName(String(key)) : key)),
-        message,
-      }))
+      .map(({ path, message }) => ({ path: toCasePath(offered, path), message }))
   } catch (error) {
     if (error instanceof RunawayPattern)
       throw new RunawayPattern(`In the schema of \`${offered.id}\`: ${error.message}`)

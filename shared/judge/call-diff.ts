@@ -9,7 +9,7 @@ export function diffCall(expected: ExpectedCall, actual: ToolCall, schema: JsonO
   const compared =
     expected.args === undefined
       ? listArguments(actual.args, 'actual', 'same')
-      : diffValue(expected.args, actual.args, { schema, extraKeys: expected.extraArgs })
+      : diffValue(expected.args, actual.args, { schema, extraKeys: expected.extraArgs, nulls: actual.nulls })
   const args = markIssues(compared, actual)
   const outcome = actual.durationMs === undefined ? undefined : diffOutcome(expected, actual)
   const holds = isValid(actual) && args.every(isSame) && (!outcome || isSame(outcome))

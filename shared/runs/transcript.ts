@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json'
+import type { Json, JsonObject, Path } from '../json'
 import { sum } from '../numbers'
 import type { ArgumentIssue } from '../schema/validate'
 
@@ -11,6 +11,8 @@ export interface ToolCall {
   tool: string | null
   /** Under the names that cases and bodies use, whatever a variant showed the model. No default is filled in. */
   args: JsonObject
+  /** The optional keys that a strict model sent as `null`. `args` leaves them out. */
+  nulls?: Path[]
   /** The arguments as they came, where they are not a JSON object. */
   malformed?: string
   issues?: ArgumentIssue[]

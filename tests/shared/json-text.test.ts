@@ -31,3 +31,7 @@ test('marks carry the digits through a library that parses and nests JSON itself
     '{"args":{"id":9007199254740993},"text":"{\\"id\\":9007199254740993}"}',
   )
 })
+
+test('a long integer that is written with `.0`, as pandas writes it, is exact too', () => {
+  expect(fromJson('[1234567890123456789.0]')).toEqual([1234567890123456789n])
+})
