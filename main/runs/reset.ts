@@ -14,6 +14,7 @@ const LONGEST_OUTPUT = 1000
 export async function runReset(workspace: Workspace, reset: Reset, signal: AbortSignal): Promise<string | undefined> {
   const { command, code, timeoutMs = DEFAULT_RESET_TIMEOUT_MS } = reset
   const { dir, bodies, project } = workspace
+  workspace.requireTrust('run its `reset`')
   // Where tools keep their state between trials, that is the state to put back.
   const state = Object.values(project.tools).some((tool) => tool.state === 'shared') ? 'shared' : 'fresh'
   const error = code

@@ -55,7 +55,7 @@ function describeFinding(comparison: Comparison): string {
 }
 
 export function describeWrites(tools: string[]): string {
-  return `Trials wrote to outside state through ${listNames(tools)}, and the project has no \`reset\`, so each trial met what others had left. Name a \`reset\`, use fixtures, or judge the first turn only.`
+  return `Trials wrote to outside state through ${listNames(tools)}, and the project has no \`reset\`, so each trial met what others had left. Name a \`reset\`, use fixtures, or set \`effects: read\` on a tool that changes nothing outside.`
 }
 
 /** A sentence on trials that were not judged, followed by the error that they met. */
