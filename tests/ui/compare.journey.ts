@@ -90,6 +90,18 @@ test('makes a variant, compares it, reads the verdict and adopts it', async ({ l
   await saved(page)
   for (const [file, text] of before) expect(read(dir, file)).toBe(text)
 
+  await openInSidebar(page, 'lookup')
+  await fillEditor(page, 'Description', 'Written after the comparison.')
+  await openInSidebar(page, 'Comparison 1')
+  await button('Adopt explicit').click()
+  await expect(page.getByRole('dialog')).toContainText('Adopting overwrites the description of lookup')
+  await expectAccessible(page, 'adopt-over-newer')
+  await page.keyboard.press('Escape')
+  await saved(page)
+  expect(read(dir, 'tools/lookup.yaml')).toContain('Written after the comparison.')
+  await page.keyboard.press('ControlOrMeta+Z')
+  await expect.poll(() => read(dir, 'tools/lookup.yaml')).not.toContain('Written after')
+
   await openInSidebar(page, 'explicit')
   await page.getByRole('tab', { name: 'Comparisons' }).click()
   const verdict = page.getByRole('heading', { name: /is better/ })
