@@ -149,7 +149,9 @@ export class Program {
     if (!root.endsWith('()')) return instanceOrSelf(this.#exported(exports, root))
     return entryOf(this.#made, `${path}#${root}`, async () => {
       const earlierServers = servers.made.size
-      const value = await (this.#exported(exports, root.slice(0, -2)) as () => unknown)()
+      const factory = this.#exported(exports, root.slice(0, -2)) as (options?: object) => unknown
+      // Many take an object of things that only their tools' calls need.
+      const value = await (factory.length > 0 ? factory({}) : factory())
       const holdsTools = (await toolsIn(value, root, this.#helpers)).length > 0
       return holdsTools ? value : this.#serversAfter(earlierServers)
     })

@@ -8,18 +8,21 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import inspect
+import re
 import sys
 from types import ModuleType
 from typing import Any, Callable
 
 from . import langchain_tools, mcp_tools, pydantic_ai_tools
 from .event_loop import wait_for
-from .modules import is_users_file
+from .modules import is_users_file, users_modules
 from .tool import FoundTool, Json, cannot_tell
 
 MOST_LEVELS = 3
 #: The place of a server that no variable of its module holds.
 HIDDEN_SERVER = "server"
+#: Any other function that needs arguments is taken for a tool itself.
+FACTORY_NAME = re.compile(r"^(make|create|build|get|setup)_(\w+_)?(tools?|toolkit|toolset|server|agent|mcp)$")
 
 
 def tools_in(value: Any, module: ModuleType, *, with_functions: bool, level: int = 0) -> list[FoundTool]:
@@ -53,12 +56,18 @@ def list_tools(module: ModuleType) -> dict[str, FoundTool]:
     for name, value in variables.items():
         if langchain_tools.is_tool(value):
             add(name, langchain_tools.from_tool(value))
-    for with_functions in (False, True):
-        for name, value in [*variables.items(), (HIDDEN_SERVER, mcp_tools.started)]:
-            # A list of functions may as well hold handlers or checks.
-            if with_functions and "tool" not in name.lower() and not tools_in(value, module, with_functions=False):
-                continue
-            for tool in tools_in(value, module, with_functions=with_functions):
+
+    def rank(name: str) -> int:
+        """An agent knows how its functions are sent. A graph only runs them, and `bind_tools` sends the list."""
+        value = holders[name]
+        return 2 if langchain_tools.is_runnable(value) else 1 if issubclass(type(value), (list, tuple, dict)) else 0
+
+    holders = {HIDDEN_SERVER: mcp_tools.started, **variables}
+    for name in sorted(holders, key=rank):
+        tools = tools_in(holders[name], module, with_functions=False)
+        # A list of functions may as well hold handlers or checks.
+        if tools or "tool" in name.lower():
+            for tool in tools_in(holders[name], module, with_functions=True):
                 add(f"{name}.{tool.name}", tool)
     for name, value in variables.items():
         if langchain_tools.is_tool_class(value) and value.__module__ == module.__name__ and not value.__subclasses__():
@@ -79,7 +88,7 @@ def list_named(module: ModuleType, name: str, make: Callable[[str], Any]) -> dic
         parameter.default is not parameter.empty or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         for parameter in inspect.signature(value).parameters.values()
     )
-    if is_factory:
+    if is_factory or (inspect.isfunction(value) and FACTORY_NAME.search(name)):
         return {f"{name}().{tool.name}": tool for tool in tools_in([make(name)], module, with_functions=True)}
     if callable(value) and (inspect.isfunction(value) or isinstance(value, type)) or langchain_tools.is_tool(value):
         return {name: tool_at(module, name, make)}
@@ -161,9 +170,8 @@ def _as_framework_tool(function: Callable[..., Any], module: ModuleType) -> Foun
 
             return pydantic_ai_tools.tools_of(Tool(function), vars(module))[0]
         if framework:
-            return langchain_tools.from_function(
-                function, bool({"create_agent", "create_react_agent"} & set(vars(module)))
-            )
+            names = {name for loaded in users_modules() for name in vars(sys.modules[loaded])}
+            return langchain_tools.from_function(function, bool(names & {"create_agent", "create_react_agent"}))
         return _as_plain_tool(function, function.__name__)
 
     parameters = inspect.signature(function).parameters.values()
@@ -178,7 +186,7 @@ def _as_framework_tool(function: Callable[..., Any], module: ModuleType) -> Foun
     def call(arguments: Json) -> Json:
         # An argument such as "3" for an `int` is for the framework to convert.
         fits = all(types.get(key) in ("_empty", "Any", type(value).__name__) for key, value in arguments.items())
-        is_direct = takes_any or (is_plain and fits)
+        is_direct = takes_any or (is_plain and fits and not langchain_tools.needs_graph(function))
         return (_as_plain_tool(function, function.__name__) if is_direct else as_tool()).call(arguments)
 
     framework = {"pydantic_ai": "pydantic-ai"}.get(_framework_for_functions(module) or "", "langchain")

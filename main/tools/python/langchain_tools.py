@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib.util
+import inspect
 from typing import Any, Callable
 
 from .event_loop import wait_for
+from .modules import is_users_class
 from .tool import FoundTool, Json, is_instance
+
+#: The one store that the tools of a session share.
+stores: list[object] = []
 
 
 def is_tool(value: object) -> bool:
@@ -18,13 +25,24 @@ def is_tool_class(value: object) -> bool:
     )
 
 
+def is_runnable(value: object) -> bool:
+    return is_instance(value, "langchain_core.runnables.base", "Runnable")
+
+
+def needs_graph(function: object) -> bool:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code is not None and bool(
+        {"get_runtime", "get_store", "get_config", "get_stream_writer"} & set(code.co_names)
+    )
+
+
 def tools_held_by(value: Any) -> list[object] | None:
     """Those of a toolkit, a `ToolNode`, an `AgentExecutor` or a compiled graph."""
     if is_instance(value, "langchain_core.tools.base", "BaseToolkit"):
         return value.get_tools()
     if is_instance(value, "langgraph.pregel", "Pregel"):
         return [getattr(node, "bound", None) for node in value.nodes.values()]
-    if is_instance(value, "langchain_core.runnables.base", "Runnable"):
+    if is_runnable(value):
         members = vars(value)
         return members.get("_tools_by_name") or members.get("tools_by_name") or members.get("tools")
     return None
@@ -34,7 +52,7 @@ def from_tool(tool: Any) -> FoundTool:
     def define() -> Json:
         return {**_definition_of(tool), **({"returnDirect": True} if tool.return_direct else {})}
 
-    source = getattr(tool, "func", None) or getattr(tool, "coroutine", None) or type(tool)
+    source = _function_of(tool) or type(tool)
     return FoundTool(
         "langchain",
         tool.name,
@@ -69,25 +87,26 @@ def _definition_of(tool: object) -> Json:
     return convert_to_openai_tool(tool)["function"]
 
 
+def _function_of(tool: Any) -> Any:
+    return getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+
+
 def _invoke(tool: Any, arguments: Json) -> Any:
     from langchain_core.tools import BaseTool
 
     is_sync = tool.func is not None if hasattr(tool, "func") else type(tool)._arun is BaseTool._arun
-    run = lambda runnable, value: runnable.invoke(value) if is_sync else wait_for(runnable.ainvoke(value))
-    fields = lambda schema: set(getattr(schema, "model_fields", ()))
-    is_injected = fields(tool.args_schema) - fields(tool.tool_call_schema)
-    if not is_injected and not tool.handle_tool_error:
-        # Given bare arguments it returns the value itself, which matchers can look into.
-        return _content_of(run(tool, arguments))
+
+    def run(runnable: Any, value: object, **options: object) -> Any:
+        return runnable.invoke(value, **options) if is_sync else wait_for(runnable.ainvoke(value, **options))
+
+    is_injected = _fields_of(tool.args_schema) - _fields_of(tool.tool_call_schema)
     call = {"type": "tool_call", "id": "call", "name": tool.name, "args": arguments}
-    if not is_injected or not _has_langgraph():
-        return _content_of(run(tool, call))
-    return _content_of(
-        run(_graph_around(tool), {"messages": [{"role": "ai", "content": "", "tool_calls": [call]}]})["messages"][-1]
-    )
-
-
-def _content_of(output: Any) -> Any:
+    if (is_injected or needs_graph(_function_of(tool))) and importlib.util.find_spec("langgraph"):
+        state = {"messages": [{"role": "ai", "content": "", "tool_calls": [call]}]}
+        output = run(_graph_around(tool), state, **_context_of(tool))["messages"][-1]
+    else:
+        # Given bare arguments it returns the value itself, which matchers can look into.
+        output = run(tool, call if is_injected or tool.handle_tool_error else arguments)
     if not is_instance(output, "langchain_core.messages.tool", "ToolMessage"):
         return output
     if output.status == "error":
@@ -95,10 +114,17 @@ def _content_of(output: Any) -> Any:
     return output.content
 
 
-def _has_langgraph() -> bool:
-    import importlib.util
+def _fields_of(schema: object) -> set[str]:
+    return set(getattr(schema, "model_fields", ()))
 
-    return importlib.util.find_spec("langgraph") is not None
+
+def _context_of(tool: Any) -> Json:
+    """The runtime's context, where the tool's module has a class for it that needs no arguments."""
+    for name, kind in getattr(inspect.unwrap(_function_of(tool)), "__globals__", {}).items():
+        if name.endswith("Context") and is_users_class(kind):
+            with contextlib.suppress(TypeError, ValueError):
+                return {"context": kind()}
+    return {}
 
 
 def _graph_around(tool: Any) -> Any:
@@ -111,7 +137,3 @@ def _graph_around(tool: Any) -> Any:
         stores.append(InMemoryStore())
     graph = StateGraph(MessagesState).add_node("tools", ToolNode([tool], handle_tool_errors=False))
     return graph.add_edge(START, "tools").compile(store=stores[0])
-
-
-#: The one store that the tools of a session share.
-stores: list[object] = []

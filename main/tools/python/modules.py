@@ -29,6 +29,10 @@ def is_users_file(path: str) -> bool:
     )
 
 
+def is_users_class(value: object) -> bool:
+    return isinstance(value, type) and value.__module__ in users_modules()
+
+
 @functools.lru_cache(maxsize=2000)
 def _compile(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)

@@ -253,7 +253,15 @@ from typing import Annotated
 from langchain_core.tools import InjectedToolCallId, tool
 from langgraph.prebuilt import InjectedState
 
+from langgraph.runtime import get_runtime
+
+class Context:
+    shop = "east"
+
 def make():
+    async def shop() -> str:
+        """Which shop."""
+        return get_runtime().context.shop
     @tool
     def following(n: int, step: int = None) -> dict:
         """The next ID."""
@@ -266,14 +274,15 @@ def make():
     def spin() -> str:
         """Never ends."""
         while True: pass
-    return [following, injected, spin]
+    return [following, injected, shop, spin]
 `,
       },
       'a.py#make',
     )
-    expect(places).toEqual(['make().following', 'make().injected', 'make().spin'])
+    expect(places).toEqual(['make().following', 'make().injected', 'make().shop', 'make().spin'])
     expect(await call('following', { n: 9007199254740993n })).toEqual({ id: 9007199254740994n })
     expect(await call('injected')).toBe('1 call')
+    expect(await call('shop')).toBe('east')
     tools.spin!.timeoutMs = 200
     expect(await call('spin')).toBe('The tool did not finish within 200 ms.')
   })
