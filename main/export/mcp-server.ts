@@ -10,6 +10,7 @@ import { instructionsFor, instructionsOf, withInstructions } from '#shared/runs/
 import { version } from '../../package.json'
 import { variantNamed } from '../runs/preflight'
 import { admitCall, runCall } from '../tools/call'
+import { admitIfOriginalDoes } from '../tools/lenient-calls'
 import { intoSdk, LineTransport, outOfSdk } from '../tools/mcp-transports'
 import type { Workspace } from '../workspace/workspace'
 import { asInputSchema } from './definitions'
@@ -60,7 +61,9 @@ export function serveMcp(workspace: Workspace, options: ServeOptions, input: Rea
       const call = admitCall({ id: String(id), name: params.name, args }, 1, tools)
       const offered = tools.find((tool) => tool.id === call.tool)
       if (!offered) throw new ProtocolError(ProtocolErrorCode.InvalidParams, call.error!)
-      const running = call.error === undefined ? runCall(bodies, offered, call, signal) : undefined
+      const running = admitIfOriginalDoes(bodies, offered, call, signal).then(() =>
+        call.error === undefined ? runCall(bodies, offered, call, signal) : undefined,
+      )
       underWay = Promise.allSettled([underWay, running]).then(() => {})
       const { structured } = (await running) ?? {}
       // A client refuses a result without it, once the tool has an output schema. Fixtures may hold it as JSON text.

@@ -1,9 +1,11 @@
 import { existsSync, statSync } from 'node:fs'
 import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { UserError } from '#shared/errors'
+import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { Found } from '#shared/import/found'
 import type { ProjectContext } from '../project/context'
 import { IN_A_PACKAGE } from '../project/imports'
+import { foldersInRepository } from '../project/python-module'
 import { CodeModule, LOAD_TIMEOUT_MS } from '../tools/code-module'
 import { CodeProcess } from '../tools/code-process'
 import { inCopy, inOriginal, type RepositoryCopy } from '../tools/repository-copy'
@@ -25,8 +27,6 @@ export interface ModuleTools extends Found {
   inputs: string[]
   /** By the IDs of `tools`. `origin` is where a Python tool's function or class starts. */
   details: Record<string, { framework: Framework; origin?: { file: string; line: number } }>
-  /** Those of an MCP server. */
-  instructions?: string
 }
 
 /** Runs a module, and gives its tools as their own framework sends them. Each goes on running from that module. */
@@ -58,8 +58,10 @@ export async function readModuleTools(
       details[addDefinition(collector, definition, rest)] = { framework, origin }
     })
   }
+  const named = module.python && target.python?.trim()
+  const python = named ? portableInterpreter(context.dir, named) : undefined
   const inputs = [...new Set(files)].filter(isUsersFile).sort()
-  return { ...collector.finish(module.python ? 'python' : 'module'), inputs, details, instructions }
+  return { ...collector.finish(module.python ? 'python' : 'module'), inputs, details, instructions, python }
 }
 
 async function listTools(
@@ -101,6 +103,12 @@ function isUsersFile(path: string): boolean {
   )
     return false
   return existsSync(path) && statSync(path).isFile()
+}
+
+/** One in the project's repository lies at the same place in every checkout. */
+function portableInterpreter(dir: string, python: string): string {
+  const repository = foldersInRepository(join(dir, SETTINGS_FILE)).at(-1)!
+  return python.startsWith(repository + sep) ? relative(dir, python).replaceAll(sep, '/') : python
 }
 
 /** Relative wherever it can be, so that the project works in every checkout. */

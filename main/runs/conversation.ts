@@ -11,6 +11,7 @@ import { EndpointError } from '../models/endpoint-error'
 import type { Reply } from '../models/protocols/protocol'
 import { elapsedSince, type BodyCaller } from '../tools/bodies'
 import { admitCall, runCall } from '../tools/call'
+import { admitIfOriginalDoes } from '../tools/lenient-calls'
 import type { CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
 import type { WriteGate } from './writes'
@@ -101,13 +102,16 @@ export class Conversation implements CallRunner {
 
   /** Decides on the last turn's calls in their order, before any of them runs. */
   async holdWrites(): Promise<void> {
+    const { bodies, requestContext } = this.#setup
+    for (const call of this.lastCalls.filter(({ issues }) => issues))
+      await admitIfOriginalDoes(bodies, this.#toolOf(call)!, call, requestContext.signal)
     const made = callsOf(this.transcript)
     for (const call of this.lastCalls.filter(({ error }) => error === undefined)) {
       const write = await this.#setup.gate(call, this.#toolOf(call)!, made.slice(0, made.indexOf(call)))
       if (write) call.write = write
       if (write === 'held') call.error = HELD_MESSAGE
     }
-    this.#setup.requestContext.signal.throwIfAborted()
+    requestContext.signal.throwIfAborted()
   }
 
   async run(callId: string): Promise<ToolCall> {

@@ -15,7 +15,7 @@ import { readSource } from '../import/read'
 import type { Workspace } from '../workspace/workspace'
 import { findToolFiles } from './discover'
 import { locate, portablePath } from './locations'
-import { hasNoTools, readerOf, type FileOutcome } from './reader'
+import { instructionsIn, hasNoTools, readerOf, type FileOutcome } from './reader'
 
 const DATA_FILE = /\.(jsonl?|ndjson|ya?ml|[ct]sv)$/i
 
@@ -107,18 +107,32 @@ function withServerOrigin(found: Found): Found {
 }
 
 function withOrigin(found: Found, from: string, baseUrl?: string): Found {
-  return { ...found, origin: { from, ...(baseUrl && { baseUrl }), files: mapValues(found.tools, () => from) } }
+  const { instructions } = found
+  return {
+    ...found,
+    origin: {
+      from,
+      ...(baseUrl && { baseUrl }),
+      ...(instructions && { instructions }),
+      files: mapValues(found.tools, () => from),
+    },
+  }
 }
 
 function joined(from: string, outcomes: FileOutcome[], baseUrl?: string): Found {
   const format = outcomes.find(({ found }) => found)?.found?.format ?? 'module'
-  const all = withOrigin({ format, tools: {}, cases: [], bad: [], notes: [] }, from, baseUrl)
+  const all = withOrigin(
+    { format, instructions: instructionsIn(outcomes), tools: {}, cases: [], bad: [], notes: [] },
+    from,
+    baseUrl,
+  )
   const claimId = nameClaimer()
   const seen = new Set<string>()
   for (const { file, found, error } of outcomes.toSorted((left, right) => breadth(left) - breadth(right))) {
     if (!found) all.bad.push({ where: file, message: error })
     if (!found || found.cases.length > 0) continue
     all.bad.push(...found.bad.map(({ where, message }) => ({ where: `${file}: ${where}`, message })))
+    all.python ??= found.python
     all.notes = [...new Set([...all.notes, ...found.notes])]
     for (const [ownId, tool] of Object.entries(found.tools)) {
       const definition = toJson(definitionOf(ownId, tool))

@@ -37,6 +37,11 @@ export function hasNoTools(error: UserError): boolean {
   return error.code === 'no-tools'
 }
 
+/** Those of the MCP servers that these modules make. */
+export function instructionsIn(outcomes: FileOutcome[]): string {
+  return [...new Set(outcomes.flatMap(({ found }) => found?.instructions || []))].sort().join('\n\n')
+}
+
 export function readerOf(workspace: Workspace): SourceReader {
   return entryOf(readers, workspace, () => new SourceReader(workspace))
 }
@@ -161,7 +166,8 @@ export class SourceReader {
     return {
       from,
       tools: outcomes.flatMap(toolsOf),
-      instructions: server && (server.settings.instructions ?? ''),
+      instructions:
+        failures.length > 0 ? undefined : server ? (server.settings.instructions ?? '') : instructionsIn(outcomes),
       failures,
     }
   }

@@ -15,8 +15,8 @@ export const FORMAT_NAMES = {
   conversations: 'Requests and conversations',
   'mcp-server': 'MCP server',
   openapi: 'OpenAPI',
-  module: 'LangChain module',
-  python: 'LangChain module in Python',
+  module: 'TypeScript or JavaScript module',
+  python: 'Python module',
   csv: 'CSV',
   records: 'JSON records',
   bfcl: 'BFCL',
@@ -59,6 +59,8 @@ export interface Found {
   table?: Table
   /** The interpreter that the user named, which the tools must go on running in. */
   python?: string
+  /** Those of an MCP server that a module makes. */
+  instructions?: string
   /** The absolute paths of all the user's files that the definitions depend on. */
   inputs?: string[]
   /** By tool ID, for an OpenAPI document in a file. */

@@ -16,9 +16,13 @@ export function instructionsOf(
   variant: Variant = {},
 ): ServerInstructions[] {
   // A linked tool stays its server's when fixtures take the place of its body.
-  const serverOfTool = (id: string): string | undefined =>
-    project.tools[id]!.mcp?.server ?? serverOf(linkOf(project, id)?.link.from ?? '')
-  return Object.entries(project.settings.mcpServers ?? {}).flatMap(([server, { instructions }]) => {
+  const serverOfTool = (id: string): string | undefined => {
+    const linked = linkOf(project, id)
+    return project.tools[id]!.mcp?.server ?? (linked && (serverOf(linked.link.from) ?? linked.linkId))
+  }
+  // A server that runs from its module goes by the name of its link.
+  const modules = Object.entries(project.links ?? {}).filter(([, { from }]) => !serverOf(from))
+  return [...Object.entries(project.settings.mcpServers ?? {}), ...modules].flatMap(([server, { instructions }]) => {
     const text = own(variant.instructions, server) ?? instructions
     return text ? { server, text, tools: Object.keys(project.tools).filter((id) => serverOfTool(id) === server) } : []
   })

@@ -79,7 +79,7 @@ export function withRefVariants(now: Project, then: Project, ref: string): Proje
   const existed = new Set(past.map(([id]) => id))
   const atRef: Variant = {
     system: then.settings.system ?? (now.settings.system && ''),
-    instructions: mapValues(then.settings.mcpServers ?? {}, ({ instructions = '' }) => instructions),
+    instructions: mapValues({ ...then.links, ...then.settings.mcpServers }, ({ instructions = '' }) => instructions),
     tools: Object.fromEntries(overlays),
     absentTools: Object.keys(now.tools).filter((id) => !existed.has(id)),
   }

@@ -6,10 +6,11 @@ import {
   type LinkedTool,
   type SourceChanges,
   type SourceTool,
+  serverOf,
 } from '../format/link'
 import { takenIds, type Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
-import { own } from '../json'
+import { own, withValueAt } from '../json'
 import { toJson } from '../json-text'
 import { memoize } from '../maps'
 import { detectMoves } from '../refactor/detect'
@@ -109,9 +110,14 @@ export function planSync(project: Project, readings: Readings): Sync {
   changes.offers = offersIn(project, readings)
 
   edits.push(...referenceEdits(project, toolChanges))
-  for (const { linkId, link } of read) {
-    const after = withTools(link, drafts.get(linkId)!, leftOut.get(linkId)!)
-    if (!isSameRecord(link, after)) edits.push(linkEdit(project, linkId, after))
+  for (const { linkId, link, reading } of read) {
+    // The instructions of a module's server cannot be edited here, so the source's are taken as they are.
+    const [base, source] = [link.instructions ?? '', serverOf(link.from) ? undefined : reading.instructions]
+    const isReworded = source !== undefined && source !== base
+    if (isReworded) changes.merged.push({ tool: link.from, path: ['instructions'], base, source, here: base })
+    const before = isReworded ? withValueAt(link, ['instructions'], source || undefined) : link
+    const after = withTools(before, drafts.get(linkId)!, leftOut.get(linkId)!)
+    if (isReworded || !isSameRecord(link, after)) edits.push(linkEdit(project, linkId, after))
   }
   let synced = applyEdits(project, edits)
   for (const { linkId, reading } of read) {

@@ -15,8 +15,7 @@ from typing import Any, Callable
 
 from . import langchain_tools, mcp_tools, pydantic_ai_tools
 from .event_loop import wait_for
-from .modules import is_users_file, users_modules
-from .tool import FoundTool, Json, cannot_tell
+from .tool import FoundTool, Json, cannot_tell, is_users_file, users_modules
 
 MOST_LEVELS = 3
 #: The place of a server that no variable of its module holds.

@@ -8,8 +8,7 @@ import inspect
 from typing import Any, Callable
 
 from .event_loop import wait_for
-from .modules import is_users_class
-from .tool import FoundTool, Json, is_instance
+from .tool import FoundTool, Json, is_instance, is_users_class
 
 #: The one store that the tools of a session share.
 stores: list[object] = []
@@ -60,6 +59,7 @@ def from_tool(tool: Any) -> FoundTool:
         lambda arguments: {"result": _invoke(tool, arguments)},
         lambda arguments: tool.tool_call_schema.model_validate(arguments),
         source,
+        tool,
     )
 
 

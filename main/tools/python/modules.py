@@ -7,30 +7,15 @@ import importlib
 import importlib.machinery
 import importlib.util
 import os
-import re
 import sys
-import sysconfig
 from types import CodeType, ModuleType
 from typing import Any
 
 from .mcp_tools import keep_servers_from_running
+from .tool import is_users_file, users_modules
 
-_STANDARD = tuple({f(sysconfig.get_path("stdlib")) + os.sep for f in (str, os.path.realpath)})
 _SEARCH_PATH = list(sys.path)
 _read_code = importlib.machinery.SourceFileLoader.get_code
-
-
-@functools.lru_cache(maxsize=None)
-def is_users_file(path: str) -> bool:
-    return (
-        os.path.isabs(path)
-        and not path.startswith(_STANDARD)
-        and not re.search(r"[/\\](site|dist)-packages[/\\]", path)
-    )
-
-
-def is_users_class(value: object) -> bool:
-    return isinstance(value, type) and value.__module__ in users_modules()
 
 
 @functools.lru_cache(maxsize=2000)
@@ -89,18 +74,6 @@ def _import_file(path: str, name: str) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
-
-
-def users_modules() -> dict[str, str]:
-    """The file of each, or the folder of a package that has none."""
-    found = {}
-    for name, module in list(sys.modules.items()):
-        # Not by getattr, which would wake a lazy module.
-        members = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
-        path = members.get("__file__") or next(iter(getattr(members.get("__path__"), "_path", ())), "")
-        if isinstance(path, str) and is_users_file(path) and not path.endswith((".so", ".pyd")):
-            found[name] = path
-    return found
 
 
 def forget_users_modules() -> None:

@@ -13,8 +13,8 @@ from typing import Any, Callable
 from . import langchain_tools, mcp_tools, pydantic_ai_tools
 from .event_loop import close_loop, wait_for
 from .find_tools import list_named, list_tools, tool_at, variable
-from .modules import forget_users_modules, import_module, is_users_file, users_modules
-from .tool import FoundTool, Json
+from .modules import forget_users_modules, import_module
+from .tool import FoundTool, Json, is_users_file, users_modules
 
 #: Time for work that a tool started and did not wait for, such as writing a log.
 GRACE_SECONDS = 0.2

@@ -1,13 +1,20 @@
-"""What the worker needs of a tool, whatever its framework."""
+"""What the worker needs of a tool, whatever its framework, and how it tells the user's code from packages."""
 
 from __future__ import annotations
 
+import functools
 import inspect
+import os
+import re
 import sys
+import sysconfig
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, Callable
 
 Json = dict[str, Any]
+
+_STANDARD = tuple({f(sysconfig.get_path("stdlib")) + os.sep for f in (str, os.path.realpath)})
 
 
 @dataclass
@@ -22,6 +29,8 @@ class FoundTool:
     validate: Callable[[Json], object]
     #: The function or class that the user wrote.
     source: object = None
+    #: The LangChain tool itself, to which exported code passes its calls on.
+    tool: object = None
 
     def origin(self) -> Json | None:
         try:
@@ -29,6 +38,31 @@ class FoundTool:
             return {"file": inspect.getsourcefile(source), "line": inspect.getsourcelines(source)[1]}
         except (TypeError, OSError):
             return None
+
+
+@functools.lru_cache(maxsize=None)
+def is_users_file(path: str) -> bool:
+    return (
+        os.path.isabs(path)
+        and not path.startswith(_STANDARD)
+        and not re.search(r"[/\\](site|dist)-packages[/\\]", path)
+    )
+
+
+def is_users_class(value: object) -> bool:
+    return isinstance(value, type) and value.__module__ in users_modules()
+
+
+def users_modules() -> dict[str, str]:
+    """The file of each, or the folder of a package that has none."""
+    found = {}
+    for name, module in list(sys.modules.items()):
+        # Not by getattr, which would wake a lazy module.
+        members = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
+        path = members.get("__file__") or next(iter(getattr(members.get("__path__"), "_path", ())), "")
+        if isinstance(path, str) and is_users_file(path) and not path.endswith((".so", ".pyd")):
+            found[name] = path
+    return found
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

@@ -18,8 +18,8 @@ import time
 import traceback
 from typing import Any
 
-from .modules import is_users_file
 from .program import Program
+from .tool import is_users_file
 
 # More than is shown, so that the cut falls after the masking.
 MOST_LOG_BYTES = 48_000

@@ -2,10 +2,11 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readSource } from '#main/import/read'
-import { ROOT } from '../../support/cli'
+import { cli, ROOT } from '../../support/cli'
 import { openWorkspace, runProject } from '../../support/engine'
 import { lacksPython, PYTHON } from '../../support/needs'
 import { tempProject, writeFiles } from '../../support/project'
+import { chatReply, startServer } from '../../support/server'
 import { importInto } from './support'
 
 function projectWith(files: Record<string, string>) {
@@ -110,6 +111,7 @@ legacy = [Tool(name="shout", description="Shouts.", func=str.upper)]
         required: ['city'],
       },
     })
+    expect(project.settings.python).toBe(PYTHON)
     expect(project.tools.shout!.parameters).toMatchObject({ required: ['__arg1'] })
   })
 
@@ -119,4 +121,27 @@ legacy = [Tool(name="shout", description="Shouts.", func=str.upper)]
     await expect(read(PYTHON)).rejects.toThrow(/bad\.PY:2: .*No module named 'not_installed'.*Name the interpreter/)
     await expect(read(join(workspace.dir, 'python'))).rejects.toThrow('Cannot start')
   })
+})
+
+test('a linked server’s instructions reach the model and follow the source, and its tool takes what it accepts', async () => {
+  const endpoint = await startServer(({ body }) =>
+    chatReply(body.messages.at(-1).role === 'tool' ? 'Done.' : [['twice', { n: '4' }]]),
+  )
+  const serverSaying = (instructions: string) => `
+    import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+    import { z } from 'zod'
+    const server = new McpServer({ name: 'a', version: '1' }, { instructions: '${instructions}' })
+    server.registerTool('twice', { inputSchema: { n: z.coerce.number() } }, ({ n }) => ({ content: [{ type: 'text', text: 'is ' + n * 2 }] }))`
+  const dir = projectWith({
+    'callsheet.yaml': `{ version: 1, models: { m: { model: m, baseUrl: '${endpoint.url}' } }, defaults: { model: m } }`,
+    'server.ts': serverSaying('Count first.'),
+  })
+  await cli(['import', dir, '--from', join(dir, 'server.ts')])
+  writeFiles(dir, { 'cases/all.yaml': [{ id: 'a', input: 'Hi', expect: { calls: [{ tool: 'twice' }] } }] })
+  expect((await runProject(dir)).trial.status).toBe('pass')
+  expect(endpoint.requests[1].text).toMatch(/Count first\..*is 8/)
+  writeFiles(dir, { 'server.ts': serverSaying('Count twice.') })
+  expect((await cli(['sync', dir, '--check'])).stdout).toMatch(/Count twice\./)
+  await cli(['run', dir, '--first-turn'])
+  expect(endpoint.requests[2].text).toContain('Count twice.')
 })
