@@ -24,7 +24,6 @@ export function listedServers({ dir, secrets }: ProjectContext, source: Source):
   if (!entries) return undefined
   const listed: ListedServers = { servers: [], bad: [], notes: [] }
   const claim = nameClaimer([], '_')
-  const lent: string[] = []
   for (const [name, entry] of Object.entries(entries)) {
     if (!isObject(entry) || entry.disabled === true) {
       listed.bad.push({ where: name, message: isObject(entry) ? 'It is turned off.' : 'It is no server.' })
@@ -33,7 +32,6 @@ export function listedServers({ dir, secrets }: ProjectContext, source: Source):
     const variableFor = (hint: string, key: string): string => {
       if (/^[A-Z_]\w*$/.test(hint) && secrets.find(hint)?.value === key) return hint
       const variable = claim(toVariable(`${name}_${hint}`))
-      if (!secrets.find(variable)) lent.push(variable)
       secrets.lend(variable, key)
       return variable
     }
@@ -44,7 +42,7 @@ export function listedServers({ dir, secrets }: ProjectContext, source: Source):
     if (entry.envFile)
       listed.notes.push(`The \`envFile\` of \`${name}\` is not read. Name its variables under \`env\`.`)
   }
-  const unsaved = secretsNamedIn(listed.servers).filter((variable) => lent.includes(variable))
+  const unsaved = secretsNamedIn(listed.servers).filter((variable) => secrets.find(variable)?.source === 'lent')
   if (unsaved.length > 0)
     listed.notes.push(
       `The file's keys are not copied into the project. Set ${listNames(unsaved, Infinity)} in the environment or in .env.`,
@@ -56,7 +54,8 @@ export function listedServers({ dir, secrets }: ProjectContext, source: Source):
 function serverEntries(text: string): JsonObject | undefined {
   if (!mayListServers({ kind: 'text', text })) return undefined
   const errors: ParseError[] = []
-  const config: unknown = parse(text, errors, { allowTrailingComma: true })
+  // Settings that are copied from a README come in a code fence.
+  const config: unknown = parse(text.trim().replace(/^```\w*|```$/g, ''), errors, { allowTrailingComma: true })
   if (errors.length > 0 || !isObject(config) || 'asyncapi' in config) return undefined
   return [config.mcpServers, config.servers, isObject(config.mcp) && config.mcp.servers].find(isObject)
 }

@@ -4,7 +4,6 @@ import type { Found } from '#shared/import/found'
 import { toToolName } from '#shared/import/names'
 import { jsonEqual, type Json } from '#shared/json'
 import { uniqueName } from '#shared/names'
-import type { ServerOffer } from '../project/context'
 import { readServer } from '../tools/mcp-client'
 import type { Workspace } from '../workspace/workspace'
 import { Collector } from './collector'
@@ -24,10 +23,7 @@ export async function readMcpServer(
   const server =
     Object.keys(known).find((other) => jsonEqual(connectionOf(known[other]!), connectionOf(settings))) ??
     uniqueName(name ?? toToolName(offer.name?.split('/').at(-1) || 'server'), Object.keys(known))
-  return foundInOffer(offer, server, settings)
-}
-
-export function foundInOffer({ tools, instructions }: ServerOffer, server: string, settings: McpServer): Found {
+  const { tools, instructions } = offer
   const collector = new Collector()
   for (const [index, tool] of tools.entries())
     collector.attempt(`tool ${index + 1}`, () =>

@@ -39,7 +39,8 @@ export class Secrets {
     return (
       found('environment', own(process.env, name)) ??
       found('.env', own(readDotEnv(this.#dir), name)) ??
-      found('typed', this.#typed(name) ?? this.#lent.get(name))
+      found('typed', this.#typed(name)) ??
+      found('lent', this.#lent.get(name))
     )
   }
 

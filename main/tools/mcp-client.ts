@@ -16,7 +16,7 @@ import type { Definition } from '#shared/format/tool'
 import { isObject, mapStrings, mapValues, type JsonObject } from '#shared/json'
 import { LIMITS } from '#shared/limits'
 import { version } from '../../package.json'
-import type { ProjectContext, ServerOffer } from '../project/context'
+import type { ProjectContext } from '../project/context'
 import { dispatcherFor } from '../system/network'
 import { PROXY_VARIABLES } from '../system/proxy'
 import { expandHome } from '../system/paths'
@@ -25,6 +25,13 @@ import { httpTransport, outOfSdk } from './mcp-transports'
 
 const CONNECT_TIMEOUT_MS = 60_000
 const NEWEST_REVISION = '2026-07-28'
+
+/** What a server says of itself. */
+interface ServerOffer {
+  name?: string
+  instructions?: string
+  tools: McpTool[]
+}
 
 /** Starts or reaches a server. The caller closes the client. */
 export async function connectMcp(context: ProjectContext, server: McpServer, signal?: AbortSignal): Promise<Client> {

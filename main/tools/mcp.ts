@@ -84,7 +84,7 @@ export class McpBody implements LiveBody {
     const known = this.#current.get(name)
     if (known?.madeWith === madeWith) return known
     const abort = new AbortController()
-    const connection = { opened: this.#reach(name, server, abort.signal), madeWith, abort, callsUnderWay: 0 }
+    const connection = { opened: this.#reach(server, abort.signal), madeWith, abort, callsUnderWay: 0 }
     const forget = (): void => {
       this.#retire(name, connection)
       this.#open.delete(connection)
@@ -96,11 +96,10 @@ export class McpBody implements LiveBody {
     return connection
   }
 
-  async #reach(name: string, server: McpServer, signal: AbortSignal): Connection['opened'] {
+  async #reach(server: McpServer, signal: AbortSignal): Connection['opened'] {
     const client = await connectMcp(this.#context, server, signal)
     // A server that lists nothing may still take calls.
     const offer = await offerOf(this.#context, client, signal).catch(() => undefined)
-    if (offer) this.#context.onServerRead?.(name, offer)
     return { client, tools: offer?.tools ?? [] }
   }
 

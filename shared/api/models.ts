@@ -3,7 +3,7 @@ import { mcpServerSchema, modelSchema, variableName, type ModelSettings } from '
 import type { Definition } from '../format/tool'
 import { returns } from './procedure'
 
-export type SecretSource = 'environment' | '.env' | 'typed'
+export type SecretSource = 'environment' | '.env' | 'typed' | 'lent'
 
 interface SecretsState {
   /** Where each variable's value comes from, or null where it has none. The value itself never reaches the window. */

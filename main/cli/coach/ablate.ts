@@ -49,10 +49,12 @@ export function describeAblation(
   const passages = passagesOf(tool).flatMap(({ path, parameter }) => {
     const lines = report.sentences
       .filter((sentence) => sentence.path === path)
-      .flatMap(({ verdict, text, delta, interval, p, tokens, improved, regressed }) => {
+      .flatMap(({ cases, verdict, text, delta, interval, p, tokens, improved, regressed }) => {
         const [colour, mark] = MARKS[verdict]
         const details = [
-          `without it ${points(delta)} points (${formatInterval(interval)}), p ${formatP(p)}; about ${count(tokens, 'token')}`,
+          cases === 0
+            ? 'not measured: no case was judged without it'
+            : `without it ${points(delta)} points (${formatInterval(interval)}), p ${formatP(p)}; about ${count(tokens, 'token')}`,
           ...(regressed.length > 0 ? [`worse without it: ${listNames(regressed, 4)}`] : []),
           ...(improved.length > 0 ? [`better without it: ${listNames(improved, 4)}`] : []),
         ]

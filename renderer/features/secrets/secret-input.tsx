@@ -14,6 +14,7 @@ const SOURCES: Record<SecretSource, string> = {
   environment: 'From the environment',
   '.env': 'From .env',
   typed: 'In the key store',
+  lent: 'Using the file’s key for now. Paste it to keep it',
 }
 
 /** Goes up when a key is typed, and when the user comes back, perhaps from editing `.env`. */
@@ -66,7 +67,7 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
     const stored = Promise.resolve(name ?? onUnnamed!()).then((variable) => storeSecret(variable, text))
     storing = attempt(() => stored.then(() => setText('')))
   }
-  if (name && source) {
+  if (name && source && source !== 'lent') {
     const why =
       title === SOURCES[source]
         ? undefined
@@ -87,7 +88,7 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
     <TextInput
       {...rest}
       type="password"
-      placeholder={name ? 'Paste it here' : 'None needed, or paste one'}
+      placeholder={title ?? (name ? 'Paste it here' : 'None needed, or paste one')}
       value={text}
       onChange={setText}
       onBlur={store}

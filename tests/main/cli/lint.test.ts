@@ -27,7 +27,7 @@ test('findings and mistakes come with file and line, and an error exits with 1',
     'tools/get_weather.yaml': weatherTool,
     'variants/v.yaml': 'tools:\n  get_weather:\n    parameters:\n      properties:\n        city: { type: text }\n',
     'tools/typo.yaml': 'name: typo\ndescripton: x\n',
-    'cases/main.yaml': `- { id: first, input: Hi }\n- id: second\n  input: Hi\n  expect:\n    calls:\n      - tool: get_weather\n        args: { city: 5 }\n`,
+    'cases/main.yaml': `- { id: first, input: Hi }\n- id: second\n  input: Hi\n  expect:\n    calls:\n      - tool: get_weather\n        args: { city: [5] }\n`,
   })
   const { code, json } = await cli(['lint', dir, '--json'])
   expect(code).toBe(1)

@@ -50,7 +50,10 @@ test('every key gives way to a variable that holds it, and all else stays as wri
     },
   }
   const workspace = openWorkspace(tempProject())
-  const { servers, bad, notes } = listedServers(workspace, { kind: 'text', text: JSON.stringify({ mcpServers }) })!
+  const { servers, bad, notes } = listedServers(workspace, {
+    kind: 'text',
+    text: '```json\n' + JSON.stringify({ mcpServers }) + '\n```',
+  })!
   const saved = Object.fromEntries(servers.map(({ name, settings }) => [name, settings]))
   expect(JSON.stringify([saved, notes])).not.toContain('hush')
   expect(mapStrings(saved, (text) => workspace.secrets.fill(text))).toEqual(mcpServers)
