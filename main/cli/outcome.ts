@@ -68,7 +68,7 @@ async function printRunJson(run: RunResult): Promise<void> {
 }
 
 function describeTally({ trials, passed, failed, errored, skipped }: Summary): string {
-  const others = Object.entries({ failed, 'without a usable reply': errored, skipped })
+  const others = Object.entries({ failed, 'ended in an error': errored, skipped })
   const rest = others.map(([name, amount]) => (amount > 0 ? `, ${amount} ${name}` : '')).join('')
   return paint(failed + errored > 0 ? 'red' : 'green', `${passed} of ${count(trials, 'case')} passed`) + rest
 }

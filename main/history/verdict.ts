@@ -1,8 +1,9 @@
 import { UserError } from '#shared/errors'
-import type { Case } from '#shared/format/case'
+import { expectedTools, type Case } from '#shared/format/case'
 import { NO_PARAMETERS } from '#shared/format/tool'
+import type { JsonObject } from '#shared/json'
 import { judge, unjudged } from '#shared/judge/judge'
-import { whyCannotPass, whyParameterIsUnknown } from '#shared/judge/satisfiable'
+import { whyCannotPass, whyParameterIsUnknown, whyUnsatisfiable } from '#shared/judge/satisfiable'
 import type { Verdict } from '#shared/judge/verdict'
 import { toolsFor, type AppliedVariant } from '#shared/runs/applied-variant'
 import type { Trial } from '#shared/runs/trial'
@@ -13,18 +14,25 @@ type Judged = Pick<Trial, 'transcript' | 'firstTurn'>
 /** Judges a trial, and throws where a pattern of the case never finishes. */
 export function judgeTrial(testCase: Case, applied: AppliedVariant, { transcript, firstTurn }: Judged): Verdict {
   try {
-    return withPatternDeadline(testCase.expect, () => {
-      const verdict = judge(testCase, transcript, toolsFor(applied, testCase), firstTurn)
-      const reason =
-        verdict.status === 'fail' &&
-        whyCannotPass(testCase, (call) =>
-          whyParameterIsUnknown(call, applied.toolsById.get(call.tool)?.tool.parameters ?? NO_PARAMETERS),
-        )
-      return reason ? unjudged('error', `The case can never pass: ${reason} Change the case, or the tool.`) : verdict
-    })
+    const verdict = withPatternDeadline(testCase.expect, () =>
+      judge(testCase, transcript, toolsFor(applied, testCase), firstTurn),
+    )
+    const reason = verdict.status === 'fail' && whyImpossible(testCase, applied)
+    return reason ? unjudged('error', `The case can never pass: ${reason} Change the case, or the tool.`) : verdict
   } catch (error) {
     throw error instanceof UserError ? new UserError(`In the case \`${testCase.id}\`: ${error.message}`) : error
   }
+}
+
+/** No model is to blame where the schema allows no call that the case would accept. */
+function whyImpossible(testCase: Case, { toolsById }: AppliedVariant): string | undefined {
+  const schemaOf = (id: string): JsonObject => toolsById.get(id)?.tool.parameters ?? NO_PARAMETERS
+  return withPatternDeadline([testCase.expect, expectedTools(testCase).map(schemaOf)], () =>
+    whyCannotPass(
+      testCase,
+      (call) => whyParameterIsUnknown(call, schemaOf(call.tool)) ?? whyUnsatisfiable(call, schemaOf(call.tool)),
+    ),
+  )
 }
 
 /** For showing stored trials: one that cannot be judged is an error, not the model's failure. */

@@ -109,7 +109,7 @@ function columnBlocks(run: StoredRun, column: ColumnStatistics): string[] {
 function failureBlocks(run: StoredRun, column: ColumnStatistics, outcome: CaseOutcome): string[] {
   const trial = run.exampleOf(column, outcome.case)!
   return [
-    `#### ${escapeMarkdown(outcome.case)}: ${trial.cause ? CAUSES[trial.cause].title : 'No usable reply'}`,
+    `#### ${escapeMarkdown(outcome.case)}: ${trial.cause ? CAUSES[trial.cause].title : 'Not judged'}`,
     markdownSentence(trial.message),
     markdownBlock(failureLines(run.verdict(trial))),
   ]

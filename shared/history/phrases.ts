@@ -43,7 +43,7 @@ export function describeGap({ status, summary, planned, stopReason }: RunRecord)
   if (status === 'stopped') return `Stopped after ${reached}. ${stopReason}`
   if (status === 'interrupted')
     return `Interrupted after ${reached}. ${stopReason ?? 'Its process ended without warning.'}`
-  return summary.errored > 0 ? `${count(summary.errored, 'trial')} had no usable reply.` : undefined
+  return summary.errored > 0 ? `${count(summary.errored, 'trial')} ended in an error.` : undefined
 }
 
 /** What sets a run apart from a plain one over every case. */

@@ -22,6 +22,6 @@ export function conclude(record: RunRecord): number {
   const outcome = outcomeOf(record)
   if (record.stopReason) console.error(`Incomplete. ${plain(record.stopReason)}`)
   else if (outcome === 'incomplete')
-    console.error(`Incomplete: ${count(record.summary.errored, 'trial')} had no usable reply.`)
+    console.error(`Incomplete: ${count(record.summary.errored, 'trial')} ended in an error.`)
   return exitStatusOf(outcome)
 }

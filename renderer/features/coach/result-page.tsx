@@ -38,7 +38,7 @@ function Result({ record, report, project }: CoachResult): ReactElement {
     )
   }
   const { tool, model, requests } = report
-  const gap = stopReason ?? (summary.errored > 0 && `${count(summary.errored, 'trial')} had no usable reply.`)
+  const gap = stopReason ?? (summary.errored > 0 && `${count(summary.errored, 'trial')} ended in an error.`)
   return (
     <>
       <PageHeader

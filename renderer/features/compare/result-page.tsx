@@ -50,7 +50,7 @@ function Result({ record, report, project }: CompareResult): ReactElement {
     <>
       {stopReason && <Notice tone="warning">{`Incomplete, after ${progress}. ${stopReason}`}</Notice>}
       {!stopReason && summary.errored > 0 && (
-        <Notice tone="warning">{`Incomplete: ${count(summary.errored, 'trial')} had no usable reply.`}</Notice>
+        <Notice tone="warning">{`Incomplete: ${count(summary.errored, 'trial')} ended in an error.`}</Notice>
       )}
       <ChangedSince compared={project} names={options.variants.slice(1)} />
       <ComparisonView

@@ -52,7 +52,7 @@ test('an endpoint error exits 3, even where a variant is worse', async () => {
   const { code, json, stderr } = await cli(['compare', dir, '--variant', 'terse', '--json'])
   expect(code).toBe(3)
   expect(json().comparisons).toMatchObject([{ verdict: 'worse', cases: 19, leftOut: ['news-1'] }])
-  expect(stderr).toContain('2 trials had no usable reply')
+  expect(stderr).toContain('2 trials ended in an error')
 })
 
 test('--stop-early and --seed reach the engine, and too few cases are announced', async () => {

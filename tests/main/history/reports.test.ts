@@ -51,7 +51,7 @@ print(json.dumps([root.attrib, {t.get('name'): [[c.tag, c.get('type'), c.text] f
 
 test('Markdown gives the figures and the diffs, and a model’s markup stays text', async () => {
   const markdown = await (await mixedRun())('markdown')
-  expect(markdown).toContain('> **Incomplete.** 2 trials had no usable reply.')
+  expect(markdown).toContain('> **Incomplete.** 2 trials ended in an error.')
   expect(markdown).toContain('| Pass rate | 50% |\n| Cases passed | 1 of 4 |')
   expect(markdown).toContain('| Unknown tool | Choice of tool | 2 |')
   expect(markdown).toMatch(/^ {4}- get_weather$/m)

@@ -94,6 +94,15 @@ test('a parameter removed by hand makes an error that names it, and no failure o
   )
 })
 
+test.each([
+  ['a narrowed enum', 'city: { type: string }', 'city: { enum: [上海] }', 'never allows `city`'],
+  ['a new required parameter', 'required: [city, rooms]', 'required: [city, rooms, date]', 'requires `date`'],
+])('%s that no call can meet is an error too', async (_, before, after, reason) => {
+  const dir = tempProject({ ...FILES, 'tools/book.yaml': FILES['tools/book.yaml'].replace(before, after) })
+  const { trial } = await runProject(dir, { models: ['script'] })
+  expect(trial).toMatchObject({ status: 'error', message: expect.stringContaining(reason) })
+})
+
 test('earlier turns follow a quick fix of the name', () => {
   const files = mapValues(FILES, (text) => text.replaceAll('name: book', 'name: book.room'))
   const workspace = openWorkspace(tempProject(files))
