@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { ModelSettings } from '#shared/format/settings'
 import type { Definition } from '#shared/format/tool'
+import { hideKeysInRequest } from '#shared/format/typed-keys'
 import { own } from '#shared/json'
 import { markIntegers, toJson } from '#shared/json-text'
 import { memoize } from '#shared/maps'
@@ -184,7 +185,9 @@ export class ModelClient {
     const protocol = this.#protocol
     try {
       const request = completeRequest(body, this.#settings, protocol, replies, tokenLimitField)
-      exchanges.push((attempt.exchange = { url, request, status: null, response: '' }))
+      exchanges.push(
+        (attempt.exchange = { url, request: hideKeysInRequest(request, this.#settings), status: null, response: '' }),
+      )
       const response = await this.#transport.send(request, requestContext)
       await takeTurn()
       Object.assign(attempt.exchange, { status: response.status, response: response.text })

@@ -42,10 +42,10 @@ export class Replay {
     this.#recording = recording
     this.transport = {
       url: `the recording ${file}`,
-      send: async (body, { key }) => {
+      send: async (body, { key, exchanges }) => {
         // Without this, a long replay would never let Stop be heard.
         await yieldToEvents()
-        return { status: 200, headers: {}, text: nextReply(this.#playing.get(key)!, body) }
+        return { status: 200, headers: {}, text: nextReply(this.#playing.get(key)!, [exchanges.at(-1)!.request, body]) }
       },
     }
   }
@@ -71,13 +71,15 @@ function noteMismatch(playback: Playback, change: string): string {
   return (playback.mismatch ??= describeUnplayable(playback.recorded && change))
 }
 
-function nextReply(playback: Playback, request: string): string {
+/** `requests` is the request as the history keeps it, without keys, and as it was sent. A recording may hold either. */
+function nextReply(playback: Playback, requests: string[]): string {
   const recorded = playback.recorded?.turns[playback.turn++]
   if (!recorded) throw new EndpointError(noteMismatch(playback, 'the conversation now goes on for longer'))
   // The server may have asked for the token limit under its other name.
-  const forms = [undefined, ...TOKEN_LIMIT_FIELDS]
-  const field = forms.find((form) => summarizeRequest(request, form).settings === recorded.asked.settings)
-  const asked = summarizeRequest(request, field)
+  const forms = requests.flatMap((request) =>
+    [undefined, ...TOKEN_LIMIT_FIELDS].map((field) => () => summarizeRequest(request, field)),
+  )
+  const asked = (forms.find((form) => form().settings === recorded.asked.settings) ?? forms[0]!)()
   const part = (Object.keys(PARTS) as (keyof Asked)[]).find((name) => asked[name] !== recorded.asked[name])
   if (!part || (part === 'conversation' && playback.lacksResult)) return toJson(recorded.reply)
   const isLater = part === 'conversation' && playback.turn > 1

@@ -1,7 +1,9 @@
 // Keys that were typed straight into the project's files, in place of a `{{env.NAME}}`.
-import { isNumeric, isObject, mapValues, own, valueAt } from '../json'
+import { isNumeric, isObject, jsonEqual, mapValues, mergePatch, own, parseJson, valueAt } from '../json'
+import { toJson } from '../json-text'
 import { memoize } from '../maps'
 import type { Project } from './project'
+import type { ModelSettings } from './settings'
 
 export const HIDDEN = '[hidden]'
 
@@ -67,6 +69,12 @@ export function hideKeysOf<T extends object>(settings: T, onKey: OnKey = () => {
   return Object.fromEntries(
     entries.map(([key, value]) => [key, PLACES.includes(key) ? hideAll('', value, onKey) : value]),
   ) as T
+}
+
+/** A request's body without the keys that `extraBody` put into it. */
+export function hideKeysInRequest(request: string, { extraBody }: Pick<ModelSettings, 'extraBody'>): string {
+  const hidden = hideKeysOf({ extraBody }).extraBody
+  return jsonEqual(hidden, extraBody) ? request : toJson(mergePatch(parseJson(request), hidden!))
 }
 
 /** The project as the history, shards and reports may hold it. */

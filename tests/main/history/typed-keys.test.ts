@@ -57,7 +57,7 @@ async function projectWithKeys() {
   const { fixtures: _fixtures, ...tool } = weatherTool
   const dir = tempProject({
     'callsheet.yaml': {
-      ...model.settings({ headers: { 'api-key': 'typed-model-1' } }),
+      ...model.settings({ headers: { 'api-key': 'typed-model-1' }, extraBody: { auth: { api_key: 'typed-body-1' } } }),
       mcpServers: { notes: { command: 'notes', env: { NOTES_TOKEN: 'typed-mcp-1' } } },
     },
     'tools/get_weather.yaml': {
@@ -76,6 +76,7 @@ test('typed keys are sent, also on resuming, and are in no history, shard or rec
   const resumed = await runCases(workspace, request, { signal: new AbortController().signal, resume })
   expect(resumed.summary.passed).toBe(1)
   expect(model.requests.at(-1).headers['api-key']).toBe('typed-model-1')
+  expect(model.requests.at(-1).body.auth).toEqual({ api_key: 'typed-body-1' })
   expect(api.requests.at(-1)).toMatchObject({
     url: '/?key=typed-query-1',
     headers: { authorization: 'Bearer typed-http-1' },
