@@ -3,12 +3,16 @@ import type { Problem } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { count, listNames } from '#shared/text'
-import { openPage, useNavigation } from '../state/navigation'
+import { openProblem, useNavigation } from '../state/navigation'
 import { useProject, useProjectStore } from '../state/project'
 import { discardUnsaved, save, useSaving } from '../state/saving'
-import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { TrustNotice } from './trust-notice'
+
+const WAYS_OUT_OF_UNSAVED = [
+  { label: 'Try again', run: save },
+  { label: 'Discard my edits', run: discardUnsaved },
+]
 
 function needsTrust({ settings, tools }: Project): boolean {
   const hasEndpoints = Object.keys({ ...settings.models, ...settings.mcpServers }).length > 0
@@ -35,31 +39,12 @@ export function Banners(): ReactElement {
         </TrustNotice>
       )}
       {flaw && !isFlawOpen && error === null && (
-        <Notice
-          tone="danger"
-          actions={
-            <Button isSmall onClick={() => openPage({ kind: 'file', id: flaw.file, tab: String(flaw.line) })}>
-              Show {flaw.file}
-            </Button>
-          }
-        >
+        <Notice tone="danger" actions={[{ label: `Show ${flaw.file}`, run: () => openProblem(flaw) }]}>
           {flaw.file === SETTINGS_FILE ? flaw.message : describeFlaws(problems)}
         </Notice>
       )}
       {error !== null && (
-        <Notice
-          tone="danger"
-          actions={
-            <>
-              <Button isSmall onClick={save}>
-                Try again
-              </Button>
-              <Button isSmall onClick={discardUnsaved}>
-                Discard my edits
-              </Button>
-            </>
-          }
-        >
+        <Notice tone="danger" actions={WAYS_OUT_OF_UNSAVED}>
           {`Your edits are kept here, but not saved. ${error}`}
         </Notice>
       )}

@@ -1,20 +1,11 @@
 import './sidebar-section.css'
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
-import {
-  createContext,
-  use,
-  useEffect,
-  useRef,
-  useState,
-  type KeyboardEvent,
-  type ReactElement,
-  type ReactNode,
-} from 'react'
+import { createContext, use, useEffect, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
 import { formatNumber } from '#shared/text'
 import { isSamePage, openPage, useNavigation, type Page } from '../state/navigation'
 import { useLatest } from '../ui/latest'
 import { showContextMenu, type MenuItems } from '../ui/menu'
+import { useVirtualList } from '../ui/virtual-list'
 
 const ROW_HEIGHT = 26
 
@@ -48,13 +39,7 @@ export function SidebarSection<T>({
   isShort,
 }: SectionProps<T>): ReactElement {
   const [isOpen, setOpen] = useState(true)
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: isOpen ? items.length : 0,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-  })
+  const [list, scroller] = useVirtualList(isOpen ? items.length : 0, ROW_HEIGHT)
   const page = useNavigation((state) => state.page)
   const findCurrent = useLatest(() => items.findIndex((item) => isSamePage(pageOf(item) ?? { kind: '' }, page)))
   useEffect(() => {

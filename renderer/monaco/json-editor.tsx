@@ -3,7 +3,6 @@ import { messageOf } from '#shared/errors'
 import { isObject, type JsonObject } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
 import { dropDraft, finishDraft, setDraft, useDraft } from '../state/drafts'
-import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { CodeEditor, type CodeEditorProps } from './code-editor'
 
@@ -40,19 +39,10 @@ export function useJsonText({ path, value, onChange }: Pick<JsonEditorProps, 'pa
     setTyped({ text: next, spells: toJson(parsed) })
     void finishDraft(path, parsed, value, onChange)
   }
-  const discard = (
-    <Button isSmall onClick={() => dropDraft(path)}>
-      Discard
-    </Button>
-  )
   const problem = draft === undefined ? undefined : parseObject(draft)
+  const reason = typeof problem === 'string' ? problem : 'The schema changed elsewhere'
   const notice =
-    draft === undefined ? undefined : (
-      <Notice
-        tone="warning"
-        actions={discard}
-      >{`${typeof problem === 'string' ? problem : 'The schema changed elsewhere'}. Your text is kept, and the last valid version is in use.`}</Notice>
-    )
+    draft === undefined ? undefined : <DraftNotice problem={`${reason}.`} onDiscard={() => dropDraft(path)} />
   return { text, setText, notice }
 }
 
@@ -63,5 +53,14 @@ export function JsonEditor({ value, onChange, ...rest }: JsonEditorProps): React
       <CodeEditor language="json" value={text} onChange={setText} {...rest} />
       {notice}
     </>
+  )
+}
+
+export function DraftNotice({ problem, onDiscard }: { problem: string; onDiscard: () => void }): ReactElement {
+  return (
+    <Notice
+      tone="warning"
+      actions={[{ label: 'Discard', run: onDiscard }]}
+    >{`${problem} Your text is kept, and the last valid version is in use.`}</Notice>
   )
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { Problem } from '#shared/errors'
 import type { FixTarget } from '#shared/judge/verdict'
 import { currentProject, onProjectSwitch, recall, remember } from './project'
 
@@ -62,6 +63,10 @@ export function goForward(): void {
 export function showPanel(panel: string, ...reveal: string[]): void {
   useNavigation.setState({ panel })
   if (reveal.length > 0) revealSoon(reveal, REVEAL_FRAMES)
+}
+
+export function openProblem({ file, line }: Problem): void {
+  openPage({ kind: 'file', id: file, tab: String(line) })
 }
 
 /** Jumps to the text that a finding says to change. */

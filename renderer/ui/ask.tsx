@@ -2,7 +2,7 @@ import { Fragment, useState, type ReactElement, type ReactNode } from 'react'
 import { create } from 'zustand'
 import { Button, type ButtonVariant } from './button'
 import { Dialog } from './dialog'
-import { Field, TextInput } from './fields'
+import { TextField } from './labelled-fields'
 import { Prose } from './text'
 
 const useDialogs = create<{ key: number; dialog: ReactElement }[]>(() => [])
@@ -83,21 +83,10 @@ function TextDialog({
   const [text, setText] = useState(initial)
   const answer = text.trim()
   const error = answer === '' ? undefined : check?.(answer)
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={() => close(null)}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={answer === '' || error !== undefined}>
-        {action}
-      </Button>
-    </>
-  )
+  const submit = { label: action, isDisabled: answer === '' || error !== undefined }
   return (
-    <Dialog title={title} footer={footer} onClose={() => close(null)} onSubmit={() => close(answer)}>
-      <Field label={label} hint={hint} error={error}>
-        <TextInput value={text} onChange={setText} />
-      </Field>
+    <Dialog title={title} submit={submit} onClose={() => close(null)} onSubmit={() => close(answer)}>
+      <TextField label={label} hint={hint} error={error} value={text} onChange={setText} />
     </Dialog>
   )
 }

@@ -1,8 +1,8 @@
 import './overlays.css'
-import { X } from 'lucide-react'
+import { X, type LucideIcon } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { IconButton } from './button'
+import { Button, IconButton } from './button'
 import { focusInvalidField, restoreFocus } from './focus'
 import { attempt } from './toast'
 
@@ -12,12 +12,16 @@ interface DialogProps {
   onClose: () => void
   /** Called on Enter, and by a button of type `submit`. */
   onSubmit?: () => unknown
+  /** Gives the dialog Cancel and a button that submits it. */
+  submit?: { label: string; icon?: LucideIcon; isDisabled?: boolean }
+  /** Stands before those two, or in their place. */
   footer?: ReactNode
   children: ReactNode
 }
 
 /** Open for as long as it is rendered. The focus starts in its first field, and returns to where it was. */
-export function Dialog({ title, size = 'small', onClose, onSubmit, footer, children }: DialogProps): ReactElement {
+export function Dialog(props: DialogProps): ReactElement {
+  const { title, size = 'small', onClose, onSubmit, submit, footer, children } = props
   const [opener] = useState(document.activeElement)
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -39,7 +43,21 @@ export function Dialog({ title, size = 'small', onClose, onSubmit, footer, child
               >
                 <Radix.Title className="dialog-title ellipsis">{title}</Radix.Title>
                 <div className="dialog-body stack">{children}</div>
-                {footer && <div className="dialog-footer row">{footer}</div>}
+                {(footer || submit) && (
+                  <div className="dialog-footer row">
+                    {footer}
+                    {submit && (
+                      <>
+                        <Button variant="ghost" onClick={() => onClose()}>
+                          Cancel
+                        </Button>
+                        <Button variant="primary" type="submit" icon={submit.icon} disabled={submit.isDisabled}>
+                          {submit.label}
+                        </Button>
+                      </>
+                    )}
+                  </div>
+                )}
                 <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
               </form>
             </div>

@@ -12,27 +12,24 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react'
-import { Prose } from './text'
+import { Hint, Prose } from './text'
 
 const FieldId = createContext<string | undefined>(undefined)
 
+export interface FieldProps {
+  label: string
+  hint?: string
+  error?: string
+}
+
 /** A label and a hint for the one control inside it. Controls outside a field need an `aria-label`. */
-export function Field(props: { label: string; hint?: string; error?: string; children: ReactNode }): ReactElement {
-  const { label, hint, error, children } = props
+export function Field({ label, hint, error, children }: FieldProps & { children: ReactNode }): ReactElement {
   const id = useId()
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
       <FieldId value={id}>{children}</FieldId>
-      {error ? (
-        <FieldError message={error} />
-      ) : (
-        hint && (
-          <p className="muted small">
-            <Prose text={hint} />
-          </p>
-        )
-      )}
+      {error ? <FieldError message={error} /> : hint && <Hint text={hint} />}
     </div>
   )
 }
@@ -94,6 +91,15 @@ export function TextArea({
       {...rest}
     />
   )
+}
+
+/** For `onKeyDown`. Shift+Enter still breaks the line, and an input method keeps its own Enter. */
+export function onEnter<Box>(run: (box: Box) => unknown): (event: KeyboardEvent<Box>) => void {
+  return (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    event.preventDefault()
+    run(event.currentTarget)
+  }
 }
 
 export type Parsed<T> = { value: T } | { error: string }
@@ -207,8 +213,10 @@ export function Select<Value extends string>(
   )
 }
 
-export function Checkbox(props: Omit<Control<'input', boolean>, 'children'> & { label: ReactNode }): ReactElement {
-  const { label, value, onChange, title, ...rest } = props
+export function Checkbox(
+  props: Omit<Control<'input', boolean>, 'value'> & { label: ReactNode; value?: boolean },
+): ReactElement {
+  const { label, value = false, onChange, title, ...rest } = props
   return (
     <label className="checkbox" title={title}>
       <input type="checkbox" checked={value} onChange={({ target }) => onChange(target.checked)} {...rest} />

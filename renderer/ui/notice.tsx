@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, FlaskConical, Info, TriangleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { MOCK_NOTICE } from '#shared/format/settings'
+import { Button } from './button'
 import { Prose, type Tone } from './text'
 
 const ICONS: Record<Tone, LucideIcon> = {
@@ -14,16 +15,32 @@ const ICONS: Record<Tone, LucideIcon> = {
 interface NoticeProps {
   tone?: Tone
   icon?: LucideIcon
-  actions?: ReactNode
+  /** Small buttons at its right. */
+  actions?: ({ label: string; icon?: LucideIcon; run: () => unknown } | false)[]
+  /** Anything else that stands there. */
+  controls?: ReactNode
   children: ReactNode
 }
 
-export function Notice({ tone = 'neutral', icon: Icon = ICONS[tone], actions, children }: NoticeProps): ReactElement {
+export function Notice(props: NoticeProps): ReactElement {
+  const { tone = 'neutral', icon: Icon = ICONS[tone], actions = [], controls, children } = props
+  const buttons = actions
+    .filter((action) => action !== false)
+    .map(({ label, icon, run }) => (
+      <Button key={label} isSmall icon={icon} onClick={() => run()}>
+        {label}
+      </Button>
+    ))
   return (
     <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : undefined}>
       <Icon aria-hidden />
       <div className="notice-text">{typeof children === 'string' ? <Prose text={children} /> : children}</div>
-      {actions && <div className="row">{actions}</div>}
+      {(controls || buttons.length > 0) && (
+        <div className="row">
+          {controls}
+          {buttons}
+        </div>
+      )}
     </div>
   )
 }

@@ -1,7 +1,7 @@
 import './page.css'
 import { ChevronRight, type LucideIcon } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { Prose } from './text'
+import { Hint } from './text'
 
 interface PageHeaderProps {
   icon: LucideIcon
@@ -47,11 +47,7 @@ export function Section({ title, hint, actions, reveal, children }: SectionProps
       <div className="section-head">
         <h2>{title}</h2>
         {actions && <div className="row wrap">{actions}</div>}
-        {hint && (
-          <p className="muted small">
-            <Prose text={hint} />
-          </p>
-        )}
+        {hint && <Hint text={hint} />}
       </div>
       {children}
     </section>

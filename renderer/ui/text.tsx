@@ -1,7 +1,11 @@
 import './display.css'
+import type { LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning'
+
+/** How a state is drawn. */
+export type Look = { icon: LucideIcon; tone: Tone }
 
 export const IS_MAC = navigator.userAgent.includes('Mac')
 
@@ -10,6 +14,15 @@ export function Prose({ text }: { text: string }): ReactElement {
   const parts = text.split(/`([^`]+)`/)
   return (
     <span className="prose">{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>
+  )
+}
+
+/** A dim line of explanation. */
+export function Hint({ text }: { text: string }): ReactElement {
+  return (
+    <p className="muted small">
+      <Prose text={text} />
+    </p>
   )
 }
 

@@ -7,7 +7,6 @@ import type { BodyEditor, ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
 import { edit, editSettings, editTool } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
-import { Button } from '../../ui/button'
 import { Field, ParsedInput, Select } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { declareArguments } from './typescript'
@@ -48,11 +47,7 @@ function CodeBody({ id, tool }: ToolProps): ReactElement {
       {source === undefined ? (
         <Notice
           tone="warning"
-          actions={
-            <Button isSmall onClick={() => write(isPython ? STARTER_PYTHON : STARTER_CODE)}>
-              Create it
-            </Button>
-          }
+          actions={[{ label: 'Create it', run: () => write(isPython ? STARTER_PYTHON : STARTER_CODE) }]}
         >{`There is no file \`${file}\` to show.`}</Notice>
       ) : (
         <CodeEditor

@@ -9,6 +9,7 @@ import { AddButton } from '../../ui/button'
 import { NumberInput, Select, TextArea } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Menu, Popover, type MenuItems } from '../../ui/menu'
+import { Table } from '../../ui/table'
 import { ExpectedEditor } from '../expectations/expected-editor'
 
 interface Props {
@@ -52,86 +53,76 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
     )
   return (
     <div className="stack tight">
-      <table className="table fixtures">
-        <thead>
-          <tr>
-            <th>When</th>
-            <th>Then</th>
-            <th>Delay</th>
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {fixtures.map((fixture, index) => {
-            const name = `fixture ${index + 1}`
-            const condition =
-              describeExpected(fixture.when ?? {}).replace(/^\{(.*)\}$/s, '$1') ||
-              (fixture.when ? 'Set a condition…' : 'Any call')
-            return (
-              <tr key={index}>
-                <td>
-                  <Popover
-                    label={`Condition of ${name}`}
-                    align="start"
-                    trigger={
-                      <button type="button" className="input mono fixture-when">
-                        {condition}
-                      </button>
-                    }
-                  >
-                    <ExpectedEditor
-                      label="Arguments"
-                      unset="are anything"
-                      allowsOtherKeys
-                      schema={cursorAt(tool.parameters ?? NO_PARAMETERS)}
-                      value={fixture.when}
-                      onChange={(when) => set(index, 'when', when)}
-                    />
-                  </Popover>
-                </td>
-                <td>
-                  <div className="fixture-then">
-                    <Select
-                      aria-label={`Outcome of ${name}`}
-                      value={fixture.error === undefined ? 'result' : 'error'}
-                      options={OUTCOMES}
-                      onChange={(kind) => onChange(fixtures.with(index, withOutcome(fixture, kind)))}
-                    />
-                    {fixture.error === undefined ? (
-                      <JsonInput
-                        aria-label={`Result of ${name}`}
-                        isRequired
-                        placeholder="Text or JSON"
-                        value={fixture.result}
-                        onChange={(result) => set(index, 'result', result)}
-                      />
-                    ) : (
-                      <TextArea
-                        aria-label={`Error of ${name}`}
-                        placeholder="What the model is told"
-                        value={fixture.error}
-                        onChange={(error) => set(index, 'error', error)}
-                      />
-                    )}
-                  </div>
-                </td>
-                <td>
-                  <NumberInput
-                    aria-label={`Delay of ${name}`}
-                    min={0}
-                    placeholder="0 ms"
-                    value={fixture.delayMs}
-                    onChange={(delay) => set(index, 'delayMs', delay)}
+      <Table className="fixtures" headings={['When', 'Then', 'Delay', <td key="menu" />]}>
+        {fixtures.map((fixture, index) => {
+          const name = `fixture ${index + 1}`
+          const condition =
+            describeExpected(fixture.when ?? {}).replace(/^\{(.*)\}$/s, '$1') ||
+            (fixture.when ? 'Set a condition…' : 'Any call')
+          return (
+            <tr key={index}>
+              <td>
+                <Popover
+                  label={`Condition of ${name}`}
+                  align="start"
+                  trigger={
+                    <button type="button" className="input mono fixture-when">
+                      {condition}
+                    </button>
+                  }
+                >
+                  <ExpectedEditor
+                    label="Arguments"
+                    unset="are anything"
+                    allowsOtherKeys
+                    schema={cursorAt(tool.parameters ?? NO_PARAMETERS)}
+                    value={fixture.when}
+                    onChange={(when) => set(index, 'when', when)}
                   />
-                </td>
-                <td>
-                  <Menu items={menuOf(index)} />
-                </td>
-              </tr>
-            )
-          })}
-        </tbody>
-      </table>
+                </Popover>
+              </td>
+              <td>
+                <div className="fixture-then">
+                  <Select
+                    aria-label={`Outcome of ${name}`}
+                    value={fixture.error === undefined ? 'result' : 'error'}
+                    options={OUTCOMES}
+                    onChange={(kind) => onChange(fixtures.with(index, withOutcome(fixture, kind)))}
+                  />
+                  {fixture.error === undefined ? (
+                    <JsonInput
+                      aria-label={`Result of ${name}`}
+                      isRequired
+                      placeholder="Text or JSON"
+                      value={fixture.result}
+                      onChange={(result) => set(index, 'result', result)}
+                    />
+                  ) : (
+                    <TextArea
+                      aria-label={`Error of ${name}`}
+                      placeholder="What the model is told"
+                      value={fixture.error}
+                      onChange={(error) => set(index, 'error', error)}
+                    />
+                  )}
+                </div>
+              </td>
+              <td>
+                <NumberInput
+                  aria-label={`Delay of ${name}`}
+                  min={0}
+                  placeholder="0 ms"
+                  value={fixture.delayMs}
+                  onChange={(delay) => set(index, 'delayMs', delay)}
+                />
+              </td>
+              <td>
+                <Menu items={menuOf(index)} />
+              </td>
+            </tr>
+          )
+        })}
+      </Table>
       <div className="row">
         <AddButton onClick={add}>Add fixture</AddButton>
         <p className="muted small">The first that fits answers. A call that fits none fails.</p>

@@ -11,7 +11,6 @@ import type { ToolCall } from '#shared/runs/transcript'
 import { edit } from '../../state/editing'
 import { currentProject } from '../../state/project'
 import { showDialog } from '../../ui/ask'
-import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, Select } from '../../ui/fields'
 import { bodySetAside, setBodyAside } from './set-aside'
@@ -116,11 +115,7 @@ function TargetDialog({ id, kind, call, caseId = '', close }: TargetProps): Reac
   return (
     <Dialog
       title="Save as fixture"
-      footer={
-        <Button variant="primary" type="submit" disabled={target === NO_TARGET}>
-          Save
-        </Button>
-      }
+      submit={{ label: 'Save', isDisabled: target === NO_TARGET }}
       onClose={() => close(null)}
       onSubmit={() => close(target)}
     >

@@ -8,6 +8,7 @@ import { NO_PARAMETERS } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { uniqueName } from '#shared/names'
 import { starterExpectation } from '#shared/matchers/starter-expectation'
+import { starterArguments } from '#shared/schema/form'
 import { cursorAt, type SchemaCursor } from '#shared/schema/navigate'
 import { edit } from '../../state/editing'
 import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
@@ -25,6 +26,11 @@ function caseIds(): string[] {
 
 export function schemaOfTool(id: string): SchemaCursor {
   return cursorAt(own(currentProject().tools, id)?.parameters ?? NO_PARAMETERS)
+}
+
+/** A call to be made, where `starterCall` is one to be expected. */
+export function starterInvocation(tool: string): NonNullable<Case['call']> {
+  return { tool, args: starterArguments(schemaOfTool(tool)) }
 }
 
 export function starterCall(tool: string): ExpectedCall {

@@ -42,7 +42,7 @@ export function CallCard({ number, value: call, onChange }: Props): ReactElement
         <Checkbox
           label="Optional"
           title="The call may be missing"
-          value={call.optional ?? false}
+          value={call.optional}
           onChange={(isOn) => set('optional', isOn || undefined)}
         />
         <IconButton icon={Trash2} label={`Remove call ${number}`} onClick={() => onChange(undefined)} />
@@ -58,7 +58,7 @@ export function CallCard({ number, value: call, onChange }: Props): ReactElement
           call.args !== undefined && (
             <Checkbox
               label="Allow other keys"
-              value={call.extraArgs ?? false}
+              value={call.extraArgs}
               onChange={(isOn) => set('extraArgs', isOn || undefined)}
             />
           )

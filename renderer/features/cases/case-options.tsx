@@ -5,7 +5,8 @@ import { unlessEmpty } from '#shared/json'
 import { count } from '#shared/text'
 import { useProject, useToolIds } from '../../state/project'
 import { ChipsInput } from '../../ui/collections'
-import { Checkbox, Field, NumberInput, Select, TextArea, TextInput } from '../../ui/fields'
+import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { CountField, OptionalTextField } from '../../ui/labelled-fields'
 import { Disclosure } from '../../ui/page'
 import type { CaseProps } from './case-page'
 
@@ -32,9 +33,12 @@ export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
         <Field label="Tags">
           <ChipsInput value={tags} onChange={(next) => set(['tags'], unlessEmpty(next))} />
         </Field>
-        <Field label="Group" hint="Shared by paraphrases of one request">
-          <TextInput value={group ?? ''} onChange={(text) => set(['group'], text || undefined)} />
-        </Field>
+        <OptionalTextField
+          label="Group"
+          hint="Shared by paraphrases of one request"
+          value={group}
+          onChange={(text) => set(['group'], text)}
+        />
         <Field label="Least pass rate" hint="Of its repeats, from 0 to 1">
           <NumberInput
             min={0}
@@ -46,15 +50,12 @@ export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
         </Field>
         {!testCase.call && (
           <>
-            <Field label="Most turns">
-              <NumberInput
-                isInteger
-                min={1}
-                placeholder={String(defaults.maxSteps)}
-                value={maxSteps}
-                onChange={(steps) => set(['maxSteps'], steps)}
-              />
-            </Field>
+            <CountField
+              label="Most turns"
+              unset={defaults.maxSteps}
+              value={maxSteps}
+              onChange={(steps) => set(['maxSteps'], steps)}
+            />
             <Field label="Judge">
               <Select
                 value={String(firstTurn)}
@@ -67,13 +68,13 @@ export function CaseOptions({ testCase, set }: CaseProps): ReactElement {
       </div>
       {!testCase.call && (
         <>
-          <Field label="System prompt">
-            <TextArea
-              placeholder="The project’s"
-              value={system ?? ''}
-              onChange={(text) => set(['system'], text || undefined)}
-            />
-          </Field>
+          <OptionalTextField
+            label="System prompt"
+            isMultiline
+            placeholder="The project’s"
+            value={system}
+            onChange={(text) => set(['system'], text)}
+          />
           <Checkbox
             label="Offer every tool"
             value={tools === undefined}

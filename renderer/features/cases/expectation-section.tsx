@@ -127,7 +127,7 @@ function Calls({
           />
           <Checkbox
             label="Allow other calls"
-            value={value.extraCalls ?? false}
+            value={value.extraCalls}
             onChange={(isOn) => onChange(withValueAt(value, ['extraCalls'], isOn || undefined))}
           />
         </div>

@@ -2,9 +2,9 @@ import { useState, type ReactElement } from 'react'
 import type { Case } from '#shared/format/case'
 import { caseIdFor } from '#shared/import/names'
 import { useToolIds } from '../../state/project'
-import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, Select, TextArea, TextInput } from '../../ui/fields'
+import { Field, onEnter, Select, TextArea } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 
 export interface NewCase extends Pick<Case, 'id' | 'input'> {
   /** Empty where no call is expected. */
@@ -17,20 +17,10 @@ export function NewCaseDialog(props: { tool: string; close: (answer: NewCase | n
   const [tool, setTool] = useState(props.tool)
   const [name, setName] = useState('')
   const tools = useToolIds()
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={() => close(null)}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit">
-        Create
-      </Button>
-    </>
-  )
   return (
     <Dialog
       title="New case"
-      footer={footer}
+      submit={{ label: 'Create' }}
       onClose={() => close(null)}
       onSubmit={() => close({ id: name.trim() || caseIdFor(input), input, tool })}
     >
@@ -39,19 +29,13 @@ export function NewCaseDialog(props: { tool: string; close: (answer: NewCase | n
           placeholder="What would a user ask?"
           value={input}
           onChange={setInput}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-            event.preventDefault()
-            event.currentTarget.form?.requestSubmit()
-          }}
+          onKeyDown={onEnter((box) => box.form?.requestSubmit())}
         />
       </Field>
       <Field label="The model should call">
         <Select value={tool} options={[...tools, { value: '', label: 'No tool' }]} onChange={setTool} />
       </Field>
-      <Field label="Name">
-        <TextInput placeholder={caseIdFor(input)} value={name} onChange={setName} />
-      </Field>
+      <TextField label="Name" placeholder={caseIdFor(input)} value={name} onChange={setName} />
     </Dialog>
   )
 }

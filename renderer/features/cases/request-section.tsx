@@ -1,14 +1,13 @@
 import type { ReactElement } from 'react'
 import { expectedTools, messagesOf, requestOf, type Case } from '#shared/format/case'
 import { caseEdit } from '#shared/format/edits'
-import { starterArguments } from '#shared/schema/form'
 import { edit } from '../../state/editing'
 import { currentProject, useToolIds } from '../../state/project'
 import { TextArea } from '../../ui/fields'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
 import { ArgumentForm } from '../bodies/argument-form'
-import { schemaOfTool } from './actions'
+import { schemaOfTool, starterInvocation } from './actions'
 import type { CaseProps } from './case-page'
 import { Conversation } from './conversation'
 import { ToolSelect } from './tool-select'
@@ -21,14 +20,10 @@ const FORMS = [
   { value: 'call', label: 'Tool alone' },
 ] as const
 
-function starter(tool: string): NonNullable<Case['call']> {
-  return { tool, args: starterArguments(schemaOfTool(tool)) }
-}
-
 /** A case that calls a tool alone expects other things than one with a model, so that part starts afresh. */
 function withForm(testCase: Case, form: Form, tool: string): Case {
   const { id, input: _input, messages: _messages, call, expect, ...rest } = testCase
-  if (form === 'call') return { id, call: starter(expectedTools(testCase)[0] ?? tool), ...rest }
+  if (form === 'call') return { id, call: starterInvocation(expectedTools(testCase)[0] ?? tool), ...rest }
   const request =
     form === 'input'
       ? { input: requestOf(testCase) }
@@ -65,7 +60,11 @@ export function RequestSection({ testCase, set }: CaseProps): ReactElement {
         {messages && <Conversation value={messages} onChange={(next) => set(['messages'], next)} />}
         {call && (
           <>
-            <ToolSelect aria-label="Tool to call" value={call.tool} onChange={(tool) => set(['call'], starter(tool))} />
+            <ToolSelect
+              aria-label="Tool to call"
+              value={call.tool}
+              onChange={(tool) => set(['call'], starterInvocation(tool))}
+            />
             <ArgumentForm
               schema={schemaOfTool(call.tool)}
               value={call.args ?? {}}

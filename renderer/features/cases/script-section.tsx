@@ -1,22 +1,16 @@
 import { Trash2, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { ScriptTurn } from '#shared/format/case'
-import { starterArguments } from '#shared/schema/form'
 import { useToolIds } from '../../state/project'
 import { AddButton, IconButton } from '../../ui/button'
 import { TextArea } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Disclosure } from '../../ui/page'
-import { schemaOfTool } from './actions'
+import { starterInvocation } from './actions'
 import type { CaseProps } from './case-page'
 import { ToolSelect } from './tool-select'
 
 export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): ReactElement {
   const [firstTool] = useToolIds()
-  const callOf = (tool: string): NonNullable<ScriptTurn['calls']>[number] => ({
-    tool,
-    args: starterArguments(schemaOfTool(tool)),
-  })
   return (
     <Disclosure title="Script" startsOpen={script.length > 0} detail="The turns that the script model plays">
       {script.map(({ calls = [], text = '' }, turn) => (
@@ -24,7 +18,7 @@ export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): Re
           <div className="row">
             <span className="grow eyebrow">Turn {turn + 1}</span>
             {firstTool !== undefined && (
-              <AddButton onClick={() => set(['script', turn, 'calls'], [...calls, callOf(firstTool)])}>
+              <AddButton onClick={() => set(['script', turn, 'calls'], [...calls, starterInvocation(firstTool)])}>
                 Add call
               </AddButton>
             )}
@@ -39,7 +33,7 @@ export function ScriptSection({ testCase: { script = [] }, set }: CaseProps): Re
               <ToolSelect
                 aria-label="Tool"
                 value={call.tool}
-                onChange={(tool) => set(['script', turn, 'calls', index], callOf(tool))}
+                onChange={(tool) => set(['script', turn, 'calls', index], starterInvocation(tool))}
               />
               <JsonInput
                 aria-label="Arguments"

@@ -4,7 +4,8 @@ import { DRAFT_TITLES } from '#shared/coach/drafts'
 import type { DraftKind } from '#shared/coach/request'
 import { whyNotRealModel } from '#shared/coach/scope'
 import { callSaved } from '../../state/saving'
-import { Checkbox, Field, NumberInput } from '../../ui/fields'
+import { Checkbox } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import type { Task } from './actions'
 import { Figures, firstRealModel, ModelField, Obstacle, SetupDialog } from './setup'
 
@@ -28,16 +29,13 @@ export function DraftSetup(task: Task): ReactElement {
     >
       <div className="columns">
         <ModelField label="Model" value={model} onChange={setModel} />
-        <Field label="Drafts of each kind">
-          <NumberInput
-            isInteger
-            min={1}
-            max={MOST_DRAFTS}
-            placeholder={String(DEFAULT_DRAFT_COUNT)}
-            value={count}
-            onChange={setCount}
-          />
-        </Field>
+        <CountField
+          label="Drafts of each kind"
+          max={MOST_DRAFTS}
+          unset={DEFAULT_DRAFT_COUNT}
+          value={count}
+          onChange={setCount}
+        />
       </div>
       <div className="coach-kinds">
         {DRAFT_KINDS.map((kind) => (

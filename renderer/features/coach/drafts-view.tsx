@@ -1,5 +1,5 @@
 import { Check, TriangleAlert, Undo2, X } from 'lucide-react'
-import { useMemo, useState, type ReactElement } from 'react'
+import { useMemo, type ReactElement } from 'react'
 import { DRAFT_KINDS } from '#shared/coach/defaults'
 import {
   acceptEdits,
@@ -15,10 +15,10 @@ import { requestKey } from '#shared/language/request-key'
 import { count } from '#shared/text'
 import { edit } from '../../state/editing'
 import { openPage } from '../../state/navigation'
-import { currentProject, recall, remember, useProject } from '../../state/project'
+import { currentProject, recall, remember, useProject, useProjectStore } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
-import { Badge, Prose } from '../../ui/text'
+import { Badge, Hint, Prose } from '../../ui/text'
 import { Consultations } from './consultations'
 
 function accept(drafts: Draft[]): void {
@@ -30,11 +30,10 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
   const { drafts, refusals, model, consultations } = report
   const suites = useProject((project) => project.suites)
   const known = useMemo(() => casesByRequest({ suites }), [suites])
-  const [dropped, setDropped] = useState(() => recall<string[]>(`dropped-drafts-${runId}`) ?? [])
+  const dropped = useProjectStore(() => recall<string[]>(`dropped-drafts-${runId}`)) ?? []
   const acceptedAs = (draft: Draft): string | undefined => known.get(requestKey(draft.case.input!))?.id
   const toggleDropped = ({ case: { input } }: Draft): void => {
     const next = dropped.includes(input!) ? dropped.filter((other) => other !== input) : [...dropped, input!]
-    setDropped(next)
     remember(`dropped-drafts-${runId}`, next)
   }
   const open = drafts.filter((draft) => !acceptedAs(draft) && !dropped.includes(draft.case.input!))
@@ -45,11 +44,9 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
           <h2 className="coach-headline">
             <Prose text={draftHeadline(report)} />
           </h2>
-          <p className="muted small">
-            <Prose
-              text={`Read each: no check can tell whether its expectation is right. Those that you accept go to \`cases/${DRAFT_SUITE}.yaml\`, marked as model-written.`}
-            />
-          </p>
+          <Hint
+            text={`Read each: no check can tell whether its expectation is right. Those that you accept go to \`cases/${DRAFT_SUITE}.yaml\`, marked as model-written.`}
+          />
         </div>
         {open.length > 0 && (
           <Button variant="primary" icon={Check} onClick={() => accept(open)}>
@@ -84,9 +81,7 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
             {refusals.map(({ kind, input, reason }, index) => (
               <li key={index}>
                 <p className="prose">{input ?? DRAFT_TITLES[kind].title}</p>
-                <p className="muted small">
-                  <Prose text={reason} />
-                </p>
+                <Hint text={reason} />
               </li>
             ))}
           </ul>

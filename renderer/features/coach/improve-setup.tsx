@@ -3,7 +3,7 @@ import { DEFAULT_ROUNDS } from '#shared/coach/defaults'
 import type { ImproveRequest } from '#shared/coach/request'
 import { useQuery } from '../../state/query'
 import { callSaved } from '../../state/saving'
-import { Field, NumberInput } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import type { Task } from './actions'
 import {
   Figures,
@@ -32,24 +32,18 @@ export function ImproveSetup(task: Task): ReactElement {
     >
       <RunFields request={request} onChange={change}>
         <ModelField label="Proposer" value={request.proposer!} onChange={(proposer) => change({ proposer })} />
-        <Field label="Rounds">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder={String(DEFAULT_ROUNDS)}
-            value={request.rounds}
-            onChange={(rounds) => change({ rounds })}
-          />
-        </Field>
-        <Field label="Request budget">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder="Enough for all rounds"
-            value={request.maxRequests}
-            onChange={(maxRequests) => change({ maxRequests })}
-          />
-        </Field>
+        <CountField
+          label="Rounds"
+          unset={DEFAULT_ROUNDS}
+          value={request.rounds}
+          onChange={(rounds) => change({ rounds })}
+        />
+        <CountField
+          label="Request budget"
+          unset="Enough for all rounds"
+          value={request.maxRequests}
+          onChange={(maxRequests) => change({ maxRequests })}
+        />
       </RunFields>
       <div className="stack coach-plan">
         {plan && (

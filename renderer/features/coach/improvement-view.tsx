@@ -1,4 +1,4 @@
-import { Check, CircleHelp, CircleSlash, TrendingUp, type LucideIcon } from 'lucide-react'
+import { Check, CircleHelp, CircleSlash, TrendingUp } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { bestOf, improveHeadline, type ImproveReport, type ImproveOutcome } from '#shared/coach/improvement'
 import { hasSameWording, newVariantEdit, passagesOf, type Wording } from '#shared/coach/wording'
@@ -12,13 +12,14 @@ import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
-import { Badge, Prose, type Tone } from '../../ui/text'
+import { Badge, Hint, type Look } from '../../ui/text'
 import { ComparisonDetails } from '../compare/comparison-view'
 import { WordDiff } from '../../ui/word-diff'
 import { adoptVariant } from '../../state/variants'
+import { HeadlineCard } from '../compare/headline'
 import { Consultations } from './consultations'
 
-const OUTCOMES: Record<ImproveOutcome, { icon: LucideIcon; tone: Tone }> = {
+const OUTCOMES: Record<ImproveOutcome, Look> = {
   better: { icon: TrendingUp, tone: 'success' },
   unclear: { icon: CircleHelp, tone: 'neutral' },
   'nothing-better': { icon: CircleSlash, tone: 'neutral' },
@@ -34,28 +35,18 @@ interface ImprovementProps {
 
 export function ImprovementView({ runId, report, project }: ImprovementProps & { runId: number }): ReactElement {
   const { outcome, comparison, proposer, heldOut, requests, budget, consultations } = report
-  const { icon: Icon, tone } = OUTCOMES[outcome]
   const best = bestOf(report)
   const tool = project.tools[report.tool]!
   const basis = [
     `The proposer, \`${proposer}\`, was shown none of the ${count(heldOut.length, 'held-out case')}.`,
     ...(comparison ? caveats(comparison) : []),
     `The run took ${formatNumber(requests)} of its budget of ${count(budget, 'request')}.`,
-  ].join(' ')
+  ]
   return (
     <>
-      <div className="compare-headline" data-tone={tone}>
-        <Icon aria-hidden />
-        <div className="grow">
-          <h2>
-            <Prose text={improveHeadline(report)} />
-          </h2>
-          <p className="muted small">
-            <Prose text={basis} />
-          </p>
-        </div>
+      <HeadlineCard {...OUTCOMES[outcome]} text={improveHeadline(report)} basis={basis}>
         <Decision report={report} project={project} />
-      </div>
+      </HeadlineCard>
       {best && (
         <Section
           title={report.variant ? 'The new wording' : 'The best candidate'}
@@ -127,11 +118,9 @@ function Candidates({ report, tool }: { report: ImproveReport; tool: Tool }): Re
   if (candidates.length === 0) return null
   return (
     <Disclosure title="All candidates" detail={`${candidates.length} tried`} startsOpen={best === null}>
-      <p className="muted small">
-        <Prose
-          text={`As written, ${percent(workingRate)} passed of the ${count(working.length, 'working case')}. The candidates were written for those, so these rates flatter them. ${ending}`}
-        />
-      </p>
+      <Hint
+        text={`As written, ${percent(workingRate)} passed of the ${count(working.length, 'working case')}. The candidates were written for those, so these rates flatter them. ${ending}`}
+      />
       {candidates.map(({ name, round, rate, delta, reason, wording }) => (
         <div key={name} className="stack tight coach-candidate">
           <div className="row">

@@ -9,9 +9,9 @@ import { useIsBusy } from '../../state/app'
 import { openPage } from '../../state/navigation'
 import { currentProject, useProject } from '../../state/project'
 import { currentModels } from '../../state/results'
-import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, NumberInput, Select } from '../../ui/fields'
+import { Field, Select } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { FirstTurnBox } from '../results/first-turn-box'
 import { currentRequest } from '../results/run'
@@ -28,22 +28,12 @@ interface SetupDialogProps {
 
 export function SetupDialog({ task, title, intro, run, children }: SetupDialogProps): ReactElement {
   const isBusy = useIsBusy()
-  const footer = (
-    <>
-      {isBusy && <p className="muted small grow">Another run is under way.</p>}
-      <Button variant="ghost" onClick={() => setUp(null)}>
-        Cancel
-      </Button>
-      <Button type="submit" variant="primary" icon={Play} disabled={isBusy || !run}>
-        Start
-      </Button>
-    </>
-  )
   return (
     <Dialog
       title={title}
       size="medium"
-      footer={footer}
+      footer={isBusy && <p className="muted small grow">Another run is under way.</p>}
+      submit={{ label: 'Start', icon: Play, isDisabled: isBusy || !run }}
       onClose={() => setUp(null)}
       onSubmit={() => run && start(task, run)}
     >
@@ -110,15 +100,12 @@ export function RunFields({ request, onChange, children }: RunFieldsProps): Reac
             onChange={(tag) => onChange({ tags: tag ? [tag] : undefined })}
           />
         </Field>
-        <Field label="Repeats">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder={String(defaultsOf(settings).repeats)}
-            value={request.repeats}
-            onChange={(repeats) => onChange({ repeats })}
-          />
-        </Field>
+        <CountField
+          label="Repeats"
+          unset={defaultsOf(settings).repeats}
+          value={request.repeats}
+          onChange={(repeats) => onChange({ repeats })}
+        />
         {children}
       </div>
       <FirstTurnBox value={request.firstTurn} onChange={(firstTurn) => onChange({ firstTurn })} />
@@ -141,14 +128,9 @@ export function Figures({ figures }: { figures: Record<string, number> }): React
 }
 
 export function TooFewCases({ tool, warning }: { tool: string; warning: string | undefined }): ReactNode {
-  const action = (
-    <Button isSmall onClick={() => setUp({ kind: 'draft', tool })}>
-      More cases…
-    </Button>
-  )
   return (
     warning && (
-      <Notice tone="warning" actions={action}>
+      <Notice tone="warning" actions={[{ label: 'More cases…', run: () => setUp({ kind: 'draft', tool }) }]}>
         {warning}
       </Notice>
     )
@@ -161,13 +143,8 @@ export function Obstacle({ message }: { message: string }): ReactElement {
     setUp(null)
     openPage({ kind: 'models' })
   }
-  const action = firstRealModel() === 'mock' && (
-    <Button isSmall onClick={addModel}>
-      Add a model
-    </Button>
-  )
   return (
-    <Notice tone="warning" actions={action}>
+    <Notice tone="warning" actions={[firstRealModel() === 'mock' && { label: 'Add a model', run: addModel }]}>
       {message}
     </Notice>
   )

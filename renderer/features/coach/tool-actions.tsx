@@ -8,7 +8,7 @@ import { useApp } from '../../state/app'
 import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { useModels, useResults } from '../../state/results'
-import { Button } from '../../ui/button'
+import { Button, type ButtonVariant } from '../../ui/button'
 import { setUp, useCoach, type Task } from './actions'
 
 export const ICONS: Record<Task['kind'], LucideIcon> = { ablate: Highlighter, improve: Sparkles, draft: ListPlus }
@@ -17,33 +17,22 @@ export function ToolActions({ id: tool }: ToolProps): ReactElement {
   const isRunning = useCoach((state) => state.running?.tool === tool)
   const failing = useFailingCases(tool)
   if (isRunning) return <TaskProgress />
+  const button = (kind: Task['kind'], label: string, title: string, variant?: ButtonVariant): ReactElement => (
+    <Button isSmall variant={variant} icon={ICONS[kind]} title={title} onClick={() => setUp({ kind, tool })}>
+      {label}
+    </Button>
+  )
+  const improve = failing > 0 ? `Improve: ${count(failing, 'case fails', 'cases fail')}` : 'Improve'
   return (
     <>
-      <Button
-        isSmall
-        variant={failing > 0 ? 'primary' : 'default'}
-        icon={ICONS.improve}
-        title="Have a model propose wordings, and check the best"
-        onClick={() => setUp({ kind: 'improve', tool })}
-      >
-        {failing > 0 ? `Improve: ${count(failing, 'case fails', 'cases fail')}` : 'Improve'}
-      </Button>
-      <Button
-        isSmall
-        icon={ICONS.ablate}
-        title="Find which sentences earn their tokens"
-        onClick={() => setUp({ kind: 'ablate', tool })}
-      >
-        Ablate
-      </Button>
-      <Button
-        isSmall
-        icon={ICONS.draft}
-        title="Have a model draft cases"
-        onClick={() => setUp({ kind: 'draft', tool })}
-      >
-        More cases
-      </Button>
+      {button(
+        'improve',
+        improve,
+        'Have a model propose wordings, and check the best',
+        failing > 0 ? 'primary' : 'default',
+      )}
+      {button('ablate', 'Ablate', 'Find which sentences earn their tokens')}
+      {button('draft', 'More cases', 'Have a model draft cases')}
     </>
   )
 }

@@ -1,7 +1,6 @@
 import './case-grid.css'
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown, ArrowUp, CircleCheck, CircleX, Contrast as HalfCircle } from 'lucide-react'
-import { useMemo, useRef, useState, type ReactElement } from 'react'
+import { useMemo, useState, type ReactElement } from 'react'
 import { rateOf, type Comparison } from '#shared/compare/comparison'
 import { buildGrid, type GridCell } from '#shared/compare/grid'
 import { formatScore } from '#shared/compare/phrases'
@@ -10,6 +9,7 @@ import { own } from '#shared/json'
 import { useQuery } from '../../state/query'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
+import { useVirtualList } from '../../ui/virtual-list'
 import { showPair } from './pair-dialog'
 
 const ROW_HEIGHT = 30
@@ -20,13 +20,7 @@ export function CaseGrid({ runId, comparisons }: { runId: number; comparisons: C
   const requests = useQuery('compare.requests', { runId }).data
   const [view, setView] = useState('all')
   const rows = view === 'all' ? all : changed
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 12,
-  })
+  const [list, scroller] = useVirtualList(rows.length, ROW_HEIGHT, 12)
   const hasModels = new Set(columns.map(({ contrast }) => contrast.model)).size > 1
   const views = [
     { value: 'all', label: `All ${all.length}` },

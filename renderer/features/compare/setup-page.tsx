@@ -12,7 +12,8 @@ import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { useModels } from '../../state/results'
 import { Button } from '../../ui/button'
-import { Checkbox, Field, NumberInput, Select, TextInput } from '../../ui/fields'
+import { Checkbox, Field, NumberInput, Select } from '../../ui/fields'
+import { CountField, TextField } from '../../ui/labelled-fields'
 import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { SummaryBar } from '../../ui/status'
@@ -84,16 +85,13 @@ export function SetupPage(): ReactElement {
                 ) : (
                   <Section title="The working tree">
                     <div className="card">
-                      <Field
+                      <TextField
                         label="Against"
                         hint="A branch, a tag or a commit. Its tools are read in a temporary copy."
-                      >
-                        <TextInput
-                          className="mono"
-                          value={against}
-                          onChange={(ref) => changeSetup({ against: ref.trim() })}
-                        />
-                      </Field>
+                        className="mono"
+                        value={against}
+                        onChange={(ref) => changeSetup({ against: ref.trim() })}
+                      />
                     </div>
                   </Section>
                 )}
@@ -157,24 +155,20 @@ function Options({ request }: { request: CompareRequest }): ReactElement {
             onChange={(tag) => changeSetup({ cases: undefined, tags: tag ? [tag] : undefined })}
           />
         </Field>
-        <Field label="Repeats" hint="More cases help more.">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder={String(defaultsOf(settings).repeats)}
-            value={request.repeats}
-            onChange={(repeats) => changeSetup({ repeats })}
-          />
-        </Field>
-        <Field label="Most requests" hint="The run stops at this many.">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder="No cap"
-            value={request.maxRequests}
-            onChange={(maxRequests) => changeSetup({ maxRequests })}
-          />
-        </Field>
+        <CountField
+          label="Repeats"
+          hint="More cases help more."
+          unset={defaultsOf(settings).repeats}
+          value={request.repeats}
+          onChange={(repeats) => changeSetup({ repeats })}
+        />
+        <CountField
+          label="Most requests"
+          hint="The run stops at this many."
+          unset="No cap"
+          value={request.maxRequests}
+          onChange={(maxRequests) => changeSetup({ maxRequests })}
+        />
         <Field label="Seed" hint="Orders cases and tools.">
           <NumberInput
             isInteger
@@ -185,11 +179,7 @@ function Options({ request }: { request: CompareRequest }): ReactElement {
         </Field>
       </div>
       <div>
-        <Checkbox
-          label="Stop early"
-          value={request.stopEarly ?? false}
-          onChange={(stopEarly) => changeSetup({ stopEarly })}
-        />
+        <Checkbox label="Stop early" value={request.stopEarly} onChange={(stopEarly) => changeSetup({ stopEarly })} />
         <p className="muted small compare-hint">
           Ends once the verdict is certain enough. It spares most requests on a large suite with a real gap, but is
           slower to convince on a small one.

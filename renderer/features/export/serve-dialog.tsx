@@ -12,7 +12,7 @@ import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Notice } from '../../ui/notice'
-import { Prose } from '../../ui/text'
+import { Hint, Prose } from '../../ui/text'
 import { copyText } from '../../ui/toast'
 
 export function showServing({ variant, tools }: ServeOptions): Promise<void> {
@@ -57,9 +57,7 @@ function ServeDialog({ variant, tools, close }: ServeOptions & { close: () => vo
                 : 'They name the tool, so copy them again if you rename it.'}
             </Notice>
           )}
-          <p className="muted small">
-            <Prose text="Calls run the real bodies. Their secrets come from the project’s `.env` or from an `env` entry in these settings, not from keys typed into the app." />
-          </p>
+          <Hint text="Calls run the real bodies. Their secrets come from the project’s `.env` or from an `env` entry in these settings, not from keys typed into the app." />
         </>
       )}
     </Dialog>

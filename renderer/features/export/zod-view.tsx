@@ -5,12 +5,12 @@ import { own, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
+import { DraftNotice } from '../../monaco/json-editor'
 import { baseOfDraft, draftOf, dropDraft, finishDraft, setDraft, useDraft } from '../../state/drafts'
 import { editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { currentProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { Button } from '../../ui/button'
 import { Notice } from '../../ui/notice'
 import { SNIPPET_LANGUAGE } from './language'
 
@@ -69,18 +69,7 @@ export function ZodView({ id, tool }: ToolProps): ReactElement | null {
         value={text}
         onChange={(source) => void read(source)}
       />
-      {problem && (
-        <Notice
-          tone="warning"
-          actions={
-            <Button isSmall onClick={discard}>
-              Discard
-            </Button>
-          }
-        >
-          {`${problem} Your text is kept, and the last valid version is in use.`}
-        </Notice>
-      )}
+      {problem && <DraftNotice problem={problem} onDiscard={discard} />}
       {isTyped && typed.notes.length > 0 && <Notice>{typed.notes.join('\n')}</Notice>}
     </>
   )

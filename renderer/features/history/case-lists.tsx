@@ -3,6 +3,7 @@ import { columnLabel } from '#shared/history/column'
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES } from '#shared/runs/causes'
 import { StatusIcon, SummaryBar } from '../../ui/status'
+import { Table } from '../../ui/table'
 import { Badge } from '../../ui/text'
 import { useShowMore } from './show-more'
 import type { ColumnProps } from './trials-dialog'
@@ -66,33 +67,23 @@ export function CasesTable({ columns, select }: Omit<ColumnProps, 'column'>): Re
   if (rows.length === 0) return <p className="muted">No trial has ended.</p>
   return (
     <>
-      <table className="table run-table run-cases">
-        <thead>
-          <tr>
-            <th>Case</th>
-            {columns.map((column, index) => (
-              <th key={index}>{columnLabel(column)}</th>
+      <Table className="run-table run-cases" headings={['Case', ...columns.map(columnLabel)]}>
+        {rows.map(([id, outcomes]) => (
+          <tr key={id}>
+            <th scope="row">{id}</th>
+            {outcomes.map((outcome, index) => (
+              <td key={index}>
+                {outcome && (
+                  <OutcomeButton
+                    outcome={outcome}
+                    onClick={() => select({ title: id, column: columns[index]!, filter: { case: id } })}
+                  />
+                )}
+              </td>
             ))}
           </tr>
-        </thead>
-        <tbody>
-          {rows.map(([id, outcomes]) => (
-            <tr key={id}>
-              <th scope="row">{id}</th>
-              {outcomes.map((outcome, index) => (
-                <td key={index}>
-                  {outcome && (
-                    <OutcomeButton
-                      outcome={outcome}
-                      onClick={() => select({ title: id, column: columns[index]!, filter: { case: id } })}
-                    />
-                  )}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       {showMore}
     </>
   )

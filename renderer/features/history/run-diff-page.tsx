@@ -8,6 +8,7 @@ import { useQuery } from '../../state/query'
 import { Select } from '../../ui/fields'
 import { MockNotice, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
+import { Table } from '../../ui/table'
 import { Prose } from '../../ui/text'
 import { openRunDiff } from './actions'
 import { OutcomeButton } from './case-lists'
@@ -143,24 +144,15 @@ function Flips({
     <Section title={title}>
       {flips.length === 0 && <p className="muted">None.</p>}
       {flips.length > 0 && (
-        <table className="table run-table" aria-label={title}>
-          <thead>
-            <tr>
-              <th>Case</th>
-              <th>Before</th>
-              <th>After</th>
+        <Table className="run-table" aria-label={title} headings={['Case', 'Before', 'After']}>
+          {shown.map((flip) => (
+            <tr key={flip.after.case}>
+              <th scope="row">{flip.after.case}</th>
+              {cell(flip, 'before')}
+              {cell(flip, 'after')}
             </tr>
-          </thead>
-          <tbody>
-            {shown.map((flip) => (
-              <tr key={flip.after.case}>
-                <th scope="row">{flip.after.case}</th>
-                {cell(flip, 'before')}
-                {cell(flip, 'after')}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </Table>
       )}
       {showMore}
     </Section>

@@ -30,11 +30,7 @@ export function RunPage({ id }: { id: string }): ReactElement {
   if (error) return <Empty icon={ChartNoAxesColumn} title="This run cannot be shown" hint={error} />
   const gap = record && describeGap(record)
   const neighbour = record && neighbourOf(record)
-  const refresh = (
-    <Button isSmall icon={RotateCw} onClick={() => setRefreshes(refreshes + 1)}>
-      Update the figures
-    </Button>
-  )
+  const refresh = { label: 'Update the figures', icon: RotateCw, run: () => setRefreshes(refreshes + 1) }
   return (
     <>
       <PageHeader
@@ -51,7 +47,7 @@ export function RunPage({ id }: { id: string }): ReactElement {
       </PageHeader>
       <PageBody>
         {gap && (
-          <Notice tone={record.status === 'running' ? 'accent' : 'warning'} actions={!isFollowed && refresh}>
+          <Notice tone={record.status === 'running' ? 'accent' : 'warning'} actions={[!isFollowed && refresh]}>
             {gap}
           </Notice>
         )}

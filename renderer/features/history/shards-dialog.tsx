@@ -8,8 +8,8 @@ import { openPage } from '../../state/navigation'
 import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, NumberInput } from '../../ui/fields'
 import { FileButton, textOf } from '../../ui/file-button'
+import { CountField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { Prose } from '../../ui/text'
 import { copyText } from '../../ui/toast'
@@ -51,16 +51,7 @@ function ShardsDialog({ close }: { close: () => void }): ReactElement {
     <Dialog title="Split a run over CI runners" size="medium" onClose={() => close()}>
       <h3>1. Give each runner a share of the cases</h3>
       <div className="row shard-runners">
-        <Field label="Runners">
-          <NumberInput
-            isInteger
-            min={1}
-            max={MOST_RUNNERS}
-            placeholder={String(USUAL_RUNNERS)}
-            value={runners}
-            onChange={setRunners}
-          />
-        </Field>
+        <CountField label="Runners" max={MOST_RUNNERS} unset={USUAL_RUNNERS} value={runners} onChange={setRunners} />
         <p className="grow muted small">One line each, in the project’s folder. They follow the run options.</p>
         <Button icon={Copy} onClick={() => copyText(commands)}>
           Copy

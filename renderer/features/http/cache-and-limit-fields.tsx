@@ -50,7 +50,7 @@ export function CacheAndLimitFields({
       ))}
       <Checkbox
         label="Trim white space from text arguments"
-        value={trim ?? false}
+        value={trim}
         onChange={(isOn) => set('trim', isOn || undefined)}
       />
     </Disclosure>

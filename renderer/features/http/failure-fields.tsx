@@ -7,7 +7,7 @@ import { askText } from '../../ui/ask'
 import { AddButton, IconButton } from '../../ui/button'
 import { Checkbox, TextArea } from '../../ui/fields'
 import { Disclosure } from '../../ui/page'
-import { Prose } from '../../ui/text'
+import { Hint } from '../../ui/text'
 import { withEntry, type HttpFormProps } from './form'
 
 const TITLES: Record<string, string> = { timeout: 'Time-out', empty: 'Empty result', default: 'Anything else' }
@@ -32,12 +32,10 @@ export function FailureFields({ http, effects, set }: HttpFormProps): ReactEleme
       title="Failures"
       detail={written.length > 0 ? `${count(written.length, 'message')} of your own` : 'the standard messages'}
     >
-      <p className="muted small">
-        <Prose text="The model gets the message as the result. It may hold `{{status}}`, `{{args.KEY}}`, `{{retryAfter}}`, and the reply as `{{body}}` or `{{body.FIELD}}`." />
-      </p>
+      <Hint text="The model gets the message as the result. It may hold `{{status}}`, `{{args.KEY}}`, `{{retryAfter}}`, and the reply as `{{body}}` or `{{body.FIELD}}`." />
       <Checkbox
         label="Add the service’s own error text and Retry-After"
-        value={http.serviceErrors ?? false}
+        value={http.serviceErrors}
         onChange={(isOn) => set('serviceErrors', isOn || undefined)}
       />
       {['timeout', ...statuses, 'empty', 'default'].map((failure) => {

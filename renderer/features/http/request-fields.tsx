@@ -3,11 +3,10 @@ import { reviewHttp } from '#shared/http/review'
 import { isObject, unlessEmpty } from '#shared/json'
 import { listNames } from '#shared/text'
 import { JsonEditor } from '../../monaco/json-editor'
-import { Button } from '../../ui/button'
 import { Checkbox, Field, FieldError, Select, TextInput } from '../../ui/fields'
 import { JsonInput } from '../../ui/json-input'
 import { Notice } from '../../ui/notice'
-import { Prose } from '../../ui/text'
+import { Hint } from '../../ui/text'
 import { SecretsOf } from '../secrets/secret-rows'
 import { TemplateRows } from '../secrets/template-rows'
 import type { HttpFormProps } from './form'
@@ -24,18 +23,10 @@ export function RequestFields({ id, http, parameters, set }: HttpFormProps): Rea
     parameters.map(({ name }) => name),
   )
   const placeholders = Object.fromEntries(unsent.map((name) => [name, `{{args.${name}}}`]))
-  const sendUnsent = (
-    <>
-      <Button isSmall onClick={() => set('query', { ...http.query, ...placeholders })}>
-        Add to the query
-      </Button>
-      {hasBody && isObject(body) && (
-        <Button isSmall onClick={() => set('body', { ...body, ...placeholders })}>
-          Add to the body
-        </Button>
-      )}
-    </>
-  )
+  const sendUnsent = [
+    { label: 'Add to the query', run: () => set('query', { ...http.query, ...placeholders }) },
+    hasBody && isObject(body) && { label: 'Add to the body', run: () => set('body', { ...body, ...placeholders }) },
+  ]
   return (
     <>
       <div className="field">
@@ -58,9 +49,7 @@ export function RequestFields({ id, http, parameters, set }: HttpFormProps): Rea
         {http.url !== '' && urlMistake ? (
           <FieldError message={urlMistake} />
         ) : (
-          <p className="muted small">
-            <Prose text="`{{args.KEY}}` is an argument and `{{env.NAME}}` a secret, here and in the values below. A list or an object may name its OpenAPI style: `{{args.KEY | deepObject}}`." />
-          </p>
+          <Hint text="`{{args.KEY}}` is an argument and `{{env.NAME}}` a secret, here and in the values below. A list or an object may name its OpenAPI style: `{{args.KEY | deepObject}}`." />
         )}
       </div>
       {unknown.length > 0 && <Notice tone="warning">{`The tool has no parameter ${listNames(unknown)}.`}</Notice>}

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { count } from '#shared/text'
-import { Field, NumberInput, TextArea, TextInput } from '../../ui/fields'
+import { CountField, OptionalTextField } from '../../ui/labelled-fields'
 import { Disclosure } from '../../ui/page'
 import type { HttpFormProps } from './form'
 
@@ -13,35 +13,29 @@ export function ResultFields({ http: { pick, template, maxChars }, set }: HttpFo
   return (
     <Disclosure title="Result" detail={summary.filter(Boolean).join(', ')}>
       <div className="columns">
-        <Field label="Part of the reply">
-          <TextInput
-            className="mono"
-            placeholder="All of it, or data.items[0]"
-            value={pick ?? ''}
-            onChange={(path) => set('pick', path || undefined)}
-          />
-        </Field>
-        <Field label="Most characters">
-          <NumberInput
-            isInteger
-            min={1}
-            placeholder="No limit"
-            value={maxChars}
-            onChange={(length) => set('maxChars', length)}
-          />
-        </Field>
+        <OptionalTextField
+          label="Part of the reply"
+          className="mono"
+          placeholder="All of it, or data.items[0]"
+          value={pick}
+          onChange={(path) => set('pick', path)}
+        />
+        <CountField
+          label="Most characters"
+          unset="No limit"
+          value={maxChars}
+          onChange={(length) => set('maxChars', length)}
+        />
       </div>
-      <Field
+      <OptionalTextField
         label="As text"
         hint="Fills `{{FIELD}}` from that part. A list gives a line for each `{{item}}`, counted by `{{index}}`."
-      >
-        <TextArea
-          className="mono"
-          placeholder="{{index}}. {{title}}: {{snippet}}"
-          value={template ?? ''}
-          onChange={(text) => set('template', text || undefined)}
-        />
-      </Field>
+        isMultiline
+        className="mono"
+        placeholder="{{index}}. {{title}}: {{snippet}}"
+        value={template}
+        onChange={(text) => set('template', text)}
+      />
     </Disclosure>
   )
 }

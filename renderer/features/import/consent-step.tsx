@@ -5,7 +5,7 @@ import { setTrust } from '../../state/open-project'
 import { useProjectStore } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, TextInput } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { closeImport, describeSource, openImport } from './store'
 
@@ -54,12 +54,13 @@ export function ConsentStep({
         </Notice>
       )}
       {isModule && /\.py$/i.test(source.path) && (
-        <Field
+        <TextField
           label="Python interpreter"
           hint="Left empty: the active virtual environment, the nearest `.venv`, or `python3`."
-        >
-          <TextInput className="mono" value={python} onChange={setPython} />
-        </Field>
+          className="mono"
+          value={python}
+          onChange={setPython}
+        />
       )}
     </Dialog>
   )

@@ -1,6 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { MessageSquareText, Wrench } from 'lucide-react'
-import { useRef, useState, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { stringify } from 'yaml'
 import type { PlannedItem, Resolution } from '#shared/import/plan'
 import { CodeEditor } from '../../monaco/code-editor'
@@ -9,6 +8,7 @@ import { Checkbox, TextInput } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Segmented } from '../../ui/tabs'
 import { Badge, type Tone } from '../../ui/text'
+import { useVirtualList } from '../../ui/virtual-list'
 import type { ChoiceProps } from './options'
 import { RESOLUTION_OPTIONS } from './remarks'
 
@@ -35,13 +35,7 @@ export function ItemBrowser({ items, ...choice }: ChoiceProps & { items: Planned
   const [viewedKey, setViewedKey] = useState(() => items.find(({ existing }) => existing)?.key)
   const listed = items.filter(({ id, summary }) => `${id} ${summary}`.toLowerCase().includes(filter.toLowerCase()))
   const viewed = listed.find(({ key }) => key === viewedKey) ?? listed[0]
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: listed.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-  })
+  const [list, scroller] = useVirtualList(listed.length, ROW_HEIGHT)
   return (
     <div className="import-browser">
       <div className="import-pane">

@@ -55,7 +55,7 @@ export function Clashes({ items, choices, onChoose }: ChoiceProps & { items: Pla
   )
   return (
     clashes > 1 && (
-      <Notice tone="accent" actions={forAll}>
+      <Notice tone="accent" controls={forAll}>
         {`The project has other content under the names of ${count(clashes, 'item')}. Choose for each, or for all:`}
       </Notice>
     )

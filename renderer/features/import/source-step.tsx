@@ -4,11 +4,11 @@ import { parseServer, type Source } from '#shared/import/source'
 import { own } from '#shared/json'
 import { listNames } from '#shared/text'
 import { currentProject, useProject } from '../../state/project'
-import { Button } from '../../ui/button'
 import { ChipsInput } from '../../ui/collections'
 import { Dialog } from '../../ui/dialog'
-import { Field, TextArea, TextInput } from '../../ui/fields'
+import { Field, TextArea } from '../../ui/fields'
 import { FileButton } from '../../ui/file-button'
+import { TextField } from '../../ui/labelled-fields'
 import { Empty, Notice } from '../../ui/notice'
 import { Tabs } from '../../ui/tabs'
 import { closeImport, importFile, openImport, useImport } from './store'
@@ -27,21 +27,11 @@ export function SourceStep(): ReactElement {
     if (tab === 'file') return { kind: 'file', path: typed }
     return { kind: 'mcp', server: own(currentProject().settings.mcpServers, typed) ?? parseServer(typed, variables) }
   }
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={closeImport}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={typed === ''}>
-        {tab === 'mcp' ? 'Connect' : 'Preview'}
-      </Button>
-    </>
-  )
   return (
     <Dialog
       title="Import tools or cases"
       size="medium"
-      footer={footer}
+      submit={{ label: tab === 'mcp' ? 'Connect' : 'Preview', isDisabled: typed === '' }}
       onClose={closeImport}
       onSubmit={() => typed && openImport(source())}
     >
@@ -85,13 +75,13 @@ function FileTab(): ReactElement {
           <FileButton onChoose={importFile}>Choose a file…</FileButton>
         </Empty>
       </div>
-      <Field label="Or its path" hint="A relative path starts from the project’s folder.">
-        <TextInput
-          className="mono"
-          value={useImport((state) => state.path)}
-          onChange={(path) => useImport.setState({ path })}
-        />
-      </Field>
+      <TextField
+        label="Or its path"
+        hint="A relative path starts from the project’s folder."
+        className="mono"
+        value={useImport((state) => state.path)}
+        onChange={(path) => useImport.setState({ path })}
+      />
     </>
   )
 }
@@ -102,17 +92,14 @@ function ServerTab(): ReactElement {
   const byName = known.length > 0 ? ` Or name one of the project’s servers: ${listNames(known)}.` : ''
   return (
     <>
-      <Field
+      <TextField
         label="Command or URL"
         hint={`A command is started in the project’s folder. The tools then run live on that server.${byName}`}
-      >
-        <TextInput
-          className="mono"
-          placeholder="npx -y @modelcontextprotocol/server-everything"
-          value={address}
-          onChange={(next) => useImport.setState({ address: next })}
-        />
-      </Field>
+        className="mono"
+        placeholder="npx -y @modelcontextprotocol/server-everything"
+        value={address}
+        onChange={(next) => useImport.setState({ address: next })}
+      />
       <Field
         label="Variables that it needs"
         hint="Names only, such as `GITHUB_TOKEN`: their values stay in `.env` or the environment. A URL takes one, as its bearer token."

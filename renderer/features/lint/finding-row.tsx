@@ -1,14 +1,14 @@
 import './lint.css'
-import { CircleX, EyeOff, Lightbulb, TriangleAlert, WandSparkles, type LucideIcon } from 'lucide-react'
+import { CircleX, EyeOff, Lightbulb, TriangleAlert, WandSparkles } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import type { Finding } from '#shared/lint/finding'
 import { reasonOf, type Severity } from '#shared/lint/rules'
 import { Button, IconButton } from '../../ui/button'
 import { Menu } from '../../ui/menu'
-import { Prose, type Tone } from '../../ui/text'
+import { Prose, type Look } from '../../ui/text'
 import { quickFix, waysToTurnOff } from './actions'
 
-export const LOOKS: Record<Severity, { icon: LucideIcon; tone: Tone }> = {
+export const LOOKS: Record<Severity, Look> = {
   error: { icon: CircleX, tone: 'danger' },
   warning: { icon: TriangleAlert, tone: 'warning' },
   hint: { icon: Lightbulb, tone: 'accent' },

@@ -1,16 +1,16 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { CircleCheck, FileCode, MessageSquareText, Settings2, Wrench, type LucideIcon } from 'lucide-react'
-import { useRef, useState, type ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import type { Problem } from '#shared/errors'
 import type { Finding } from '#shared/lint/finding'
 import { SEVERITIES, type Severity } from '#shared/lint/rules'
 import { entryOf } from '#shared/maps'
 import { count } from '#shared/text'
-import { openPage } from '../../state/navigation'
+import { openProblem } from '../../state/navigation'
 import { useProject } from '../../state/project'
 import { TextInput } from '../../ui/fields'
 import { Empty, Notice } from '../../ui/notice'
 import { Segmented } from '../../ui/tabs'
+import { useVirtualList } from '../../ui/virtual-list'
 import { showFinding } from './actions'
 import { FindingRow, LintRow } from './finding-row'
 import { useReport } from './report'
@@ -50,13 +50,7 @@ export function ProblemList(): ReactElement {
       .toLowerCase()
       .includes(search.toLowerCase())
   const rows = grouped(items.filter(matches))
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => 44,
-    overscan: 8,
-  })
+  const [list, scroller] = useVirtualList(rows.length, 44, 8)
   const options = [
     { value: 'all' as const, label: 'All' },
     ...SEVERITIES.map((value) => ({ value, label: count(totals[value], value) })),
@@ -111,12 +105,5 @@ function Row({ row }: { row: Heading | Item }): ReactElement {
       </h2>
     )
   if ('rule' in row) return <FindingRow finding={row} onOpen={() => showFinding(row)} />
-  return (
-    <LintRow
-      severity="error"
-      message={row.message}
-      reason={`Line ${row.line}`}
-      onOpen={() => openPage({ kind: 'file', id: row.file, tab: String(row.line) })}
-    />
-  )
+  return <LintRow severity="error" message={row.message} reason={`Line ${row.line}`} onOpen={() => openProblem(row)} />
 }

@@ -7,8 +7,9 @@ import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Empty } from '../../ui/notice'
 import { PageBody, PageHeader } from '../../ui/page'
+import { Table } from '../../ui/table'
 import { Tabs } from '../../ui/tabs'
-import { Prose } from '../../ui/text'
+import { Hint } from '../../ui/text'
 import { fixAll, switchRule } from './actions'
 import { LOOKS } from './finding-row'
 import { ProblemList } from './problem-list'
@@ -60,38 +61,25 @@ function TurnedOff(): ReactElement {
     )
   return (
     <PageBody>
-      <table className="table">
-        <thead>
-          <tr>
-            <th>Rule</th>
-            <th>Off for</th>
-            <th>
-              <span className="visually-hidden">Action</span>
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ rule, tool }, index) => {
-            const known = RULE_IDS.find((id) => id === rule)
-            return (
-              <tr key={index}>
-                <td>
-                  <code>{rule}</code>
-                  <p className="muted small">
-                    <Prose text={known ? reasonOf(known) : 'There is no such rule.'} />
-                  </p>
-                </td>
-                <td>{tool === undefined ? 'The project' : <code>{tool}</code>}</td>
-                <td className="number">
-                  <Button isSmall icon={Eye} onClick={() => switchRule(rule, true, tool)}>
-                    Turn on
-                  </Button>
-                </td>
-              </tr>
-            )
-          })}
-        </tbody>
-      </table>
+      <Table headings={['Rule', 'Off for', <td key="action" />]}>
+        {rows.map(({ rule, tool }, index) => {
+          const known = RULE_IDS.find((id) => id === rule)
+          return (
+            <tr key={index}>
+              <td>
+                <code>{rule}</code>
+                <Hint text={known ? reasonOf(known) : 'There is no such rule.'} />
+              </td>
+              <td>{tool === undefined ? 'The project' : <code>{tool}</code>}</td>
+              <td className="number">
+                <Button isSmall icon={Eye} onClick={() => switchRule(rule, true, tool)}>
+                  Turn on
+                </Button>
+              </td>
+            </tr>
+          )
+        })}
+      </Table>
     </PageBody>
   )
 }

@@ -5,9 +5,8 @@ import { mapKeys, own, unlessEmpty, withValueAt } from '#shared/json'
 import { edit, editSettings } from '../../state/editing'
 import { currentProject } from '../../state/project'
 import { askText, showDialog } from '../../ui/ask'
-import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, TextInput } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 import type { MenuItems } from '../../ui/menu'
 import { ADDRESS_HINT, parseAddress } from './address'
 
@@ -25,30 +24,20 @@ function AddServerDialog({ close }: { close: (name: string | null) => void }): R
   const [address, setAddress] = useState('')
   const name = typedName.trim()
   const server = parseAddress(address)
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={() => close(null)}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={!name || Boolean(nameMistake(name)) || 'error' in server}>
-        Add server
-      </Button>
-    </>
-  )
-  const submit = (): unknown => 'value' in server && editSettings(['mcpServers', name], server.value) && close(name)
+  const submit = { label: 'Add server', isDisabled: !name || Boolean(nameMistake(name)) || 'error' in server }
+  const add = (): unknown => 'value' in server && editSettings(['mcpServers', name], server.value) && close(name)
   return (
-    <Dialog title="New MCP server" size="medium" footer={footer} onClose={() => close(null)} onSubmit={submit}>
-      <Field label="Name" error={nameMistake(name)}>
-        <TextInput className="mono" value={typedName} onChange={setName} />
-      </Field>
-      <Field label="Command or URL" hint={ADDRESS_HINT} error={address && 'error' in server ? server.error : undefined}>
-        <TextInput
-          className="mono"
-          placeholder="npx -y @modelcontextprotocol/server-everything"
-          value={address}
-          onChange={setAddress}
-        />
-      </Field>
+    <Dialog title="New MCP server" size="medium" submit={submit} onClose={() => close(null)} onSubmit={add}>
+      <TextField label="Name" error={nameMistake(name)} className="mono" value={typedName} onChange={setName} />
+      <TextField
+        label="Command or URL"
+        hint={ADDRESS_HINT}
+        error={address && 'error' in server ? server.error : undefined}
+        className="mono"
+        placeholder="npx -y @modelcontextprotocol/server-everything"
+        value={address}
+        onChange={setAddress}
+      />
     </Dialog>
   )
 }

@@ -7,7 +7,7 @@ import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { openPage } from '../../state/navigation'
 import { currentProject, useProject } from '../../state/project'
-import { Button, IconButton } from '../../ui/button'
+import { IconButton } from '../../ui/button'
 import { Field, Select, TextInput } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { NameList } from '../../ui/name-list'
@@ -35,12 +35,8 @@ function McpBody({ id, tool }: ToolProps): ReactElement {
     if (name !== null) editTool(id, ['mcp', 'server'], name)
   }
   if (Object.keys(servers).length === 0) {
-    const action = (
-      <Button isSmall icon={Plus} onClick={addServer}>
-        Add a server
-      </Button>
-    )
-    return <Notice actions={action}>This body calls a tool of an MCP server, and the project has none yet.</Notice>
+    const actions = [{ label: 'Add a server', icon: Plus, run: addServer }]
+    return <Notice actions={actions}>This body calls a tool of an MCP server, and the project has none yet.</Notice>
   }
   const adopt = (): boolean =>
     edit('Take the server’s parameters', [
@@ -96,11 +92,7 @@ function McpBody({ id, tool }: ToolProps): ReactElement {
       </Field>
       {served && !jsonEqual(served.parameters, tool.parameters) && (
         <Notice
-          actions={
-            <Button isSmall onClick={adopt}>
-              Take the server’s
-            </Button>
-          }
+          actions={[{ label: 'Take the server’s', run: adopt }]}
         >{`The parameters of \`${served.name}\` differ from this tool’s.`}</Notice>
       )}
     </>

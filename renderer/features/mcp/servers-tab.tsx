@@ -6,7 +6,8 @@ import { editSettings } from '../../state/editing'
 import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
-import { Field, ParsedInput, TextArea, TextInput } from '../../ui/fields'
+import { Field, ParsedInput } from '../../ui/fields'
+import { OptionalTextField } from '../../ui/labelled-fields'
 import { Menu } from '../../ui/menu'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody } from '../../ui/page'
@@ -83,14 +84,13 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
         />
       </Field>
       {server.command !== undefined && (
-        <Field label="Folder to run in">
-          <TextInput
-            className="mono"
-            placeholder="The project’s folder"
-            value={server.cwd ?? ''}
-            onChange={(text) => editSettings(['mcpServers', name, 'cwd'], text || undefined)}
-          />
-        </Field>
+        <OptionalTextField
+          label="Folder to run in"
+          className="mono"
+          placeholder="The project’s folder"
+          value={server.cwd}
+          onChange={(text) => editSettings(['mcpServers', name, 'cwd'], text)}
+        />
       )}
       <TemplateRows
         title={rows.title}
@@ -101,15 +101,13 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
         onChange={(next) => editSettings(['mcpServers', name, rows.key], next)}
       />
       <SecretsOf value={server} />
-      <Field
+      <OptionalTextField
         label="Instructions"
         hint="What the server says about its tools. The model gets it after the system prompt."
-      >
-        <TextArea
-          value={server.instructions ?? ''}
-          onChange={(text) => editSettings(['mcpServers', name, 'instructions'], text || undefined)}
-        />
-      </Field>
+        isMultiline
+        value={server.instructions}
+        onChange={(text) => editSettings(['mcpServers', name, 'instructions'], text)}
+      />
     </section>
   )
 }

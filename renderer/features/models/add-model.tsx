@@ -3,9 +3,8 @@ import type { ModelSettings } from '#shared/format/settings'
 import { withValueAt } from '#shared/json'
 import type { Preset } from '#shared/models/presets'
 import { showDialog } from '../../ui/ask'
-import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Field, TextInput } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { addModel, freeModelId, modelIdMistake } from './actions'
 import { ConnectionFields } from './connection-fields'
@@ -23,21 +22,11 @@ function AddModelDialog({ start, close }: { start: Start; close: () => void }): 
   const id = typedId.trim()
   const idMistake = id === '' ? 'Needs an ID.' : modelIdMistake(id)
   const isComplete = model.model !== '' && (!start.exampleUrl || model.baseUrl !== undefined)
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={() => close()}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={!isComplete || idMistake !== undefined}>
-        Add model
-      </Button>
-    </>
-  )
   return (
     <Dialog
       title={`New model: ${start.title}`}
       size="medium"
-      footer={footer}
+      submit={{ label: 'Add model', isDisabled: !isComplete || idMistake !== undefined }}
       onClose={() => close()}
       onSubmit={() => addModel(id, model) && close()}
     >
@@ -48,9 +37,14 @@ function AddModelDialog({ start, close }: { start: Start; close: () => void }): 
         exampleUrl={start.exampleUrl}
         set={(key, value) => setModel((current) => withValueAt(current, [key], value))}
       />
-      <Field label="ID" hint="Its name in this project, in results and after `--model`." error={idMistake}>
-        <TextInput className="mono" value={typedId} onChange={setTypedId} />
-      </Field>
+      <TextField
+        label="ID"
+        hint="Its name in this project, in results and after `--model`."
+        error={idMistake}
+        className="mono"
+        value={typedId}
+        onChange={setTypedId}
+      />
       <ConnectionTest model={model} disabled={!isComplete} />
     </Dialog>
   )

@@ -29,20 +29,7 @@ export function ModelsTab(): ReactElement {
       {offer && (
         <Notice
           tone="accent"
-          actions={
-            <Button
-              isSmall
-              onClick={() =>
-                askToAddModel({
-                  id: offer.model.model || 'openai',
-                  title: 'From your variables',
-                  settings: offer.model,
-                })
-              }
-            >
-              Make a model
-            </Button>
-          }
+          actions={[{ label: 'Make a model', run: () => addOffered(offer.model) }]}
         >{`Found ${listNames(offer.variables)}.`}</Notice>
       )}
       <Section title="In this project">
@@ -87,6 +74,10 @@ export function ModelsTab(): ReactElement {
       </Section>
     </PageBody>
   )
+}
+
+function addOffered(settings: ModelSettings): Promise<void> {
+  return askToAddModel({ id: settings.model || 'openai', title: 'From your variables', settings })
 }
 
 function whereIs(model: ModelSettings): string {

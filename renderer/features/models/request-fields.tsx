@@ -10,6 +10,7 @@ import { JsonEditor } from '../../monaco/json-editor'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Field, NumberInput, Select } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import { Menu } from '../../ui/menu'
 import { Section } from '../../ui/page'
 import { SecretsOf } from '../secrets/secret-rows'
@@ -67,24 +68,18 @@ export function RequestFields({ id, model, set }: ModelFormProps): ReactElement 
               onChange={(value) => set('temperature', value)}
             />
           </Field>
-          <Field label="Most tokens in a reply">
-            <NumberInput
-              isInteger
-              min={1}
-              placeholder={String(protocolFactsOf(model).defaultMaxTokens ?? 'Not sent')}
-              value={model.maxTokens}
-              onChange={(value) => set('maxTokens', value)}
-            />
-          </Field>
-          <Field label="Time limit, in ms">
-            <NumberInput
-              isInteger
-              min={1}
-              placeholder={String(DEFAULT_MODEL_TIMEOUT_MS)}
-              value={model.timeoutMs}
-              onChange={(value) => set('timeoutMs', value)}
-            />
-          </Field>
+          <CountField
+            label="Most tokens in a reply"
+            unset={protocolFactsOf(model).defaultMaxTokens ?? 'Not sent'}
+            value={model.maxTokens}
+            onChange={(value) => set('maxTokens', value)}
+          />
+          <CountField
+            label="Time limit, in ms"
+            unset={DEFAULT_MODEL_TIMEOUT_MS}
+            value={model.timeoutMs}
+            onChange={(value) => set('timeoutMs', value)}
+          />
         </div>
         <TemplateRows
           title="Headers"

@@ -16,7 +16,7 @@ import { runCommand } from '../../app/commands'
 import { useIsBusy } from '../../state/app'
 import { useModels } from '../../state/results'
 import { Button, IconButton } from '../../ui/button'
-import { TextArea } from '../../ui/fields'
+import { onEnter, TextArea } from '../../ui/fields'
 import { Empty, MockNotice, Notice } from '../../ui/notice'
 import { formatShortcut } from '../../ui/text'
 import { toast } from '../../ui/toast'
@@ -142,11 +142,7 @@ function Composer({ isWaiting }: { isWaiting: boolean }): ReactElement {
         placeholder="Ask something"
         value={input}
         onChange={(text) => useChat.setState({ input: text })}
-        onKeyDown={(event) => {
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-          event.preventDefault()
-          if (canSend) void send()
-        }}
+        onKeyDown={onEnter(() => canSend && send())}
       />
       {isWaiting ? (
         <IconButton variant="default" icon={Square} label="Stop" onClick={() => runCommand('run.stop')} />

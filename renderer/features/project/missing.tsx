@@ -1,6 +1,6 @@
 import { FileQuestion } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { openPage } from '../../state/navigation'
+import { openProblem } from '../../state/navigation'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Empty } from '../../ui/notice'
@@ -22,7 +22,7 @@ export function Missing({ noun, id, file }: { noun: string; id: string; file?: s
       title={`${problem.file} has a mistake`}
       hint={`Line ${problem.line}: ${problem.message}`}
     >
-      <Button variant="primary" onClick={() => openPage({ kind: 'file', id: problem.file, tab: String(problem.line) })}>
+      <Button variant="primary" onClick={() => openProblem(problem)}>
         Open the file
       </Button>
     </Empty>

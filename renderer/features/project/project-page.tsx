@@ -10,7 +10,8 @@ import { openPage } from '../../state/navigation'
 import { setTrust } from '../../state/open-project'
 import { useProject, useProjectStore } from '../../state/project'
 import { Button, IconButton } from '../../ui/button'
-import { Checkbox, Field, NumberInput, Select, TextInput } from '../../ui/fields'
+import { Checkbox, Field, Select } from '../../ui/fields'
+import { CountField, OptionalTextField } from '../../ui/labelled-fields'
 import { Empty } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
 import { ResetSection } from './reset-section'
@@ -69,16 +70,18 @@ export function ProjectPage(): ReactElement {
           />
         </Section>
         <div className="columns">
-          <Field label="Project name">
-            <TextInput value={settings.name ?? ''} onChange={(text) => editSettings(['name'], text || undefined)} />
-          </Field>
-          <Field label="Pinned date" hint="Gives “tomorrow” one right answer">
-            <TextInput
-              value={settings.now ?? ''}
-              placeholder={`Today, ${today()}`}
-              onChange={(text) => editSettings(['now'], text || undefined)}
-            />
-          </Field>
+          <OptionalTextField
+            label="Project name"
+            value={settings.name}
+            onChange={(text) => editSettings(['name'], text)}
+          />
+          <OptionalTextField
+            label="Pinned date"
+            hint="Gives “tomorrow” one right answer"
+            value={settings.now}
+            placeholder={`Today, ${today()}`}
+            onChange={(text) => editSettings(['now'], text)}
+          />
         </div>
         <Section title="Defaults of a run" hint="The command line uses them too.">
           <div className="columns">
@@ -90,15 +93,14 @@ export function ProjectPage(): ReactElement {
               />
             </Field>
             {COUNTS.map(({ key, label, hint }) => (
-              <Field key={key} label={label} hint={hint}>
-                <NumberInput
-                  isInteger
-                  min={1}
-                  placeholder={String(builtIn[key])}
-                  value={settings.defaults?.[key]}
-                  onChange={(value) => editSettings(['defaults', key], value)}
-                />
-              </Field>
+              <CountField
+                key={key}
+                label={label}
+                hint={hint}
+                unset={builtIn[key]}
+                value={settings.defaults?.[key]}
+                onChange={(value) => editSettings(['defaults', key], value)}
+              />
             ))}
           </div>
           <Checkbox

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react'
 import { DEFAULT_RESET_TIMEOUT_MS } from '#shared/format/effects'
 import { editSettings } from '../../state/editing'
 import { useProject } from '../../state/project'
-import { Field, NumberInput, TextInput } from '../../ui/fields'
+import { CountField, TextField } from '../../ui/labelled-fields'
 import { Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
 
@@ -35,24 +35,21 @@ export function ResetSection(): ReactElement {
       actions={<Segmented label="Kind of reset" value={kind} options={KINDS} onChange={(key) => set(key, text)} />}
     >
       <div className="columns">
-        <Field label={FIELDS[kind].label} hint="From the project’s folder">
-          <TextInput
-            className="mono"
-            placeholder={FIELDS[kind].placeholder}
-            value={text}
-            onChange={(value) => set(kind, value)}
-          />
-        </Field>
+        <TextField
+          label={FIELDS[kind].label}
+          hint="From the project’s folder"
+          className="mono"
+          placeholder={FIELDS[kind].placeholder}
+          value={text}
+          onChange={(value) => set(kind, value)}
+        />
         {reset && (
-          <Field label="Time limit, in ms">
-            <NumberInput
-              isInteger
-              min={1}
-              placeholder={String(DEFAULT_RESET_TIMEOUT_MS)}
-              value={reset.timeoutMs}
-              onChange={(value) => editSettings(['reset', 'timeoutMs'], value)}
-            />
-          </Field>
+          <CountField
+            label="Time limit, in ms"
+            unset={DEFAULT_RESET_TIMEOUT_MS}
+            value={reset.timeoutMs}
+            onChange={(value) => editSettings(['reset', 'timeoutMs'], value)}
+          />
         )}
       </div>
     </Section>

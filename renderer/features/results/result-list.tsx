@@ -1,4 +1,3 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronRight } from 'lucide-react'
 import { memo, useEffect, useMemo, useRef, type ReactElement } from 'react'
 import type { CaseResult } from '#shared/api/runs'
@@ -6,6 +5,7 @@ import { requestOf, type Case } from '#shared/format/case'
 import { CAUSES } from '#shared/runs/causes'
 import { StatusIcon } from '../../ui/status'
 import { Badge } from '../../ui/text'
+import { useVirtualList } from '../../ui/virtual-list'
 import { CaseDetail } from './case-detail'
 import { isFailure, useRun } from './run'
 
@@ -38,20 +38,14 @@ export function ResultList({ cases, models, boards }: Props): ReactElement {
     testCase: cases[at]!,
     results: boards.map((board) => board.get(cases[at]!.id)),
   })
-  const scroller = useRef<HTMLDivElement>(null)
-  const list = useVirtualizer({
-    count: cases.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 4,
-  })
+  const [list, scroller] = useVirtualList(cases.length, ROW_HEIGHT, 4)
   const revealed = useRef<string>(undefined)
   useEffect(() => {
     if (index < 0 || revealed.current === expanded) return
     revealed.current = expanded
     // A row that was just clicked stays under the pointer.
     if (!scroller.current?.matches(':hover')) list.scrollToIndex(Math.max(0, index - 1), { align: 'start' })
-  }, [expanded, index, list])
+  }, [expanded, index, list, scroller])
 
   return (
     <div ref={scroller} className="result-list">

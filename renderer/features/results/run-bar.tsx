@@ -8,7 +8,8 @@ import { renderParts } from '../../app/slot'
 import { useIsBusy } from '../../state/app'
 import { useProject } from '../../state/project'
 import { Button, IconButton } from '../../ui/button'
-import { Field, NumberInput, Select } from '../../ui/fields'
+import { Field, Select } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import { Menu, Popover } from '../../ui/menu'
 import { formatShortcut } from '../../ui/text'
 import { FirstTurnBox } from './first-turn-box'
@@ -53,15 +54,12 @@ function RunOptions(): ReactElement {
   const set = (change: typeof options): void => useRun.setState({ options: { ...options, ...change } })
   return (
     <>
-      <Field label="Repeats of each case">
-        <NumberInput
-          isInteger
-          min={1}
-          placeholder={String(defaultsOf(project.settings).repeats)}
-          value={options.repeats}
-          onChange={(repeats) => set({ repeats })}
-        />
-      </Field>
+      <CountField
+        label="Repeats of each case"
+        unset={defaultsOf(project.settings).repeats}
+        value={options.repeats}
+        onChange={(repeats) => set({ repeats })}
+      />
       <Field label="Only cases tagged">
         <Select
           value={options.tags?.[0] ?? ''}
@@ -69,15 +67,12 @@ function RunOptions(): ReactElement {
           onChange={(tag) => set({ tags: tag ? [tag] : undefined })}
         />
       </Field>
-      <Field label="Most requests">
-        <NumberInput
-          isInteger
-          min={1}
-          placeholder="No cap"
-          value={options.maxRequests}
-          onChange={(maxRequests) => set({ maxRequests })}
-        />
-      </Field>
+      <CountField
+        label="Most requests"
+        unset="No cap"
+        value={options.maxRequests}
+        onChange={(maxRequests) => set({ maxRequests })}
+      />
       <FirstTurnBox value={options.firstTurn} onChange={(firstTurn) => set({ firstTurn })} />
       {renderParts(partsOf('runActions'), {})}
     </>

@@ -8,7 +8,7 @@ import { clip, count, formatDuration, listNames } from '#shared/text'
 import { openPage } from '../../state/navigation'
 import { IconButton } from '../../ui/button'
 import { Notice } from '../../ui/notice'
-import { Badge, Prose } from '../../ui/text'
+import { Badge, Hint } from '../../ui/text'
 import { saveAsFixture } from '../bodies/save-fixture'
 
 const LONGEST_TEXT = 4000
@@ -18,11 +18,7 @@ export function TranscriptView({ transcript, caseId }: { transcript: Transcript;
   const { turns, routing, ending, reason } = transcript
   return (
     <div className="stack tight transcript">
-      {routing && (
-        <p className="muted small">
-          <Prose text={`It first picked ${listNames(routing.categories) || 'no category'}.`} />
-        </p>
-      )}
+      {routing && <Hint text={`It first picked ${listNames(routing.categories) || 'no category'}.`} />}
       {turns.map(({ text, calls, durationMs, usage, unparsedCall }, index) => (
         <Fragment key={index}>
           <p className="turn-figures muted">

@@ -36,13 +36,13 @@ export function TrialView({ judged, actions }: { judged: JudgedTrial; actions?: 
     <div className="stack trial">
       {finding && <FindingCard finding={finding} model={trial.model} actions={actions} />}
       {!finding && verdict.status !== 'pass' && (
-        <Notice tone={verdict.status === 'error' ? 'warning' : 'neutral'} actions={actions}>
+        <Notice tone={verdict.status === 'error' ? 'warning' : 'neutral'} controls={actions}>
           {verdict.message}
         </Notice>
       )}
       {repairs.length > 0 && (
         <Notice
-          actions={
+          controls={
             <Button variant="link" onClick={() => setView('raw')}>
               See the raw reply
             </Button>

@@ -1,7 +1,8 @@
-import { useLayoutEffect, useRef, useState } from 'react'
+import { useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { toJson } from '#shared/json-text'
 import { focusInvalidField } from '../../ui/focus'
+import { useLatest } from '../../ui/latest'
 import { secretsStored } from './secret-input'
 
 export interface Request<T> {
@@ -17,10 +18,7 @@ export function useRequest<T>(subject: unknown, ask: () => Promise<T>): Request<
   const key = toJson(subject)
   const [state, setState] = useState<Omit<Request<T>, 'send'> & { key?: string }>({})
   // Storing a key may name its variable, and so change the subject.
-  const latest = useRef({ key, ask })
-  useLayoutEffect(() => {
-    latest.current = { key, ask }
-  })
+  const latest = useLatest({ key, ask })
   const send = async (button: Element): Promise<void> => {
     if (focusInvalidField(button)) return setState({})
     await secretsStored()

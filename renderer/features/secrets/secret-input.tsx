@@ -6,7 +6,7 @@ import { own } from '#shared/json'
 import { call } from '../../state/engine'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
-import { TextInput } from '../../ui/fields'
+import { onEnter, TextInput } from '../../ui/fields'
 import { Badge } from '../../ui/text'
 import { attempt } from '../../ui/toast'
 
@@ -92,11 +92,7 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
       value={text}
       onChange={setText}
       onBlur={store}
-      onKeyDown={(event) => {
-        if (event.key !== 'Enter' || event.nativeEvent.isComposing) return
-        event.preventDefault()
-        store()
-      }}
+      onKeyDown={(event) => onEnter(store)(event)}
     />
   )
 }

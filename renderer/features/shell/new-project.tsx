@@ -7,6 +7,7 @@ import { switchProject } from '../../state/open-project'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, TextInput } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 
 export function NewProjectDialog({ close }: { close: () => void }): ReactElement {
   const { projectsDir, host } = useApp()
@@ -20,21 +21,10 @@ export function NewProjectDialog({ close }: { close: () => void }): ReactElement
     )
   const browse = async (): Promise<void> =>
     setDir((await choosePath({ mode: 'folder', title: 'Choose a folder for the project' })) ?? chosenDir)
-  const footer = (
-    <>
-      <Button variant="ghost" onClick={() => close()}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={!name.trim() || !dir}>
-        Create
-      </Button>
-    </>
-  )
+  const submit = { label: 'Create', isDisabled: !name.trim() || !dir }
   return (
-    <Dialog title="New project" footer={footer} onClose={close} onSubmit={create}>
-      <Field label="Name">
-        <TextInput value={name} onChange={setName} />
-      </Field>
+    <Dialog title="New project" submit={submit} onClose={close} onSubmit={create}>
+      <TextField label="Name" value={name} onChange={setName} />
       <Field label="Folder" hint="A project is plain YAML files, fit for git." error={error}>
         <div className="row">
           <TextInput value={dir} onChange={setDir} />

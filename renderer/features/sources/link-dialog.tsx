@@ -12,7 +12,8 @@ import { useProjectStore } from '../../state/project'
 import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Checkbox, Field, TextInput } from '../../ui/fields'
+import { Checkbox } from '../../ui/fields'
+import { TextField } from '../../ui/labelled-fields'
 import { Empty, Notice } from '../../ui/notice'
 import { Badge } from '../../ui/text'
 import { toast } from '../../ui/toast'
@@ -41,19 +42,10 @@ export function LinkDialog({ close }: { close: () => void }): ReactElement {
     setDir(folder)
     if (isFinal) void scan(folder)
   }
-  const footer = (
-    <>
-      <Working text={isScanning && 'Looking through the files…'} />
-      <Button variant="ghost" onClick={() => close()}>
-        Cancel
-      </Button>
-      <Button variant="primary" type="submit" disabled={dir.trim() === '' || isScanning}>
-        Find tools
-      </Button>
-    </>
-  )
+  const footer = <Working text={isScanning && 'Looking through the files…'} />
+  const submit = { label: 'Find tools', isDisabled: dir.trim() === '' || isScanning }
   return (
-    <Dialog title={TITLE} size="medium" footer={footer} onClose={close} onSubmit={() => scan()}>
+    <Dialog title={TITLE} size="medium" footer={footer} submit={submit} onClose={close} onSubmit={() => scan()}>
       <p className="muted">Callsheet looks for the files that define tools. It runs nothing until you say so.</p>
       <FolderField value={dir} error={error} onChange={choose} />
     </Dialog>
@@ -142,26 +134,37 @@ function FilesStep({
         </>
       )}
       <div className="columns">
-        <Field label="Another file" hint="Or `FILE#factory`, for a function that makes tools.">
-          <TextInput className="mono" placeholder="Optional" value={other} onChange={setOther} />
-        </Field>
+        <TextField
+          label="Another file"
+          hint="Or `FILE#factory`, for a function that makes tools."
+          className="mono"
+          placeholder="Optional"
+          value={other}
+          onChange={setOther}
+        />
         {wanted.some((path) => /\.py(#|$)/.test(path)) && (
-          <Field label="Python" hint="Left empty: the repository’s virtual environment.">
-            <TextInput className="mono" placeholder="Optional" value={python} onChange={setPython} />
-          </Field>
+          <TextField
+            label="Python"
+            hint="Left empty: the repository’s virtual environment."
+            className="mono"
+            placeholder="Optional"
+            value={python}
+            onChange={setPython}
+          />
         )}
       </div>
       {openDir === null && (
-        <Field
+        <TextField
           label="Project folder"
           hint={
             repository.hasProject && projectDir === repository.projectDir
               ? 'The tools join the project that is there.'
               : 'Plain YAML files, to commit beside your code.'
           }
-        >
-          <TextInput className="mono" value={projectDir} onChange={setProjectDir} />
-        </Field>
+          className="mono"
+          value={projectDir}
+          onChange={setProjectDir}
+        />
       )}
       {error ? (
         <Notice tone="danger">{error}</Notice>

@@ -1,18 +1,10 @@
-import {
-  ArrowDownToLine,
-  GitCompareArrows,
-  Link2,
-  Link2Off,
-  PencilLine,
-  TriangleAlert,
-  type LucideIcon,
-} from 'lucide-react'
+import { ArrowDownToLine, GitCompareArrows, Link2, Link2Off, PencilLine, TriangleAlert } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { STATE_NAMES, toolState, type ToolState } from '#shared/sources/fields'
 import { useProject } from '../../state/project'
-import { Badge, type Tone } from '../../ui/text'
+import { Badge, type Look } from '../../ui/text'
 
-export const STATES: Record<ToolState, { icon: LucideIcon; tone: Tone }> = {
+export const STATES: Record<ToolState, Look> = {
   'in-step': { icon: Link2, tone: 'neutral' },
   edited: { icon: PencilLine, tone: 'accent' },
   changed: { icon: ArrowDownToLine, tone: 'warning' },

@@ -13,7 +13,8 @@ import { renderParts } from '../../app/slot'
 import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { currentProject } from '../../state/project'
-import { Checkbox, Field, NumberInput, type Option } from '../../ui/fields'
+import { Checkbox, type Option } from '../../ui/fields'
+import { CountField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { Disclosure, PageBody, Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
@@ -88,20 +89,17 @@ export function BodyTab({ id, tool }: ToolProps): ReactElement {
       </Section>
       <Disclosure title="Options" startsOpen={tool.timeoutMs !== undefined || tool.returnDirect}>
         <div className="columns">
-          <Field label="Time limit of a call, in ms">
-            <NumberInput
-              isInteger
-              min={1}
-              placeholder={String(DEFAULT_TOOL_TIMEOUT_MS)}
-              value={tool.timeoutMs}
-              onChange={(value) => editTool(id, ['timeoutMs'], value)}
-            />
-          </Field>
+          <CountField
+            label="Time limit of a call, in ms"
+            unset={DEFAULT_TOOL_TIMEOUT_MS}
+            value={tool.timeoutMs}
+            onChange={(value) => editTool(id, ['timeoutMs'], value)}
+          />
           <span />
         </div>
         <Checkbox
           label="The result is the final answer, with no further turn"
-          value={tool.returnDirect ?? false}
+          value={tool.returnDirect}
           onChange={(isOn) => editTool(id, ['returnDirect'], isOn || undefined)}
         />
       </Disclosure>

@@ -4,7 +4,8 @@ import { choosePart, renderParts } from '../../app/slot'
 import { CodeEditor } from '../../monaco/code-editor'
 import { editTool } from '../../state/editing'
 import { KeyInput } from '../../ui/collections'
-import { Field, TextInput } from '../../ui/fields'
+import { Field } from '../../ui/fields'
+import { OptionalTextField } from '../../ui/labelled-fields'
 import { Disclosure, PageBody, Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
 import { TryIt } from '../bodies/try-it'
@@ -21,13 +22,12 @@ export function DefinitionTab({ id, tool }: ToolProps): ReactElement {
           {/* Earlier turns follow the name, which must not pass through another tool's while it is typed. */}
           <KeyInput taken={[]} value={tool.name ?? id} onChange={(name) => editTool(id, ['name'], name)} />
         </Field>
-        <Field label="Category">
-          <TextInput
-            placeholder="Optional, for routing"
-            value={tool.category ?? ''}
-            onChange={(text) => editTool(id, ['category'], text || undefined)}
-          />
-        </Field>
+        <OptionalTextField
+          label="Category"
+          placeholder="Optional, for routing"
+          value={tool.category}
+          onChange={(text) => editTool(id, ['category'], text)}
+        />
       </div>
       <Section title="Description" reveal="description">
         <CodeEditor

@@ -12,11 +12,11 @@ import { renderParts } from '../../app/slot'
 import { dropDraft, useDraft } from '../../state/drafts'
 import { edit, editTool } from '../../state/editing'
 import { currentProject } from '../../state/project'
-import { AddButton, Button, IconButton } from '../../ui/button'
+import { AddButton, IconButton } from '../../ui/button'
 import { KeyInput } from '../../ui/collections'
 import { Checkbox, Select, TextArea } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
-import { Prose } from '../../ui/text'
+import { Hint } from '../../ui/text'
 import { Constraints, ConstraintSummary } from './constraints'
 import { schemaPath } from './schema-view'
 
@@ -42,14 +42,7 @@ export function ParameterForm({ id, tool }: ToolProps): ReactElement {
   return (
     <>
       {hasDraft && (
-        <Notice
-          tone="warning"
-          actions={
-            <Button isSmall onClick={() => dropDraft(schemaPath(id))}>
-              Discard it
-            </Button>
-          }
-        >
+        <Notice tone="warning" actions={[{ label: 'Discard it', run: () => dropDraft(schemaPath(id)) }]}>
           The JSON Schema view holds an unfinished edit. Finish it there, or discard it, to use the form.
         </Notice>
       )}
@@ -183,11 +176,5 @@ function TypeSelect({ place, label }: { place: Place; label: string }): ReactEle
 
 function Hidden({ node }: { node: JsonObject }): ReactNode {
   const keywords = hiddenKeywords(node).filter((keyword) => keyword !== '$schema')
-  return (
-    keywords.length > 0 && (
-      <p className="muted small">
-        <Prose text={`Also has ${listNames(keywords)}, kept as written in the JSON Schema.`} />
-      </p>
-    )
-  )
+  return keywords.length > 0 && <Hint text={`Also has ${listNames(keywords)}, kept as written in the JSON Schema.`} />
 }

@@ -8,6 +8,7 @@ import { Checkbox } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { Section } from '../../ui/page'
 import { editVariant } from '../../state/variants'
+import { Table } from '../../ui/table'
 import { Sides } from './sides'
 
 export function PromptWording({ name, variant }: { name: string; variant: Variant }): ReactElement {
@@ -74,23 +75,15 @@ function Categories(): ReactElement {
       </Notice>
     )
   return (
-    <table className="table">
-      <thead>
-        <tr>
-          <th>Category</th>
-          <th>Tools</th>
+    <Table headings={['Category', 'Tools']}>
+      {categories.map((category) => (
+        <tr key={category}>
+          <td>{category}</td>
+          <td className="mono">
+            {tools.flatMap(([id, tool]) => (categoryOf(tool) === category ? id : [])).join(', ')}
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {categories.map((category) => (
-          <tr key={category}>
-            <td>{category}</td>
-            <td className="mono">
-              {tools.flatMap(([id, tool]) => (categoryOf(tool) === category ? id : [])).join(', ')}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+      ))}
+    </Table>
   )
 }
