@@ -1,3 +1,4 @@
+import { describeFixes } from '#shared/lint/finding'
 import { count, formatNumber } from '#shared/text'
 import type { LintEntry, LintRequest } from '../engine/lint'
 import { EXIT, paint, plain, printJson, write } from './terminal'
@@ -12,12 +13,7 @@ const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const
 
 export function lintCommand(dir: string, flags: LintFlags): Promise<void> {
   return withEngine(dir, async ({ lint }) => {
-    if (flags.fix) {
-      const { edits, fixed } = lint.fix()
-      console.error(
-        `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.filter(({ kind }) => kind === 'tool').length, 'tool')}.`,
-      )
-    }
+    if (flags.fix) console.error(describeFixes(lint.fix()))
     const document = await lint.report(flags)
     const { summary, findings, tokens } = document
     process.exitCode = summary.errors > 0 ? EXIT.failed : EXIT.passed

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Edit } from '#shared/format/edits'
 import { toPointer } from '#shared/json'
-import { isTurnedOff, type Finding } from '#shared/lint/finding'
-import { lintDefinitions } from '#shared/lint/linter'
+import type { Finding } from '#shared/lint/finding'
+import { lintReport, type EngineFindings } from '#shared/lint/report'
 import { reasonOf, type Severity } from '#shared/lint/rules'
 import { estimateTools } from '#shared/lint/tokens'
 import { sum } from '#shared/numbers'
@@ -52,27 +52,28 @@ export class LintOperations {
     this.#linters = [new GuardedLinter(), new LastRunLinter(workspace.history)]
   }
 
-  /** Those that apply users' patterns or read the history, which the window cannot do while the user types. */
-  async engineFindings(): Promise<Finding[]> {
+  async engineFindings(): Promise<EngineFindings> {
+    const { project, files } = this.workspace.folder
     const findings: Finding[] = []
     let started = performance.now()
     for (const linter of this.#linters) {
-      for (const step of linter.lint(this.workspace.project)) {
+      for (const step of linter.lint(project)) {
         findings.push(...step)
         if (performance.now() - started < STRETCH_MS) continue
         await setImmediate()
         started = performance.now()
       }
     }
-    return findings
+    return { findings, mistakes: brokenVariantSchemas(project, files) }
   }
 
   async report({ hints = true, tokens }: LintRequest): Promise<LintDocument> {
     this.workspace.refresh()
     const { project, files } = this.workspace.folder
     const locate = locator(files)
-    const found = [...lintDefinitions(project), ...(await this.engineFindings())]
-      .filter((finding) => !isTurnedOff(project, finding) && (hints || finding.severity !== 'hint'))
+    const { mistakes, totals, findings: all } = lintReport(project, await this.engineFindings())
+    const found = all
+      .filter(({ severity }) => hints || severity !== 'hint')
       .map((finding) => ({
         ...locate(finding),
         ...finding,
@@ -80,15 +81,13 @@ export class LintOperations {
         reason: reasonOf(finding.rule),
         fix: finding.fix?.title,
       }))
-    const mistakes = [...project.problems, ...brokenVariantSchemas(project, files)]
     const findings = [...mistakes.map((problem) => ({ ...problem, ...MISTAKE })), ...found].sort((left, right) =>
       left.file < right.file ? -1 : left.file > right.file ? 1 : left.line - right.line,
     )
-    const total = (wanted: Severity): number => findings.filter(({ severity }) => severity === wanted).length
     const tools = tokens ? await estimateTools(project.tools) : undefined
     return {
       version: 1,
-      summary: { errors: total('error'), warnings: total('warning'), hints: total('hint') },
+      summary: { errors: totals.error, warnings: totals.warning, hints: hints ? totals.hint : 0 },
       findings,
       ...(tools && { tokens: { estimate: true, total: sum(Object.values(tools)), tools } }),
     }

@@ -1,17 +1,14 @@
 import { toolEdit, type Edit } from '#shared/format/edits'
 import type { Project } from '#shared/format/project'
 import { toJson } from '#shared/json-text'
-import { applyFix, isTurnedOff, type Finding } from '#shared/lint/finding'
-import { lintDefinitions } from '#shared/lint/linter'
+import { applyFix, type Finding } from '#shared/lint/finding'
+import { lintReport } from '#shared/lint/report'
 import { referenceEdits } from '#shared/refactor/references'
-import type { History } from '../history/history'
 import { GuardedLinter } from './guarded'
-import { LastRunLinter } from './last-run'
 
-/** Every finding that is not turned off. */
-export function lintProject(project: Project, history?: History, guarded = new GuardedLinter()): Finding[] {
-  const steps = [...guarded.lint(project), ...(history ? new LastRunLinter(history).lint(project) : [])]
-  return [...lintDefinitions(project), ...steps.flat()].filter((finding) => !isTurnedOff(project, finding))
+/** The findings on the definitions alone, with no history. */
+export function lintProject(project: Project, guarded = new GuardedLinter()): Finding[] {
+  return lintReport(project, { findings: [...guarded.lint(project)].flat(), mistakes: [] }).findings
 }
 
 /**
@@ -22,8 +19,7 @@ export function fixProject(project: Project): { edits: Edit[]; fixed: number } {
   let { tools } = project
   let fixed = 0
   const guarded = new GuardedLinter()
-  const fixable = (): Finding[] =>
-    lintProject({ ...project, tools, suites: {} }, undefined, guarded).filter(({ fix }) => fix)
+  const fixable = (): Finding[] => lintProject({ ...project, tools, suites: {} }, guarded).filter(({ fix }) => fix)
   const keyOf = ({ tool, path, message }: Finding): string => toJson([tool, path, message])
   const listed = new Map<string, number>()
   for (const key of fixable().map(keyOf)) listed.set(key, (listed.get(key) ?? 0) + 1)

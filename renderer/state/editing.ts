@@ -22,8 +22,8 @@ interface Step {
   /** The project right after them. */
   project: Project
   at: number
-  /** The toast that offers to undo it. */
-  announce?: string
+  /** The action of the toast that offers to undo it. */
+  offer?: { label: string; run: () => void }
   /** The pages to show after undoing and after redoing it. */
   from: Page
   to: Page
@@ -51,15 +51,16 @@ export function edit(label: string, edits: Edit[], { open, announce }: EditOptio
     return false
   }
   const last = done.at(-1)
-  const isBurst = last?.label === label && !open && !announce && !last.announce && Date.now() - last.at < BURST_MS
+  const isBurst = last?.label === label && !open && !announce && !last.offer && Date.now() - last.at < BURST_MS
   const joined = isBurst && last.edits.length === 1 ? joinEdits(last.edits, edits) : undefined
   const pages = { from: currentPage(), to: open ?? currentPage() }
   applyAndSave(edits)
-  const step = { label, announce, edits: joined ?? edits, project: currentProject(), at: Date.now(), ...pages }
+  const offer = announce ? { label: 'Undo', run: () => undo(step) } : undefined
+  const step: Step = { label, offer, edits: joined ?? edits, project: currentProject(), at: Date.now(), ...pages }
   done = [...(joined ? done.slice(0, -1) : done.slice(-MOST_STEPS)), step]
   undone = []
   if (open) openPage(open)
-  if (announce) toast(announce, { action: { label: 'Undo', run: () => undo(step) } })
+  if (announce) toast(announce, { action: offer })
   return true
 }
 
@@ -79,7 +80,7 @@ function reverse(step: Step, verb: string): Step | undefined {
 export function undo(step = done.at(-1)): void {
   if (!step || !done.includes(step)) return toast('Nothing to undo.')
   done = done.filter((other) => other !== step)
-  for (const shown of useToasts.getState()) if (shown.message === step.announce) dismiss(shown)
+  for (const shown of useToasts.getState()) if (step.offer && shown.action === step.offer) dismiss(shown)
   const reversed = reverse(step, 'undo')
   if (!reversed) return
   undone.push(reversed)

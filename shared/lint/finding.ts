@@ -3,6 +3,7 @@ import type { Project } from '../format/project'
 import type { Tool } from '../format/tool'
 import { own, unlessEmpty, withValueAt, type Json, type Path } from '../json'
 import type { TextRange } from '../language/sentences'
+import { count } from '../text'
 import { severityOf, type RuleId, type Severity } from './rules'
 
 /** Changes to a tool. One with no `value` removes what is at its path. */
@@ -61,4 +62,8 @@ export function switchRuleEdit(project: Project, rule: string, isOn: boolean, to
   return toolId === undefined
     ? settingsEdit(project, switched(project.settings))
     : toolEdit(project, toolId, switched(project.tools[toolId]!))
+}
+
+export function describeFixes({ edits, fixed }: { edits: Edit[]; fixed: number }): string {
+  return `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.filter(({ kind }) => kind === 'tool').length, 'tool')}.`
 }

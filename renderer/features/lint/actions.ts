@@ -1,8 +1,7 @@
 import { BODY_KINDS } from '#shared/format/tool'
-import { applyFix, switchRuleEdit, type Finding } from '#shared/lint/finding'
+import { applyFix, describeFixes, switchRuleEdit, type Finding } from '#shared/lint/finding'
 import { readPath } from '#shared/lint/subject'
 import { changeTool } from '#shared/refactor/refactor'
-import { count } from '#shared/text'
 import { edit } from '../../state/editing'
 import { openFix, openPage } from '../../state/navigation'
 import { currentProject } from '../../state/project'
@@ -18,9 +17,7 @@ export function quickFix({ tool, fix }: Finding): void {
 export async function fixAll(): Promise<void> {
   const { edits, fixed } = await callSaved('lint.allFixes', {})
   if (fixed === 0) return toast('No finding has a quick fix.')
-  edit('Apply all quick fixes', edits, {
-    announce: `Applied ${count(fixed, 'fix', 'fixes')} to ${count(edits.filter(({ kind }) => kind === 'tool').length, 'tool')}.`,
-  })
+  edit('Apply all quick fixes', edits, { announce: describeFixes({ edits, fixed }) })
 }
 
 export function switchRule(rule: string, isOn: boolean, tool?: string): void {

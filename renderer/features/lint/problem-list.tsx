@@ -6,7 +6,6 @@ import { SEVERITIES, type Severity } from '#shared/lint/rules'
 import { entryOf } from '#shared/maps'
 import { count } from '#shared/text'
 import { openProblem } from '../../state/navigation'
-import { useProject } from '../../state/project'
 import { TextInput } from '../../ui/fields'
 import { Empty, Notice } from '../../ui/notice'
 import { Segmented } from '../../ui/tabs'
@@ -39,8 +38,7 @@ function grouped(items: Item[]): (Heading | Item)[] {
 }
 
 export function ProblemList(): ReactElement {
-  const { findings, totals, error } = useReport()
-  const mistakes = useProject((project) => project.problems)
+  const { findings, mistakes, totals, error } = useReport()
   const [severity, setSeverity] = useState<Severity | 'all'>('all')
   const [search, setSearch] = useState('')
   const items: Item[] = [...mistakes.map((mistake) => ({ ...mistake, severity: 'error' as const })), ...findings]

@@ -4,33 +4,28 @@ import { useShallow } from 'zustand/react/shallow'
 import { messageOf } from '#shared/errors'
 import type { Project } from '#shared/format/project'
 import { own } from '#shared/json'
-import { isTurnedOff, type Finding } from '#shared/lint/finding'
-import { lintDefinitions } from '#shared/lint/linter'
-import { SEVERITIES, type Severity } from '#shared/lint/rules'
+import type { Finding } from '#shared/lint/finding'
+import { lintReport, type EngineFindings, type LintReport } from '#shared/lint/report'
+import { SEVERITIES } from '#shared/lint/rules'
 import { entryOf, memoize } from '#shared/maps'
 import { useApp } from '../../state/app'
 import { call } from '../../state/engine'
 import { onProjectSwitch, useProject, useSettledProject } from '../../state/project'
 import { useSaving } from '../../state/saving'
 
-interface EngineFindings {
-  findings: Finding[]
+interface Answer extends EngineFindings {
   /** The tools as they were when the engine was asked. */
   tools: Project['tools']
-  error?: string
-}
-
-interface Report {
-  /** Those that are not turned off, the gravest first. */
-  findings: Finding[]
-  /** Mistakes in files count as errors. */
-  totals: Record<Severity, number>
   /** Why some findings may be missing. */
   error?: string
 }
 
-const useEngineFindings = create<EngineFindings>(() => ({ findings: [], tools: {} }))
-onProjectSwitch(() => useEngineFindings.setState({ findings: [], tools: {} }, true))
+type Report = LintReport & Pick<Answer, 'error'>
+
+const NO_ANSWER: Answer = { findings: [], mistakes: [], tools: {} }
+
+const useEngineFindings = create<Answer>(() => NO_ANSWER)
+onProjectSwitch(() => useEngineFindings.setState(NO_ANSWER, true))
 
 /** Asks the engine for its share of the findings after each save and each run. */
 export function EngineLint(): null {
@@ -41,19 +36,16 @@ export function EngineLint(): null {
     if (!isSaved) return
     let isCurrent = true
     void call('lint.engineFindings', {})
-      .then(
-        (findings) => ({ findings }),
-        (error: unknown) => ({ findings: [], error: messageOf(error) }),
-      )
+      .catch((error: unknown) => ({ ...NO_ANSWER, error: messageOf(error) }))
       .then((answer) => isCurrent && useEngineFindings.setState({ ...answer, tools: project.tools }, true))
     return () => void (isCurrent = false)
   }, [project, isSaved, isRunning])
   return null
 }
 
-let last: { project: Project; engine: EngineFindings; report: Report } | undefined
+let last: { project: Project; engine: Answer; report: Report } | undefined
 
-function reportOf(project: Project, engine: EngineFindings): Report {
+function reportOf(project: Project, engine: Answer): Report {
   if (last?.project === project && last.engine === engine) return last.report
   // A fix that was made for an earlier schema could land in the wrong place.
   const fromEngine = engine.findings.map((finding) =>
@@ -61,15 +53,16 @@ function reportOf(project: Project, engine: EngineFindings): Report {
       ? { ...finding, fix: undefined }
       : finding,
   )
-  const all = [...lintDefinitions(project), ...fromEngine].filter((finding) => !isTurnedOff(project, finding))
-  const [errors = [], warnings = [], hints = []] = SEVERITIES.map((wanted) =>
-    all.filter(({ severity }) => severity === wanted),
-  )
-  const totals = { error: errors.length + project.problems.length, warning: warnings.length, hint: hints.length }
-  last = { project, engine, report: { findings: [...errors, ...warnings, ...hints], totals, error: engine.error } }
+  last = {
+    project,
+    engine,
+    report: { ...lintReport(project, { ...engine, findings: fromEngine }), error: engine.error },
+  }
+  last.report.findings.sort((left, right) => SEVERITIES.indexOf(left.severity) - SEVERITIES.indexOf(right.severity))
   return last.report
 }
 
+/** The gravest findings come first. */
 export function useReport(): Report {
   return reportOf(
     useSettledProject((project) => project),
