@@ -17,6 +17,8 @@ const PASSWORD_NAME = /(PASSWORD|PASSWD|PASSPHRASE|SECRET|CREDENTIAL)|_(PASS|PWD
 const KEY_NAME = /(KEY|TOKEN)S?(_|\d*$)|(^|_)AUTH(ORIZATION)?$/
 const PUBLIC_NAME =
   /(^|_)(ID|NAME|USER|USERNAME|HOST|PORT|REGION|ZONE|MODEL|VERSION|SHA|COMMIT|FILE|PATH|DIR|BUCKET|TABLE|INDEX|PREFIX|HEADER|FIELD|TYPE|LENGTH|TTL|LIMIT)$/
+/** With one of these, a name such as `AUTH_HEADER` or `SESSION_ID` may hold a token after all. */
+const ACCESS_NAME = /AUTH|SECRET|SESSION|TOKEN|APP_ID/
 /** Keys of data, which unlock nothing. */
 const DATA_KEY_NAME =
   /(^|_)(SORT|ORDER|GROUP|PARTITION|PRIMARY|FOREIGN|RANGE|CACHE|INDEX|ID|LOOKUP|ROUTING|PROJECT|STORAGE|OBJECT|S3|PAGE)_?(KEY|TOKEN)$/
@@ -25,7 +27,7 @@ const PLACEHOLDER =
   /^(postgres(ql)?|mysql|mariadb|mongo(db)?|redis|rabbitmq|minioadmin|elastic|neo4j|ollama|lm-studio|root|admin|guest|user|pass(word)?|secret|example|default|test(ing)?|dev(elopment)?|local(host)?|dummy|empty|changeme|not[-_ ]?needed|none|null|true|false)$/i
 const WORDS = /^(?:(?:\p{L}{1,15}|[a-z]{0,2}\d{1,4}[a-z]?)(?:[\s_.,:@/\\-]+|$))+$/iu
 const PLAIN_VALUE = /^([a-z][\w+.-]*:\/\/|[.~]{0,2}[/\\]|[a-z]:[/\\]|\d{4}-\d\d-\d\d|-?[\d.]{1,15}$)/i
-const URL_PASSWORD = /(?<=:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g
+const URL_PASSWORD = /(?<=:\/\/[^\s:/@]*:)(?!\d+[/?])\S+(?=@)/g
 const SECRET_FIELD =
   /(?:password|pwd|pass|secret|key|token|sig|signature)["']?\s*[=:]\s*(?:"([^"]+)"|'([^']+)'|([^\s&;,]+))/gi
 
@@ -42,18 +44,26 @@ function isToken(text: string): boolean {
 function lookOf(text: string): Secret['look'] {
   if (isToken(text)) return 'token'
   // The length comes first, and bounds the pattern's work.
-  return text.length < 20 && WORDS.test(text) && !/secret|passw|token/i.test(text) ? 'words' : 'mixed'
+  return text.length < 20 && WORDS.test(text) && !/secret|passw|token|key/i.test(text) ? 'words' : 'mixed'
 }
 
-/** The password in a URL, a connection string or a JSON text, and the tokens in a URL or a key of several lines. */
-function secretPartsOf(value: string): string[] {
-  const passwords = value.match(URL_PASSWORD) ?? []
-  const decoded = passwords.map((text) => text.replace(/%[0-7][\da-f]/gi, decodeURIComponent))
-  const fields = Array.from(value.matchAll(SECRET_FIELD), (match) => match[1] ?? match[2] ?? match[3]!)
-  const pieces = /:\/\//.test(value)
+/** The password in a URL, a connection string or a JSON text. */
+function passwordsIn(value: string): string[] {
+  const inUrl = value.match(URL_PASSWORD) ?? []
+  const decoded = inUrl.map((text) => text.replace(/%[0-7][\da-f]/gi, decodeURIComponent))
+  return [
+    ...inUrl,
+    ...decoded,
+    ...Array.from(value.matchAll(SECRET_FIELD), (match) => match[1] ?? match[2] ?? match[3]!),
+  ]
+}
+
+/** Those in a URL, such as a webhook's, after `Bearer`, or in the lines of a private key. */
+function tokensIn(value: string): string[] {
+  const pieces = value.includes('://')
     ? value.replace(/(?<=:\/\/|@)[\w.-]+(?=(:\d+)?([/?]|$))/, '').split(/[/?&=:@]/)
     : value.split(/\s+|\\n/)
-  return [...passwords, ...decoded, ...fields, ...pieces.filter((piece) => piece !== value && isToken(piece))]
+  return pieces.filter((piece) => piece !== value && isToken(piece))
 }
 
 /** Nothing where the value is plainly no secret, such as `SORT_KEY=created_at` or `POSTGRES_PASSWORD=postgres`. */
@@ -61,10 +71,14 @@ export function secretsIn(name: string, value: string): Secret[] {
   const secret = (text: string, isDeclared: boolean): Secret[] =>
     text.length < (isDeclared ? 4 : 8) || PLACEHOLDER.test(text) ? [] : [{ name, text, isDeclared, look: lookOf(text) }]
   const upper = name.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase()
-  const parts = secretPartsOf(value)
-  if (parts.length > 0 && (!PUBLIC_NAME.test(upper) || value.search(URL_PASSWORD) >= 0))
-    return [value, ...parts].flatMap((text) => secret(text, true))
-  if (PUBLIC_NAME.test(upper) || /^https?:\/\//.test(value)) return []
+  const isPublic = PUBLIC_NAME.test(upper) && !(ACCESS_NAME.test(upper) && isToken(value))
+  if (isPublic && value.search(URL_PASSWORD) < 0) return []
+  const [passwords, tokens] = [passwordsIn(value), tokensIn(value)]
+  if (passwords.length + tokens.length > 0) {
+    const isDeclared = passwords.length > 0 || PASSWORD_NAME.test(upper) || KEY_NAME.test(upper)
+    return [value, ...passwords, ...tokens].flatMap((text) => secret(text, isDeclared))
+  }
+  if (/^https?:\/\//.test(value)) return []
   if (PASSWORD_NAME.test(upper)) return secret(value, true)
   if (DATA_KEY_NAME.test(upper)) return isToken(value) ? secret(value, true) : []
   if (KEY_NAME.test(upper)) return /^\d{0,7}$/.test(value) ? [] : secret(value, true)

@@ -26,7 +26,7 @@ export function readWithImports(path: string, known = new Map<string, string[]>(
   for (const file of paths) {
     let text: string
     try {
-      text = readFileSync(file, 'utf8')
+      text = new TextDecoder().decode(readFileSync(file))
     } catch {
       // Loading the module will name the cause.
       continue

@@ -57,6 +57,7 @@ export class CodeModule {
     options: Pick<LoadRequest, 'place' | 'isListing'>,
     signal: AbortSignal,
   ): Promise<WorkerReply> {
+    signal.throwIfAborted()
     const compiled = bundle?.modules.get(this.path)
     const javaScript =
       bundle && compiled && 'packages' in compiled

@@ -1,4 +1,7 @@
-"""One event loop for a session. It runs only while something is awaited, so plain code may start a loop of its own."""
+"""One event loop for the process, since packages keep connections that belong to it.
+
+It runs only while something is awaited, so plain code may start a loop of its own.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,8 @@ def wait_for(value: Any) -> Any:
     global _loop
     if not inspect.isawaitable(value):
         return value
-    _loop = _loop or asyncio.new_event_loop()
+    if not _loop or _loop.is_closed():
+        _loop = asyncio.new_event_loop()
     asyncio.set_event_loop(_loop)
     return _loop.run_until_complete(value)
 
@@ -39,9 +43,7 @@ def enter(manager: AbstractAsyncContextManager[Any]) -> Any:
     return wait_for(start())
 
 
-def close_loop() -> None:
-    global _loop
-
+def end_tasks() -> None:
     async def finish() -> None:
         while _held:
             done, task = _held.pop()
@@ -54,6 +56,3 @@ def close_loop() -> None:
 
     if _loop:
         wait_for(finish())
-        _loop.close()
-        asyncio.set_event_loop(asyncio.new_event_loop())
-    _loop = None

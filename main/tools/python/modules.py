@@ -78,5 +78,6 @@ def _import_file(path: str, name: str) -> ModuleType:
 
 def forget_users_modules() -> None:
     for name in users_modules():
-        del sys.modules[name]
+        # A package may still hold one of its functions, which would keep its connections open.
+        vars(sys.modules.pop(name)).clear()
     sys.path[:] = _SEARCH_PATH

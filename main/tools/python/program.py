@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 import os
 import sys
 import threading
@@ -11,7 +12,7 @@ from types import ModuleType
 from typing import Any, Callable
 
 from . import langchain_tools, mcp_tools, pydantic_ai_tools
-from .event_loop import close_loop, wait_for
+from .event_loop import end_tasks, wait_for
 from .find_tools import list_named, list_tools, tool_at, variable
 from .modules import forget_users_modules, import_module
 from .tool import FoundTool, Json, is_users_file, users_modules
@@ -79,7 +80,7 @@ class Program:
 
     def end(self) -> bool:
         """True where the process is as good as new."""
-        close_loop()
+        end_tasks()
         deadline = time.monotonic() + GRACE_SECONDS
         while _runs_users_thread():
             if time.monotonic() > deadline:
@@ -90,6 +91,7 @@ class Program:
             if value is not None:
                 os.environ[name] = value
         os.chdir(self._folder)
+        _close_log_handlers()
         forget_users_modules()
         for kept in (
             self._modules,
@@ -144,6 +146,15 @@ def _describe(place: str, tool: FoundTool) -> Json:
     except Exception as error:
         entry["error"] = str(error)
     return {key: value for key, value in entry.items() if value is not None}
+
+
+def _close_log_handlers() -> None:
+    """A module adds its own each time that it loads, and they would print every line twice and keep files open."""
+    for logger in [logging.root, *logging.root.manager.loggerDict.values()]:
+        for handler in list(getattr(logger, "handlers", ())):
+            if isinstance(handler, logging.StreamHandler):
+                logger.removeHandler(handler)
+                handler.close()
 
 
 def _runs_users_thread() -> bool:

@@ -70,7 +70,7 @@ function FileTab(): ReactElement {
         <Empty
           icon={Import}
           title="Drop a file anywhere on the window"
-          hint="JSON, YAML, CSV or JSON Lines, or a module of LangChain tools in TypeScript, JavaScript or Python."
+          hint="JSON, YAML, CSV or JSON Lines, or a module of tools in TypeScript, JavaScript or Python."
         >
           <FileButton onChoose={importFile}>Choose a file…</FileButton>
         </Empty>

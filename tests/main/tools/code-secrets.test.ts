@@ -33,6 +33,8 @@ test.each([
   ['CACHE=redis://:p%40ss9@db', 'decodeURIComponent(new URL(process.env.CACHE).password)', '[CACHE]'],
   ['HOOK=https://chat.example/T1/a8B3kd92Lx0PqW77', 'process.env.HOOK.slice(20)', '/T1/[HOOK]'],
   ['BILLING=sk_live_a1B2c3D4e5F6', 'process.env.BILLING', '[BILLING]'],
+  ['AUTH_HEADER=Bearer a8B3kd92Lx0PqW77', 'process.env.AUTH_HEADER.slice(7)', '[AUTH_HEADER]'],
+  ['DB=mysql://u:pa/ss@db/x', 'process.env.DB', '[DB]'],
   ['SMTP_PWD=密码很长', 'process.env.SMTP_PWD', '[SMTP_PWD]'],
   ['DB_PASS=tiger', '"tigers: " + process.env["DB_" + "PASS"]', 'tigers: [DB_PASS]'],
   ['DB_PASS=sunshine', 'require("fs").readFileSync(".env", "utf8")', 'DB_PASS=[DB_PASS]'],

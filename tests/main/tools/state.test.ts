@@ -35,7 +35,7 @@ const SEATS = {
     'tools/book.yaml': { code: './book.py#book' },
     'tools/list.yaml': { code: './listing.py#seats_taken' },
     'tools/store.py': 'seats = []',
-    'tools/book.py': `import os\nfrom store import seats\ndef book(bad=False):\n  seats.append("1A")\n  if bad: os._exit(1)\n  return len(seats)`,
+    'tools/book.py': `\ufefffrom store import seats\r\nimport os\ndef book(bad=False):\n  seats.append("1A")\n  if bad: os._exit(1)\n  return len(seats)`,
     'tools/listing.py': 'import store\nasync def seats_taken():\n  return store.seats',
   },
 }
@@ -105,6 +105,24 @@ test.each([
   }
   expect(await outcomes(files, { repeats: 3, concurrency: 1 })).toEqual([[1], [1], [1]])
 })
+
+test.skipIf(lacksPython())(
+  'Python’s variables, tasks, threads and log handlers do not reach the next trial',
+  async () => {
+    const source = `
+import asyncio, logging, os, sys, threading, time
+logging.getLogger("app").addHandler(logging.StreamHandler())
+async def run(lingers=False):
+    os.environ["N"] = os.environ.get("N", "") + "1"
+    asyncio.create_task(asyncio.sleep(100))
+    threads = [thread for thread in threading.enumerate() if thread.name == "mine"]
+    if lingers: threading.Thread(target=lambda: time.sleep(100), name="mine").start()
+    return [os.environ["N"], len(asyncio.all_tasks()), len(threads), len(logging.getLogger("app").handlers)]`
+    const cases = [scripted('a', ['t']), scripted('b', ['t', { lingers: true }])]
+    const files = { 'tools/t.yaml': { code: './t.py#run' }, 'tools/t.py': source, 'cases/all.yaml': cases }
+    expect(await outcomes(files, { repeats: 2, concurrency: 1 })).toEqual(Array(4).fill([['1', 2, 0, 1]]))
+  },
+)
 
 test('trials take over a process, whose packages load once, and a broken module spoils no other', async () => {
   const results = await outcomes(
