@@ -5,6 +5,7 @@ import { LIMITS } from '#shared/limits'
 import { baseUrlOf } from '#shared/models/presets'
 import { send, type HttpResponse } from '../system/network'
 import { proxyFor } from '../system/proxy'
+import type { SecretReader } from '../system/secret-reader'
 import type { Secrets } from '../system/secrets'
 import type { RequestContext } from './request-context'
 import { EndpointError, errorOfConnection } from './endpoint-error'
@@ -87,11 +88,7 @@ export function addressOf(baseUrl: string, protocol: Protocol, pathAndQuery: str
 }
 
 /** Made from the model's settings alone. The SDKs' own headers are not sent: they draw on the environment. */
-export function headersOf(
-  settings: ModelSettings,
-  protocol: Protocol,
-  secrets: Pick<Secrets, 'fill' | 'require'>,
-): Record<string, string> {
+export function headersOf(settings: ModelSettings, protocol: Protocol, secrets: SecretReader): Record<string, string> {
   const custom = mapValues(settings.headers ?? {}, (value) => secrets.fill(value))
   const headers = {
     'content-type': 'application/json',

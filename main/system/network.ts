@@ -18,7 +18,7 @@ export function dispatcherFor(url: URL): Dispatcher {
   return entryOf(proxies, uri, () => new ProxyAgent({ ...UNLIMITED, uri, proxyTunnel: false }))
 }
 
-interface HttpRequest {
+export interface HttpRequest {
   url: URL
   method: string
   headers: Record<string, string>

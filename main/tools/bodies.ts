@@ -1,15 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { aborted } from 'node:util'
 import { messageOf } from '#shared/errors'
 import { bodyKindOf, DEFAULT_TOOL_TIMEOUT_MS, liveKindOf, type BodyKind, type Tool } from '#shared/format/tool'
 import { asText, isDeeperThan, mapStrings, type Json, type JsonObject } from '#shared/json'
 import { entryOf } from '#shared/maps'
-import { matches } from '#shared/matchers/match'
 import { LIMITS, megabytes } from '#shared/limits'
 import type { OfferedTool } from '#shared/runs/applied-variant'
 import { fillDefaults } from '#shared/schema/navigate'
-import { formatNumber, quote } from '#shared/text'
-import { RunawayPattern, withPatternDeadline } from '../system/deadline'
+import { formatNumber } from '#shared/text'
+import { RunawayPattern } from '../system/deadline'
 import type { ProjectContext } from '../project/context'
 
 /** `logs` is for the developer: a code body's console, or an http body's request and reply. */
@@ -47,9 +45,9 @@ export interface LiveBody {
 
 // Each kind loads only once a tool needs it: esbuild and the MCP client are slow to load.
 const BODY_RUNNERS: Record<BodyKind, (context: ProjectContext) => Promise<LiveBody>> = {
-  fixtures: async () => ({ call: playFixture, close() {} }),
+  fixtures: async () => ({ call: (await import('./fixtures')).playFixture, close() {} }),
   code: async (context) => new (await import('./code')).CodeBody(context),
-  http: async (context) => new (await import('./http')).HttpBody(context),
+  http: async ({ secrets }) => new (await import('./http')).HttpBody(secrets, (await import('../system/network')).send),
   mcp: async (context) => new (await import('./mcp')).McpBody(context),
 }
 
@@ -160,17 +158,4 @@ export class Bodies {
     const mask = (text: string): string => this.#context.secrets.mask(text)
     return mapStrings(outcome, mask, mask)
   }
-}
-
-async function playFixture({ tool: { fixtures }, args, timeoutMs, signal }: BodyCall): Promise<Outcome> {
-  if (!fixtures) return { result: 'ok' }
-  const fixture = withPatternDeadline(
-    fixtures.map(({ when }) => when),
-    () => fixtures.find(({ when }) => when === undefined || matches(when, args, { extraKeys: true })),
-  )
-  if (!fixture) return { error: `No fixture fits the arguments ${quote(args, 200)}.` }
-  const { delayMs = 0, error, result = null } = fixture
-  if (delayMs > 0) await sleep(Math.min(delayMs, timeoutMs), undefined, { signal })
-  if (delayMs > timeoutMs) return { error: timeoutMessage(timeoutMs) }
-  return error === undefined ? { result } : { error }
 }

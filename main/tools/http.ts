@@ -4,28 +4,32 @@ import { buildRequest, prepareArguments, type BuiltRequest } from '#shared/http/
 import { toJson } from '#shared/json-text'
 import { LIMITS } from '#shared/limits'
 import { clip } from '#shared/text'
-import { send, TooLargeError, type HttpResponse } from '../system/network'
-import type { ProjectContext } from '../project/context'
+import { TooLargeError, type HttpRequest, type HttpResponse } from '../system/network'
+import type { SecretReader } from '../system/secret-reader'
 import type { BodyCall, LiveBody, Outcome } from './bodies'
 
 const MOST_REDIRECTS = 5
 const MOST_CACHED = 500
 const LOGGED_CHARACTERS = 2000
 
-/** Runs `http` bodies. */
+type Send = (request: HttpRequest) => Promise<HttpResponse>
+
+/** Runs `http` bodies, here and in exported code. */
 export class HttpBody implements LiveBody {
-  #context: ProjectContext
+  #secrets: SecretReader
+  #send: Send
   /** By request, the oldest first. */
   #cache = new Map<string, { response: HttpResponse; fetchedAt: number }>()
 
-  constructor(context: ProjectContext) {
-    this.#context = context
+  constructor(secrets: SecretReader, send: Send) {
+    this.#secrets = secrets
+    this.#send = send
   }
 
   async call({ tool, args: given, timeoutMs, signal }: BodyCall): Promise<Outcome> {
     const http = tool.http!
     const args = prepareArguments(http, given)
-    const request = buildRequest(http, args, (name) => this.#context.secrets.require(name))
+    const request = buildRequest(http, args, (name) => this.#secrets.require(name))
     const logs = (what: string): string => `${request.method} ${request.url}\n${what}\n`
     const timeout = AbortSignal.timeout(timeoutMs)
     try {
@@ -52,9 +56,9 @@ export class HttpBody implements LiveBody {
   }
 
   async #fetch(request: BuiltRequest, cacheSeconds: number | undefined, signal: AbortSignal): Promise<HttpResponse> {
-    const received = await fetchWithinOrigin(request, signal)
+    const received = await fetchWithinOrigin(request, signal, this.#send)
     // Before it is cut to a length, which could leave half a secret.
-    const response = { ...received, text: this.#context.secrets.mask(received.text) }
+    const response = { ...received, text: this.#secrets.mask(received.text) }
     if (cacheSeconds && response.status < 300) {
       if (this.#cache.size >= MOST_CACHED) this.#cache.delete(this.#cache.keys().next().value!)
       this.#cache.set(toJson(request), { response, fetchedAt: Date.now() })
@@ -67,7 +71,7 @@ export class HttpBody implements LiveBody {
  * Follows a GET's redirects, and the 303 by which a service points at what a write has made. Only on the same origin,
  * since the headers may hold a secret.
  */
-async function fetchWithinOrigin(first: BuiltRequest, signal: AbortSignal): Promise<HttpResponse> {
+async function fetchWithinOrigin(first: BuiltRequest, signal: AbortSignal, send: Send): Promise<HttpResponse> {
   let request = { ...first, url: new URL(first.url), headers: { 'user-agent': 'Callsheet', ...first.headers } }
   for (let redirects = 0; ; redirects++) {
     const response = await send({ ...request, signal, maxBytes: LIMITS.resultBytes })

@@ -3,7 +3,7 @@ import { itemId } from './ids'
 import { fixtureSchema } from './tool'
 import { expected, json, jsonObject, positiveInteger } from './values'
 
-const expectedCallSchema = z.strictObject({
+export const expectedCallSchema = z.strictObject({
   tool: itemId,
   step: z.int().optional(),
   optional: z.boolean().optional(),
@@ -13,7 +13,7 @@ const expectedCallSchema = z.strictObject({
   error: expected.optional(),
 })
 
-const expectationSchema = z.strictObject({
+export const expectationSchema = z.strictObject({
   calls: z
     .array(expectedCallSchema)
     .refine(

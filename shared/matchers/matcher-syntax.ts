@@ -21,7 +21,7 @@ export function conditionsOf(matcher: JsonObject): Map<MatcherName, JsonObject> 
   const conditions = new Map<MatcherName, JsonObject>()
   for (const [key, operand] of Object.entries(matcher)) {
     const name = OPERANDS.get(key)?.name
-    if (!name) throw new UserError(`\`${key}\` ${whyUnknown(key)}.`)
+    if (!name) throw new UserError(`\`${key}\` is not a matcher.`)
     conditions.set(name, { ...conditions.get(name), [key]: operand })
   }
   return conditions
