@@ -21,17 +21,20 @@ function usesOf({ variant, tests = false }: Partial<ExportOptions>): Uses {
 export class ExportOperations {
   constructor(private readonly workspace: Workspace) {}
 
-  async preview(options: ExportOptions, wanted: { path?: string; tool?: string }): Promise<ExportPreview> {
+  async preview(
+    options: ExportOptions,
+    wanted: { path?: string; tool?: string; out?: string },
+  ): Promise<ExportPreview> {
     refuseMistakes(this.workspace, usesOf(options))
-    return (await import('../export/export')).previewExport(this.workspace, options, wanted)
+    return (await import('../export/preview')).previewExport(this.workspace, options, wanted)
   }
 
   /** An export that is one JSON file, and so needs no folder. */
   definitions(options: ExportOptions): Promise<Bundle> {
     return guarded(this.workspace, usesOf(options), async () => {
-      const { isDefinitionFormat } = await import('../export/definitions')
+      const { buildExport, isDefinitionFormat } = await import('../export/export')
       if (!isDefinitionFormat(options.format)) throw new UserError('Name the export’s folder with --out.')
-      return (await import('../export/export')).buildExport(this.workspace, options)
+      return buildExport(this.workspace, options)
     })
   }
 

@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto'
-import { readFileSync, rmSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
-import { z } from 'zod'
+import { readFileSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import {
   isInTheWay,
   type ExportOptions,
@@ -10,23 +8,16 @@ import {
   type FolderReport,
   type SaveReport,
 } from '#shared/api/export'
-import type { ExportFormat } from '#shared/api/export-formats'
 import { UserError } from '#shared/errors'
-import { own, parseJson } from '#shared/json'
+import { own } from '#shared/json'
 import { toJson } from '#shared/json-text'
-import { describeSystemError, readText, writeText } from '../system/files'
-import { isDefinitionFormat } from './definitions'
-import { buildExport, finalText, type Source } from './export'
-
-/** Records what export wrote, so that it can tell its own files from the user's. It belongs in git with them. */
-const MANIFEST = '.callsheet-export.json'
-
-const insideFolder = z.string().refine((path) => !isAbsolute(path) && !path.split(/[/\\]/).includes('..'))
-const manifestSchema = z.record(
-  z.string(),
-  z.object({ tools: z.array(z.string()).optional(), files: z.record(insideFolder, z.string()) }),
-)
-type Manifest = z.infer<typeof manifestSchema>
+import { foldName } from '#shared/names'
+import { describeSystemError, writeTogether } from '../system/files'
+import { buildExport, finalText, isDefinitionFormat, type Source } from './export'
+import { findHandlers, marksOf, type Handlers } from './handlers'
+import { hash, readRecords, RECORDS_FILE, type ExportRecord } from './record'
+import { targetOf } from './targets'
+import type { Bundle } from './types'
 
 interface PlannedFile {
   path: string
@@ -41,29 +32,47 @@ export class ExportPlan {
     readonly dir: string,
     readonly summary: ExportSummary,
     private readonly files: PlannedFile[],
-    private readonly manifest: Manifest,
+    private readonly records: Record<string, ExportRecord>,
   ) {}
 
   /** `out` is a folder, or for JSON definitions also a `.json` file. */
   static async make(source: Source, options: ExportOptions, out: string): Promise<ExportPlan> {
+    const { entry, handlers: syntax } = targetOf(options.format)
     const fileName = isDefinitionFormat(options.format) && /\.json$/i.test(out) ? basename(out) : undefined
     const dir = resolve(fileName ? dirname(out) : out)
-    const manifest = readManifest(dir)
-    const key = fileName ?? manifestKey(options.format)
-    const earlier = own(manifest, key)
+    const records = readRecords(dir)
+    const earlier = own(records, fileName ?? entry)
     const tools = withEarlierTools(source, options.tools, earlier)
-    const { files, ...summary } = buildExport(source, { ...options, tools })
+    const { bundle, written } = buildInto(source, { ...options, tools }, dir)
+    const { files, ...summary } = bundle
 
     const texts = new Map<string, string | undefined>()
     for (const file of files) texts.set(fileName ?? file.path, await finalText(file))
-    const hashes = Object.fromEntries([...texts].map(([path, text]) => [path, hash(text!)]))
-    for (const path of Object.keys(earlier?.files ?? {})) if (!texts.has(path)) texts.set(path, undefined)
-    const planned = [...texts].flatMap(([path, text]): PlannedFile[] => {
+    const usersOwn = new Set([...written.values()].map(({ destination }) => destination))
+    const generated = [...texts].filter(([path]) => !usersOwn.has(path))
+    // These may be replaced, since they are as export left them, or since the user's code in them moves on.
+    const replaceable = new Map(Object.entries(earlier?.files ?? {}))
+    for (const { path, whole } of written.values()) {
+      replaceable.set(path, hashOnDisk(join(dir, path))!)
+      if (whole) texts.set(`${path}.old`, whole)
+    }
+    const planned = [...new Set([...texts.keys(), ...replaceable.keys()])].flatMap((path): PlannedFile[] => {
       refuseProjectFile(source, join(dir, path))
-      const state = stateOf(hashOnDisk(join(dir, path)), own(hashes, path), own(earlier?.files, path))
+      const text = texts.get(path)
+      const state = stateOf(hashOnDisk(join(dir, path)), text === undefined ? text : hash(text), replaceable.get(path))
       return state ? [{ path, text, state }] : []
     })
-    return new ExportPlan(dir, summary, planned, { ...manifest, [key]: { tools, files: hashes } })
+    const withHandler = syntax && summary.tools.filter(({ file }) => texts.has(syntax.pathFor(file)))
+    const record: ExportRecord = {
+      tools,
+      files: Object.fromEntries(generated.map(([path, text]) => [path, hash(text!)])),
+      handlers:
+        withHandler &&
+        Object.fromEntries(
+          withHandler.map(({ id, file }) => [id, { module: file, marks: marksOf(source.project, id) }]),
+        ),
+    }
+    return new ExportPlan(dir, summary, planned, { ...records, [fileName ?? entry]: record })
   }
 
   get report(): FolderReport {
@@ -73,37 +82,44 @@ export class ExportPlan {
   /** Writes nothing where a file of the user's is in the way, unless forced. */
   save(force = false): SaveReport {
     if (!force && this.files.some(isInTheWay)) return { ...this.report, isSaved: false }
-    // Removals come first: on a disk that ignores case, a renamed file may be its own successor.
-    const removed = this.files.filter(({ text }) => text === undefined)
-    for (const { path } of removed) remove(join(this.dir, path))
-    for (const { path, text, state } of this.files) {
-      if (text !== undefined && (state !== 'current' || removed.length > 0)) writeText(join(this.dir, path), text)
-    }
-    writeText(join(this.dir, MANIFEST), `${toJson(this.manifest, 2)}\n`)
+    const changed = this.files.filter(({ state }) => state !== 'current')
+    // On a disk that ignores case, a renamed file may be its own successor, and so be removed.
+    const removed = new Set(changed.flatMap(({ path, text }) => (text === undefined ? foldName(path) : [])))
+    const files = this.files.filter(({ path, state }) => state !== 'current' || removed.has(foldName(path)))
+    const records = `${toJson(this.records, 2)}\n`
+    writeTogether(this.dir, new Map(files.map(({ path, text }) => [path, text])).set(RECORDS_FILE, records))
     return { ...this.report, isSaved: true }
   }
 }
 
-function manifestKey(format: ExportFormat): string {
-  if (isDefinitionFormat(format)) return `tools.${format}.json`
-  return format === 'python' ? '__init__.py' : 'index.ts'
+/** The export for a folder, with the handlers that the user has written there. */
+export function buildInto(
+  source: Source,
+  options: ExportOptions,
+  out: string,
+): { bundle: Bundle } & Pick<Handlers, 'written'> {
+  const { entry, handlers: syntax } = targetOf(options.format)
+  const plain = buildExport(source, options, { out, handled: new Set() })
+  if (!syntax) return { bundle: plain, written: new Map() }
+  const { written, notes } = findHandlers(source.project, plain, out, syntax, own(readRecords(out), entry))
+  const bundle = written.size > 0 ? buildExport(source, options, { out, handled: new Set(written.keys()) }) : plain
+  const texts = new Map([...written.values()].map(({ destination, text }) => [destination, text]))
+  const files = bundle.files.map((file) =>
+    texts.has(file.path) ? { path: file.path, text: texts.get(file.path)! } : file,
+  )
+  return { bundle: { ...bundle, files, notes: [...notes, ...bundle.notes] }, written }
 }
 
 /** Exporting one tool adds it to those that the folder already has. */
 function withEarlierTools(
   { project }: Source,
   tools: string[] | undefined,
-  earlier: Manifest[string] | undefined,
+  earlier: ExportRecord | undefined,
 ): string[] | undefined {
   if (!tools || !earlier) return tools
   const kept = earlier.tools?.filter((id) => own(project.tools, id))
   const unknown = tools.some((id) => !own(project.tools, id))
   return unknown ? tools : kept && [...new Set([...kept, ...tools])].sort()
-}
-
-/** Without a readable manifest, every file that differs counts as the user's, which is the safe side. */
-function readManifest(dir: string): Manifest {
-  return manifestSchema.safeParse(parseJson(readText(join(dir, MANIFEST)) ?? '')).data ?? {}
 }
 
 function stateOf(
@@ -119,25 +135,12 @@ function stateOf(
   return written === undefined ? 'foreign' : 'edited'
 }
 
-/** Git may change line endings on checkout, which is no edit. */
-function hash(text: string): string {
-  return createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex').slice(0, 32)
-}
-
 function hashOnDisk(path: string): string | undefined {
   try {
-    return hash(readFileSync(path, 'utf8'))
+    return hash(new TextDecoder().decode(readFileSync(path)))
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
     throw new UserError(`Cannot read ${path}: ${describeSystemError(error)}.`)
-  }
-}
-
-function remove(path: string): void {
-  try {
-    rmSync(path, { force: true })
-  } catch (error) {
-    throw new UserError(`Cannot remove ${path}: ${describeSystemError(error)}.`)
   }
 }
 

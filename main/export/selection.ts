@@ -1,22 +1,29 @@
-import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch, type ServeOptions } from '#shared/api/export'
+import { resolve } from 'node:path'
+import type { ExportOptions, ServeOptions } from '#shared/api/export'
+import { EXPORT_FORMATS, EXPORT_SWITCHES, switchesOf } from '#shared/api/export-formats'
 import { UserError } from '#shared/errors'
 import { toolNamed, type Project } from '#shared/format/project'
 import { sharedNames } from '#shared/format/references'
 import { BUILT_IN_MODELS, defaultsOf, modelSettingsOf, type ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { applyVariant, type OfferedTool } from '#shared/runs/applied-variant'
+import { instructionsFor, withInstructions } from '#shared/runs/server-instructions'
 import { listNames } from '#shared/text'
 import { refuseBrokenSchema } from '../project/broken-schema'
 import { variantNamed } from '../runs/preflight'
-import type { Selection } from './types'
+import type { Destination, Selection } from './types'
 
 /** Applies the variant and picks the tools. Refuses what could not work once exported. */
-export function select({ dir, project }: { dir: string; project: Project }, options: ExportOptions): Selection {
-  for (const [name, formats] of Object.entries<string[]>(EXPORT_SWITCHES)) {
-    if (options[name as ExportSwitch] && !formats.includes(options.format)) {
-      const flag = name.replace(/[A-Z]/, '-$&').toLowerCase()
-      throw new UserError(`--${flag} is for ${listNames(formats)}, not for \`${options.format}\`.`)
-    }
+export function select(
+  { dir, project }: { dir: string; project: Project },
+  options: ExportOptions,
+  destination: Destination = { out: resolve(dir, 'exported'), handled: new Set() },
+): Selection {
+  const foreign = EXPORT_SWITCHES.find((name) => options[name] && !switchesOf(options.format).includes(name))
+  if (foreign) {
+    const flag = foreign.replace(/[A-Z]/, '-$&').toLowerCase()
+    const formats = EXPORT_FORMATS.filter((format) => switchesOf(format).includes(foreign))
+    throw new UserError(`--${flag} is for ${listNames(formats)}, not for \`${options.format}\`.`)
   }
   const { variant = BASE_VARIANT } = options
   const applied = applyVariant(project, variant, variantNamed(project, variant))
@@ -24,7 +31,7 @@ export function select({ dir, project }: { dir: string; project: Project }, opti
   const tools = applied.tools.filter(({ id }) => options.tools?.includes(id) ?? true)
   if (tools.length === 0) throw new UserError('The project has no tools.')
   for (const tool of tools) refuseBrokenSchema(tool, variant)
-  return { dir, project, applied, tools, options }
+  return { ...destination, dir, project, applied, tools, options }
 }
 
 /** A sentence, where two of the tools have one name. */
@@ -59,8 +66,13 @@ export function agentNotes(selection: Selection): string[] {
   ].filter((note) => typeof note === 'string')
 }
 
-/** From the names that the model sees to those that the body knows, where a variant renames any. */
-export function bodyNames({ renameArgs = {} }: OfferedTool): Record<string, string> | undefined {
-  const entries = Object.entries(renameArgs).map(([original, shown]) => [shown, original])
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+/** The system prompt, with the instructions of the tools' MCP servers. */
+export function agentPrompt({ applied, tools }: Selection): string | undefined {
+  return withInstructions(
+    applied.system,
+    instructionsFor(
+      applied.instructions,
+      tools.map(({ id }) => id),
+    ),
+  )
 }

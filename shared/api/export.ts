@@ -1,17 +1,8 @@
 import { z } from 'zod'
 import { jsonObject } from '../format/values'
 import type { Json, JsonObject, Path } from '../json'
-import { EXPORT_FORMATS, type ExportFormat } from './export-formats'
+import { EXPORT_FORMATS } from './export-formats'
 import { returns } from './procedure'
-
-/** The options that are either on or off, and the formats that take each. */
-export const EXPORT_SWITCHES = {
-  plainZod: ['ts', 'ts-class'],
-  agent: ['ts', 'ts-class', 'python'],
-  tests: ['ts', 'ts-class'],
-  strict: ['openai'],
-} satisfies Record<string, ExportFormat[]>
-export type ExportSwitch = keyof typeof EXPORT_SWITCHES
 
 const exportOptionsSchema = z.object({
   format: z.enum(EXPORT_FORMATS),
@@ -99,9 +90,14 @@ export interface ServerLaunch {
 const targetSchema = z.object({ options: exportOptionsSchema, out: z.string().min(1) })
 
 export const exportApi = {
-  /** Shows the file at `path` if there is one, or else the module of `tool`. */
+  /** Shows the file at `path` if there is one, or else the module of `tool`, as it would be written into `out`. */
   'export.preview': returns<ExportPreview>()(
-    z.object({ options: exportOptionsSchema, path: z.string().optional(), tool: z.string().optional() }),
+    z.object({
+      options: exportOptionsSchema,
+      path: z.string().optional(),
+      tool: z.string().optional(),
+      out: z.string().optional(),
+    }),
   ),
   /** A relative `out` starts at the project's folder. */
   'export.check': returns<FolderReport>()(targetSchema),

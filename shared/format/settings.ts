@@ -8,8 +8,6 @@ import { jsonObject, LINT_PROVIDERS, lintOptions, positiveInteger, textMap, time
 export const FORMAT_VERSION = 1
 export const BUILT_IN_MODELS = ['mock', 'script']
 export const DEFAULT_MODEL_TIMEOUT_MS = 120_000
-/** Anthropic requires a limit, so this one is sent where the model sets none. */
-export const ANTHROPIC_MAX_TOKENS = 4096
 export const MOCK_NOTICE = 'The mock is a stand-in that chooses by word overlap. It says nothing about a real model.'
 
 const webUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })

@@ -9,6 +9,8 @@ import { followRef } from './navigate'
 export function argumentsType(root: JsonObject): string {
   const render = (node: Json | undefined, indent: string, refs: string[]): string => {
     if (!isObject(node)) return node === false ? 'never' : 'unknown'
+    if (node.nullable === true || node['x-nullable'] === true)
+      return `${render({ ...node, nullable: false, 'x-nullable': false }, indent, refs)} | null`
     const inner = (child: Json | undefined): string => render(child, indent, refs)
     if (typeof node.$ref === 'string') {
       return refs.includes(node.$ref) ? 'unknown' : render(followRef(root, node.$ref), indent, [...refs, node.$ref])

@@ -1,13 +1,20 @@
-import { ANTHROPIC_MAX_TOKENS, defaultsOf, type ModelSettings } from '#shared/format/settings'
+import { HumanMessage, SystemMessage } from '@langchain/core/messages'
+import { messageOf, UserError } from '#shared/errors'
+import { defaultsOf, type ModelSettings } from '#shared/format/settings'
+import { unlessEmpty, valueAt, type JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
+import { baseUrlOf } from '#shared/models/presets'
+import { protocolOf } from '../../models/protocols/protocols'
+import { completeRequest } from '../../models/request'
+import { addressOf } from '../../models/transport'
 import type { Imports } from '../imports'
-import { baseOf, NO_KEY, toolOptionsOf } from '../model-setup'
-import { agentModel } from '../selection'
+import { agentModel, agentPrompt } from '../selection'
 import type { ExportFile, Selection } from '../types'
 import { call, layOut, literal, moduleFile, optional, prefixed, prose, type Code } from './syntax'
 
 export function agentModule(selection: Selection, imports: Imports): ExportFile {
   const model = agentModel(selection)
-  const { system } = selection.applied
+  const system = agentPrompt(selection)
   const chatModel = imports.add('langchain_core.language_models', 'BaseChatModel')
   const agent = call(
     imports.add('.support.graph', 'build_agent'),
@@ -15,43 +22,51 @@ export function agentModule(selection: Selection, imports: Imports): ExportFile 
     {
       system: system ? 'SYSTEM_PROMPT' : undefined,
       max_steps: String(defaultsOf(selection.project.settings).maxSteps),
-      tool_options: optional(model && toolOptionsOf(model)),
     },
   )
-  return moduleFile('agent.py', imports, [
-    system && layOut(prefixed('SYSTEM_PROMPT = ', prose(system))),
-    model && `def create_model() -> ${chatModel}:\n${layOut(prefixed('return ', newModel(model, imports)), 1)}`,
-    [
-      `def create_agent(model: ${chatModel}${model ? ' | None = None' : ''}) -> ${imports.add('langchain_core.runnables', 'Runnable')}:`,
-      '    """Call the agent as agent.invoke({"messages": [{"role": "user", "content": "..."}]})."""',
-      layOut(prefixed('return ', agent), 1),
-    ].join('\n'),
-  ])
+  if (model) imports.add('.support.model', 'TestedModel')
+  const write = (newModel: Code): ExportFile =>
+    moduleFile('agent.py', imports, [
+      system && layOut(prefixed('SYSTEM_PROMPT = ', prose(system))),
+      model && `def create_model() -> ${chatModel}:\n${layOut(prefixed('return ', newModel), 1)}`,
+      [
+        `def create_agent(model: ${chatModel}${model ? ' | None = None' : ''}) -> ${imports.add('langchain_core.runnables', 'Runnable')}:`,
+        '    """Call the agent as agent.invoke({"messages": [{"role": "user", "content": "..."}]})."""',
+        layOut(prefixed('return ', agent), 1),
+      ].join('\n'),
+    ])
+  return { ...write(''), finish: model && (async () => write(await testedModel(model)).text) }
 }
 
-function newModel(model: ModelSettings, imports: Imports): Code {
-  const env = (name: string): string => imports.add('.support.env', name)
-  const { url, query } = baseOf(model)
-  const common = {
-    model: literal(model.model),
-    base_url: optional(url),
-    api_key: model.apiKeyEnv ? call(env('require_env'), [literal(model.apiKeyEnv)]) : literal(NO_KEY),
-    default_headers: model.headers && call(env('fill_env_in'), [literal(model.headers)]),
-    temperature: optional(model.temperature),
-    timeout: optional(model.timeoutMs && model.timeoutMs / 1000),
-  }
-  if (model.provider === 'anthropic') {
-    return call(imports.add('langchain_anthropic', 'ChatAnthropic'), [], {
-      ...common,
-      max_tokens: literal(model.maxTokens ?? ANTHROPIC_MAX_TOKENS),
-      model_kwargs: optional(model.extraBody && { extra_body: model.extraBody }),
-    })
-  }
-  return call(imports.add('langchain_openai', 'ChatOpenAI'), [], {
-    ...common,
-    max_tokens: optional(model.maxTokens),
-    default_query: optional(query),
+async function testedModel(model: ModelSettings): Promise<Code> {
+  const protocol = protocolOf(model)
+  const { messages, input, system: _system, ...fields } = await firstRequest({ ...model, extraBody: undefined })
+  const systemRole = valueAt(messages ?? input, [0, 'role'])
+  return call('TestedModel', [], {
+    provider: literal(model.provider ?? 'openai'),
+    url: literal(addressOf(baseUrlOf(model), protocol, protocol.path).href),
+    api_key_env: optional(model.apiKeyEnv),
+    headers: optional(model.headers),
+    fields: literal(fields),
+    tool_fields: optional(unlessEmpty(fromJson(toJson(protocol.toolFields(model))) as JsonObject)),
     extra_body: optional(model.extraBody),
-    use_responses_api: literal(model.provider === 'openai-responses'),
+    system_role: systemRole === 'developer' ? literal(systemRole) : undefined,
+    strict: optional(model.strict ?? protocol.strict),
+    timeout: optional(model.timeoutMs && model.timeoutMs / 1000),
   })
+}
+
+/** Has the engine write a request, which goes nowhere: so the exported fields cannot differ from a run's. */
+async function firstRequest(model: ModelSettings): Promise<JsonObject> {
+  const protocol = protocolOf(model)
+  let body: string | undefined
+  const writer = await protocol.createModel(model, (_url, init) => {
+    body = String(init?.body)
+    return Promise.reject(new Error('Not sent.'))
+  })
+  await writer.invoke([new SystemMessage('?'), new HumanMessage('?')], { callbacks: [] }).catch((error: unknown) => {
+    if (body === undefined)
+      throw new UserError(`LangChain could not build a request to \`${model.model}\`: ${messageOf(error)}`)
+  })
+  return fromJson(completeRequest(body!, model, protocol, [])) as JsonObject
 }

@@ -1,4 +1,4 @@
-import { isObject, jsonEqual, unlessEmpty, type Json, type JsonObject, type Path } from '#shared/json'
+import { isNumeric, isObject, jsonEqual, unlessEmpty, type Json, type JsonObject, type Path } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { walkSchema } from '#shared/schema/navigate'
 import { namer, pascalCase, snakeCase } from '../identifiers'
@@ -33,7 +33,7 @@ const TAKEN_FIELDS =
   schema schema_json str update_forward_refs validate`.split(/\s+/)
 const TAKEN_CLASSES =
   `Annotated Any Args Arguments Config ConfigDict Endpoint Field Fixture Literal NotRequired Nullable Omittable
-  Text TypedDict DESCRIPTION ENDPOINT FIXTURES PARAMETERS NotImplementedError`.split(/\s+/)
+  Text TypedDict DESCRIPTION ENDPOINT FIXTURES PARAMETERS RULES NotImplementedError`.split(/\s+/)
 
 /** A type, with the arguments of the `Field` that goes with it. */
 interface Typed {
@@ -98,6 +98,8 @@ class ModelWriter {
   #field(name: string, key: string, node: Json, isRequired: boolean, path: Path): string {
     if (key === '') throw new Inexpressible('it has a property without a name', path.slice(0, -1))
     const fallback = isObject(node) && !isRequired ? node.default : undefined
+    if (isObject(node) && node.type === 'string' && isNumeric(fallback))
+      throw new Inexpressible('it has a number as the default of a string', path)
     const { type, field } = this.#typed(node, path, fallback !== undefined)
     const isOmittable = !isRequired && fallback === undefined
     const settings = {

@@ -1,29 +1,31 @@
 import type { ToolReport } from '#shared/api/export'
+import { mayWrite } from '#shared/format/effects'
 import { parseCodeReference } from '#shared/format/tool'
-import type { Json, JsonObject } from '#shared/json'
+import { jsonEqual, mapStrings, type Json, type JsonObject } from '#shared/json'
 import type { OfferedTool } from '#shared/runs/applied-variant'
 import { walkSchema } from '#shared/schema/navigate'
+import { allowNull, readDraft4Bounds } from '#shared/schema/validator'
 import { listNames } from '#shared/text'
+import { bodyNames, fillsDefaults, handlerNote, type ExportedBody } from '../bodies'
 import { Imports } from '../imports'
 import { Inexpressible, propertiesIn } from '../keywords'
-import { bodyNames } from '../selection'
-import type { ExportFile } from '../types'
+import type { ExportFile, Selection } from '../types'
 import { quoted } from '../typescript/syntax'
+import { handlerSyntax, newHandler } from './handler'
 import { writePydantic } from './pydantic'
-import { call, layOut, literal, moduleFile, prefixed, prose, type Code } from './syntax'
+import { call, layOut, literal, moduleFile, optional, prefixed, prose, type Code } from './syntax'
 import { typedDict } from './typed-dict'
+import type { UserCode } from './user-code'
 
 /** What a tool's module declares, imports or calls besides the tool. */
 export const LOCAL_NAMES =
-  `as_text bool call_endpoint check_arguments dict float handle int list play_fixtures rename_args str
-  takes_one_dict tool verbatim`.split(/\s+/)
+  `bool call_endpoint check_arguments dict float handle import_original int list original play_fixtures rename_args reworded
+  run_handler str takes_one_dict tool verbatim`.split(/\s+/)
 
 /** LangChain passes these to a tool's function itself. */
 const DISPLACED_ARGUMENTS = ['config', 'run_manager', 'self']
 /** Callsheet checks these formats, and the exported Python does not. */
 const UNCHECKED_FORMATS = [
-  'url',
-  'uri-reference',
   'uri-template',
   'regex',
   'json-pointer',
@@ -31,39 +33,143 @@ const UNCHECKED_FORMATS = [
   'relative-json-pointer',
 ]
 
-/** The parameters in Python, with expressions for what is sent and for the checked arguments. */
-interface Schema {
+/** `name` is that of both the module and the tool in it. */
+type NamedTool = OfferedTool & ExportedBody & { name: string }
+
+/** A tool's module below its description. */
+interface Written {
   imports: Imports
   blocks: string[]
-  parameters: string
-  args: string
+  schema: ToolReport['schema']
   reason?: string
 }
 
-/** `name` is that of both the module and the function. */
+/** The parameters in Python, with expressions for what is sent and for the checked arguments. */
+interface Schema extends Written {
+  parameters: string
+  args: string
+}
+
+type Writer = (named: NamedTool, selection: Selection, code: UserCode) => Written
+
+const callsHandler: Writer = (named) =>
+  functionTool(named, (imports) => ({
+    declaration: `${handlerSyntax.importOf(handlerSyntax.pathFor(`${named.name}.py`))}handle  # noqa: E402 (it imports Args)`,
+    result: `${imports.add('.support.handlers', 'run_handler')}(handle, args)`,
+  }))
+
+const WRITERS: Record<ExportedBody['body'], Writer> = {
+  fixtures: (named) =>
+    functionTool(named, (imports, args) => ({
+      declaration: constant(
+        'FIXTURES',
+        `list[${imports.add('.support.fixtures', 'Fixture')}]`,
+        named.tool.fixtures as Json,
+      ),
+      result: call(imports.add('.support.fixtures', 'play_fixtures'), ['FIXTURES', args], {
+        timeout_ms: optional(named.tool.timeoutMs),
+      }),
+    })),
+  http: (named, selection) =>
+    functionTool(
+      named,
+      (imports, args) => ({
+        declaration: constant('ENDPOINT', imports.add('.support.endpoint', 'Endpoint'), named.tool.http as Json),
+        result: call(imports.add('.support.endpoint', 'call_endpoint'), ['ENDPOINT', args], {
+          timeout_ms: optional(named.tool.timeoutMs),
+          writes: mayWrite(named.tool, selection.project) ? 'True' : undefined,
+        }),
+      }),
+      fillsDefaults(selection, named),
+    ),
+  code: rewordedTool,
+  original: rewordedTool,
+  handler: callsHandler,
+  mcp: callsHandler,
+}
+
 export function toolModule(
-  offered: OfferedTool,
-  name: string,
-): { file: ExportFile; imports: Imports; report: ToolReport } {
-  const { definition, tool } = offered
-  const isStub = !tool.fixtures && !tool.http
-  const { imports, blocks, parameters, args, reason } = schemaOf(definition.parameters, isStub)
-  const helper = (module: string, member: string): string => imports.add(`.support.${module}`, member)
-  const body = isStub ? stubBody(offered, imports) : workingBody(offered, imports)
+  named: NamedTool,
+  selection: Selection,
+  code: UserCode,
+): { files: ExportFile[]; imports: Imports; report: ToolReport } {
+  const { imports, blocks, schema, reason } = WRITERS[named.body](named, selection, code)
+  const description = layOut(prefixed('DESCRIPTION = ', prose(named.definition.description)))
+  const file = moduleFile(`${named.name}.py`, imports, [description, ...blocks])
+  const hasHandler = named.body === 'handler'
+  const formats = [...walkSchema(named.definition.parameters)]
+    .map(({ node }) => String(node.format))
+    .filter((format) => UNCHECKED_FORMATS.includes(format))
+  const notes = [
+    hasHandler && handlerNote(selection, named, handlerSyntax.pathFor(file.path)),
+    formats.length > 0 && `The format ${listNames([...new Set(formats)])} is sent, but not checked.`,
+  ].filter((note) => typeof note === 'string')
+  return {
+    files: hasHandler ? [file, newHandler(file.path, named.task)] : [file],
+    imports,
+    report: { id: named.id, file: file.path, schema, reason, changes: [], notes },
+  }
+}
+
+function constant(name: string, type: string, value: Json): string {
+  return layOut(prefixed(`${name}: ${type} = `, literal(value)))
+}
+
+function asSent(expression: string, parameters: JsonObject, imports: Imports): string {
+  return isRewritten(parameters) ? `${imports.add('.support.verbatim', 'verbatim')}(${expression})` : expression
+}
+
+/** The user's own Python checks its arguments itself. */
+function rewordedTool(named: NamedTool, selection: Selection, code: UserCode): Written {
+  const { name, definition, tool } = named
+  const imports = new Imports()
+  const helper = (member: string): string => imports.add('.support.original', member)
+  const module = code.importOf(named)
+  const hasDefaults =
+    fillsDefaults(selection, named) && [...walkSchema(definition.parameters)].some(({ node }) => 'default' in node)
+  const declaration = call(helper('reworded'), ['original', quoted(parseCodeReference(named.code!).exportName)], {
+    name: quoted(definition.name),
+    description: 'DESCRIPTION',
+    parameters: asSent('PARAMETERS', definition.parameters, imports),
+    body_names: optional(bodyNames(named)),
+    defaults: hasDefaults ? 'PARAMETERS' : undefined,
+    return_direct: tool.returnDirect ? 'True' : undefined,
+  })
+  const blocks = [
+    constant('PARAMETERS', `dict[str, ${imports.add('typing', 'Any')}]`, definition.parameters),
+    layOut(prefixed('original = ', call(helper('import_original'), [module.name, ...module.roots].map(quoted)))),
+    layOut(prefixed(`${name} = `, declaration)),
+  ]
+  return { imports, blocks, schema: 'json-schema' }
+}
+
+function functionTool(
+  named: NamedTool,
+  bodyOf: (imports: Imports, args: Code) => { declaration: string; result: Code },
+  hasDefaults = true,
+): Written {
+  const { name, definition, tool } = named
+  const { imports, blocks, parameters, args, ...report } = schemaOf(definition.parameters, named.body === 'handler')
+  const names = named.body === 'handler' ? undefined : bodyNames(named)
+  const given = hasDefaults ? 'args' : 'arguments'
+  const body = bodyOf(
+    imports,
+    names ? call(imports.add('.support.defaults', 'rename_args'), [given, literal(names)]) : given,
+  )
 
   const any = imports.add('typing', 'Any')
   const takesOneDict = propertiesIn(definition.parameters).some(([key]) => DISPLACED_ARGUMENTS.includes(key))
   const decorator = call(`@${imports.add('langchain_core.tools', 'tool')}`, [quoted(definition.name)], {
     description: 'DESCRIPTION',
-    args_schema: isRewritten(definition.parameters) ? `${helper('verbatim', 'verbatim')}(${parameters})` : parameters,
+    args_schema: asSent(parameters, definition.parameters, imports),
     return_direct: tool.returnDirect ? 'True' : undefined,
   })
   const declaration = [
-    ...(takesOneDict ? [`@${helper('verbatim', 'takes_one_dict')}`] : []),
+    ...(takesOneDict ? [`@${imports.add('.support.verbatim', 'takes_one_dict')}`] : []),
     layOut(decorator),
     `def ${name}(${takesOneDict ? `arguments: dict[str, ${any}]` : `**arguments: ${any}`}) -> str:`,
-    `    args = ${args}`,
-    layOut(prefixed('return ', body.call), 1),
+    `    ${hasDefaults ? 'args = ' : ''}${args}`,
+    layOut(prefixed('return ', body.result), 1),
   ]
   const settings = [
     // Python strips the information separators and the next-line character too.
@@ -72,48 +178,52 @@ export function toolModule(
       : []),
     `${name}.handle_tool_error = True  # The model gets a ToolException's message as the result.`,
   ]
-  const description = layOut(prefixed('DESCRIPTION = ', prose(definition.description)))
-  const file = moduleFile(`${name}.py`, imports, [
-    description,
-    ...blocks,
-    body.declaration,
-    declaration.join('\n'),
-    settings.join('\n'),
-  ])
-  const notes = notesOn(offered)
-  return {
-    file,
-    imports,
-    report: {
-      id: offered.id,
-      file: file.path,
-      schema: reason ? 'json-schema' : 'pydantic',
-      reason,
-      changes: [],
-      notes,
-    },
-  }
+  return { ...report, imports, blocks: [...blocks, body.declaration, declaration.join('\n'), settings.join('\n')] }
 }
 
-function schemaOf(parameters: JsonObject, isStub: boolean): Schema {
+function schemaOf(parameters: JsonObject, isForHandler: boolean): Schema {
+  const rules = rulesOf(parameters)
+  const hasOwnRules = !jsonEqual(rules, parameters)
   try {
+    if (hasOwnRules) throw new Inexpressible('it uses `nullable`, a bound of draft 4 or a decomposed accent', [])
     const imports = new Imports()
-    const args = `Args.${isStub ? 'model_validate' : 'checked'}(arguments)`
-    return { imports, blocks: writePydantic(parameters, imports), parameters: 'Args.parameters()', args }
+    const args = `Args.${isForHandler ? 'model_validate' : 'checked'}(arguments)`
+    return {
+      imports,
+      blocks: writePydantic(parameters, imports),
+      schema: 'pydantic',
+      parameters: 'Args.parameters()',
+      args,
+    }
   } catch (error) {
     if (!(error instanceof Inexpressible)) throw error
     const imports = new Imports()
+    const type = `dict[str, ${imports.add('typing', 'Any')}]`
     return {
       imports,
       blocks: [
-        layOut(prefixed(`PARAMETERS: dict[str, ${imports.add('typing', 'Any')}] = `, literal(parameters))),
-        ...(isStub ? [typedDict(parameters, imports)] : []),
+        constant('PARAMETERS', type, parameters),
+        ...(hasOwnRules ? [`# The same, in the terms of today's JSON Schema.\n${constant('RULES', type, rules)}`] : []),
+        ...(isForHandler ? [typedDict(rules, imports)] : []),
       ],
+      schema: 'json-schema',
       parameters: 'PARAMETERS',
-      args: `${imports.add('.support.validation', 'check_arguments')}(PARAMETERS, arguments)`,
+      args: `${imports.add('.support.validation', 'check_arguments')}(${hasOwnRules ? 'RULES' : 'PARAMETERS'}, arguments)`,
       reason: `Pydantic cannot say this schema exactly: ${error.message}.`,
     }
   }
+}
+
+/** The schema as a run reads it. */
+function rulesOf(parameters: JsonObject): JsonObject {
+  const rules = mapStrings(parameters, (text) => text)
+  for (const { node } of [...walkSchema(rules)].reverse()) {
+    readDraft4Bounds(node)
+    for (const keyword of ['enum', 'const'])
+      if (keyword in node) node[keyword] = mapStrings(node[keyword]!, (text) => text.normalize())
+    if (node.nullable === true || node['x-nullable'] === true) allowNull(node)
+  }
+  return rules
 }
 
 /** Whether LangChain for Python would drop or inline a part of the schema. */
@@ -128,46 +238,4 @@ function isRewritten(parameters: JsonObject): boolean {
         isTitled(item, key),
     )
   return ['description', '$defs', 'definitions'].some((keyword) => keyword in parameters) || isTitled(parameters, '')
-}
-
-function workingBody(offered: OfferedTool, imports: Imports): { declaration: string; call: Code } {
-  const { fixtures, http, timeoutMs } = offered.tool
-  const names = bodyNames(offered)
-  const args = names ? call(imports.add('.support.defaults', 'rename_args'), ['args', literal(names)]) : 'args'
-  const [constant, type, runner] = fixtures
-    ? [
-        'FIXTURES',
-        `list[${imports.add('.support.fixtures', 'Fixture')}]`,
-        imports.add('.support.fixtures', 'play_fixtures'),
-      ]
-    : ['ENDPOINT', imports.add('.support.endpoint', 'Endpoint'), imports.add('.support.endpoint', 'call_endpoint')]
-  return {
-    declaration: layOut(prefixed(`${constant}: ${type} = `, literal((fixtures ?? http) as Json))),
-    call: call(runner, [constant, args], { timeout_ms: timeoutMs?.toString() }),
-  }
-}
-
-function stubBody({ id, tool }: OfferedTool, imports: Imports): { declaration: string; call: Code } {
-  const task = tool.code
-    ? `Port ${parseCodeReference(tool.code).file} to Python.`
-    : tool.mcp && `Call ${tool.mcp.tool ?? id} on the MCP server ${tool.mcp.server}.`
-  const lines = [
-    `def handle(args: Args) -> ${imports.add('typing', 'Any')}:`,
-    "    # TODO: do the tool's work. Return the result, or raise a ToolException that tells the model",
-    '    # what to do.',
-    task ? layOut(call('raise NotImplementedError', [quoted(task)]), 1) : '    return "ok"',
-  ]
-  return { declaration: lines.join('\n'), call: `${imports.add('.support.values', 'as_text')}(handle(args))` }
-}
-
-function notesOn({ tool, definition }: OfferedTool): string[] {
-  const formats = [...walkSchema(definition.parameters)]
-    .map(({ node }) => String(node.format))
-    .filter((format) => UNCHECKED_FORMATS.includes(format))
-  return [
-    tool.code && 'The tool runs TypeScript, which does not carry over to Python. Fill in `handle`.',
-    tool.mcp && 'The tool calls an MCP server, which the Python export does not do. Fill in `handle`.',
-    !(tool.code ?? tool.mcp ?? tool.http ?? tool.fixtures) && 'It has no body yet, and answers `ok`. Fill in `handle`.',
-    formats.length > 0 && `The format ${listNames([...new Set(formats)])} is sent, but not checked.`,
-  ].filter((note) => typeof note === 'string')
 }

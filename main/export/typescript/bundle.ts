@@ -1,72 +1,83 @@
+import { isBuiltin } from 'node:module'
 import { nameClaimer } from '#shared/names'
+import { exportedBody } from '../bodies'
+import { carried, carry } from '../carry/carry'
 import { camelCase, namer, pascalCase } from '../identifiers'
 import { Imports } from '../imports'
 import { agentNotes } from '../selection'
-import { supportFiles } from '../support-files'
-import type { Bundle, ExportFile, Selection } from '../types'
+import type { Bundle, Selection, Target } from '../types'
 import { agentModule } from './agent'
 import { casesModule, TEST_NAMES } from './cases'
+import { handlerSyntax } from './handler'
 import { moduleFile, RESERVED_WORDS } from './syntax'
-import { LOCAL_NAMES, toolModule, type NamedTool } from './tool-module'
+import { LOCAL_NAMES, toolModule, type Framework, type NamedTool } from './tool-module'
 import { UserCode } from './user-code'
 
-/** The packages that the helpers import. */
-const HELPER_PACKAGES: Record<string, string> = { graph: '@langchain/langgraph', mcp: '@modelcontextprotocol/sdk' }
+/** What to install for an import, where its name does not say it all. */
+const PACKAGES: Record<string, string[]> = {
+  zod: ['zod@4'],
+  ai: ['ai@6'],
+  'cross-spawn': ['cross-spawn', '@types/cross-spawn'],
+}
 
-export function typescriptBundle(selection: Selection): Bundle {
+/** A folder with a module for each tool. */
+export function typescriptTarget(framework: Framework): Target {
+  return { entry: 'index.ts', handlers: handlerSyntax, build: (selection) => build(selection, framework) }
+}
+
+function build(selection: Selection, framework: Framework): Bundle {
   const { options } = selection
   const allImports: Imports[] = []
   const newImports = (): Imports => allImports[allImports.push(new Imports()) - 1]!
   const named = nameTools(selection)
-  const code = new UserCode(selection.dir, named)
-  const modules = named.map((tool) => toolModule(tool, selection, code, newImports()))
+  const code = new UserCode(
+    selection.dir,
+    named.filter(({ body }) => body === 'code'),
+  )
+  const modules = named.map((tool) => toolModule(tool, { selection, framework, code, imports: newImports() }))
   const agent = options.agent || options.tests ? [agentModule(selection, newImports())] : []
   const cases = options.tests ? [casesModule(selection, named, newImports())] : []
+  const imports = newImports()
+  const closing = named.some(({ body }) => body === 'mcp')
+    ? `export { ${imports.add(carried('mcp'), 'closeMcpServers')} }`
+    : undefined
+  const index = moduleFile('index.ts', imports, [...framework.index(named, imports), closing])
 
-  const imported = allImports.flatMap((imports) => imports.sorted.map(([module]) => module))
-  const helpers = imported.flatMap((module) => /^\.\/support\/([\w-]+)/.exec(module)?.[1] ?? [])
-  const packages = imported.flatMap((module) => /^(@[^/]+\/)?[^./]+/.exec(module)?.[0] ?? [])
+  const support = carry(allImports)
+  const imported = [
+    ...allImports.flatMap(({ sorted }) => sorted.map(([module]) => module)),
+    ...support.flatMap(({ modules }) => modules),
+  ]
+  const packages = imported.flatMap((module) => {
+    const name = isBuiltin(module) ? '@types/node' : /^(@[^/]+\/)?[^./]+/.exec(module)?.[0]
+    return name === undefined ? [] : (PACKAGES[name] ?? name)
+  })
+  const usersPackages = [...code.packages].filter((name) => !imported.includes(name))
   return {
     files: [
-      indexModule(named, selection),
-      ...modules.map(({ file }) => file),
+      index,
+      ...modules.flatMap(({ files }) => files),
       ...agent,
       ...cases.map(({ file }) => file),
       ...code.files,
-      ...supportFiles('typescript', helpers),
+      ...support.map(({ file }) => file),
     ],
     tools: modules.map(({ report }) => report),
-    packages: [
-      ...new Set([...packages, ...helpers.flatMap((name) => HELPER_PACKAGES[name] ?? []), ...code.packages]),
-    ].sort(),
+    packages: [...new Set([...packages, ...usersPackages])].sort(),
     notes: [...(agent.length > 0 ? agentNotes(selection) : []), ...cases.flatMap(({ notes }) => notes)],
   }
 }
 
-function nameTools({ tools }: Selection): NamedTool[] {
+function nameTools(selection: Selection): NamedTool[] {
   const fileName = nameClaimer(['index', 'agent'])
   // Classes and instances draw on one stock of names: in a script without capitals, they could meet.
   const identifier = namer([...RESERVED_WORDS, ...LOCAL_NAMES, ...TEST_NAMES, 'tools'], 'Tool')
-  return tools.map((tool) => ({
+  return selection.tools.map((tool) => ({
     ...tool,
-    // With a dot in it, a name could make its module a test or a declaration file.
+    ...exportedBody(selection, tool, 'TypeScript'),
+    // With a dot in it, a name could make its module a test, a handler or a declaration file.
     file: fileName(tool.id.replace(/[^\p{L}\p{N}\p{M}_-]+/gu, '_')),
     variable: identifier(camelCase(tool.id)),
     className: identifier(`${pascalCase(tool.id)}Tool`),
   }))
-}
-
-function indexModule(tools: NamedTool[], { options }: Selection): ExportFile {
-  const imports = new Imports()
-  const isClass = options.format === 'ts-class'
-  const names = tools.map((tool) => imports.add(`./${tool.file}.js`, isClass ? tool.className : tool.variable))
-  const list = `${imports.add('@langchain/core/tools', 'type StructuredToolInterface')}[]`
-  return moduleFile('index.ts', imports, [
-    `export { ${names.join(', ')} }`,
-    tools.some(({ tool }) => tool.mcp) ? 'export { closeMcpServers } from "./support/mcp.js"' : undefined,
-    isClass
-      ? tools.map(({ variable, className }) => `export const ${variable} = new ${className}()`).join('\n')
-      : undefined,
-    `export const tools: ${list} = [${tools.map(({ variable }) => variable).join(', ')}]`,
-  ])
 }

@@ -1,160 +1,181 @@
 import { toJsonSchema } from '@langchain/core/utils/json_schema'
+import { resolve } from 'node:path'
 import type { ToolReport } from '#shared/api/export'
 import { UserError } from '#shared/errors'
-import { bodyKindOf, parseCodeReference } from '#shared/format/tool'
+import { connectionOf } from '#shared/format/settings'
+import { parseCodeReference, type Tool } from '#shared/format/tool'
 import { own, type Json, type JsonObject } from '#shared/json'
-import { fromJson, toJson } from '#shared/json-text'
 import type { OfferedTool } from '#shared/runs/applied-variant'
-import { walkSchema } from '#shared/schema/navigate'
 import { argumentsType } from '#shared/schema/typescript'
+import { bodyNames, fillsDefaults, handlerNote, keepsRules, pathFromExport, type ExportedBody } from '../bodies'
+import { carried } from '../carry/carry'
 import { schemaChanges } from '../changes'
 import type { Imports } from '../imports'
-import { propertiesIn, requiredIn } from '../keywords'
-import { bodyNames } from '../selection'
+import { forFramework } from '../support/typescript/arguments'
 import type { ExportFile, Selection } from '../types'
-import { evaluateZod } from '../zod/evaluate'
 import { toZod } from '../zod/convert'
-import { literal, moduleFile, objectOf, prose, quoted } from './syntax'
+import { evaluateZod } from '../zod/evaluate'
+import { handlerSyntax, newHandler } from './handler'
+import { asImported, literal, moduleFile, quoted } from './syntax'
 import type { UserCode } from './user-code'
 
 /** A tool with its names in the export. */
-export interface NamedTool extends OfferedTool {
+export interface NamedTool extends OfferedTool, ExportedBody {
   /** Without an extension. */
   file: string
   variable: string
   className: string
 }
 
+/** What a tool's module has above the tool itself: `parameters`, or only `schema` where it `isPlain`, and `Args`. */
+export interface ToolParts {
+  /** The statements that give the result. They use `input`, or `args` where it `isPlain`. */
+  block: string
+  /** An expression for how its calls are checked. */
+  rules: string
+  /** Whether they also use `config`. */
+  takesConfig: boolean
+  isPlain: boolean
+}
+
+/** How one framework declares tools. Each method gives paragraphs of code. */
+export interface Framework {
+  declare(tool: NamedTool, parts: ToolParts, imports: Imports): (string | undefined)[]
+  index(tools: NamedTool[], imports: Imports): string[]
+  noteOn?(tool: NamedTool): string | false | undefined
+}
+
+interface Context {
+  selection: Selection
+  framework: Framework
+  code: UserCode
+  imports: Imports
+}
+
 /** What a tool's module declares or imports besides the tool. */
-export const LOCAL_NAMES = `args asText body callEndpoint callMcpTool endpoint findTool fixtures handle input parameters
-  playFixtures renameArgs runCode schema server toParameters tool validateOwnKeys withDefaults z StructuredTool`.split(
-  /\s+/,
-)
+export const LOCAL_NAMES =
+  `accepts args body callEndpoint callMcpTool callOriginal checkCalls config forFramework handle input inputSchema options
+  original parameters playFixtures renameArgs runCode runHandler withDefaults schema server toParameters tool z StructuredTool`.split(
+    /\s+/,
+  )
 
 interface Body {
   declaration?: string
-  /** An expression for the result, as text. */
   call: string
+  /** More members of its `Rules`. */
+  rules?: string
+  notes?: (string | false | undefined)[]
 }
 
-export function toolModule(
-  named: NamedTool,
-  selection: Selection,
-  code: UserCode,
-  imports: Imports,
-): { file: ExportFile; report: ToolReport } {
-  const { name, description, parameters } = named.definition
+/** `args` is an expression for the arguments, as the body names them. */
+const BODIES: Record<ExportedBody['body'], (named: NamedTool, args: string, context: Context) => Body> = {
+  fixtures: ({ tool: { fixtures, timeoutMs } }, args, { imports }) => ({
+    declaration: bodyConstant({ fixtures, timeoutMs }, imports),
+    call: `${imports.add(carried('bodies'), 'playFixtures')}(body, ${args})`,
+  }),
+  http: ({ tool: { http, effects, timeoutMs } }, args, { imports }) => ({
+    declaration: bodyConstant({ http, effects, timeoutMs }, imports),
+    call: `${imports.add(carried('bodies'), 'callEndpoint')}(body, ${args})`,
+  }),
+  mcp({ id, tool: { mcp, timeoutMs } }, args, { selection, imports }) {
+    const server = own(selection.project.settings.mcpServers, mcp!.server)
+    if (!server)
+      throw new UserError(`\`${id}\` calls the MCP server \`${mcp!.server}\`, which the project does not have.`)
+    const type = imports.add(carried('shared/format/settings'), 'type McpServer')
+    return {
+      declaration: `const server: ${type} = ${literal(connectionOf(server) as Json)}\n\n${bodyConstant({ mcp: { tool: id, ...mcp! }, timeoutMs }, imports)}`,
+      call: `${imports.add(carried('mcp'), 'callMcpTool')}(server, body, ${args})`,
+      notes: [server.command && 'Its MCP server starts in the working folder, and runs until `closeMcpServers()`.'],
+    }
+  },
+  code(named, args, { code, imports }) {
+    const target = importCode(named, code.specifierOf(named), imports)
+    const timeout = named.tool.timeoutMs ? `, ${named.tool.timeoutMs}` : ''
+    return {
+      call: `${imports.add(carried('code'), 'runCode')}(${target}, ${args}${timeout})`,
+      rules: 'hasCode: true',
+      notes: code.notesOn(named),
+    }
+  },
+  original(named, args, { selection, imports }) {
+    const path = pathFromExport(selection, resolve(selection.dir, parseCodeReference(named.code!).file))
+    const accepts = keepsRules(selection, named)
+      ? `, accepts: (args) => ${imports.add(carried('frameworks'), 'accepts')}(body, ${args})`
+      : ''
+    return {
+      declaration: `const body = ${importCode(named, asImported(path), imports)}`,
+      call: `${imports.add(carried('code'), 'callOriginal')}(body, ${args}, config)`,
+      rules: `hasCode: true${accepts}`,
+    }
+  },
+  handler(named, _args, { selection, imports }) {
+    const path = handlerSyntax.pathFor(`${named.file}.ts`)
+    return {
+      call: `${imports.add(carried('code'), 'runHandler')}(() => ${imports.add(`./${asImported(path)}`, 'handle')}(args))`,
+      notes: [handlerNote(selection, named, path)],
+    }
+  },
+}
+
+export function toolModule(named: NamedTool, context: Context): { files: ExportFile[]; report: ToolReport } {
+  const { selection, framework, imports } = context
+  const { parameters } = named.definition
   const zod = toZod(parameters)
-  const isPlain = zod.reason === undefined && selection.options.plainZod === true
+  const hasDefaults = fillsDefaults(selection, named)
+  // Zod would fill in the defaults that a service must not be sent.
+  const isPlain =
+    zod.reason === undefined && selection.options.plainZod === true && (hasDefaults || named.body !== 'http')
   const schema =
     zod.reason === undefined
       ? [
           zod.source,
-          isPlain ? undefined : `const parameters = ${imports.add('./support/zod.js', 'toParameters')}(schema)`,
+          isPlain ? undefined : `const parameters = ${imports.add(carried('zod'), 'toParameters')}(schema)`,
           `export type Args = ${imports.add('zod', 'z')}.infer<typeof schema>`,
         ]
       : [
-          `const parameters: Record<string, unknown> = ${literal(parameters)}`,
+          `const parameters: ${imports.add(carried('shared/json'), 'type JsonObject')} = ${literal(parameters)}`,
           `export type Args = ${argumentsType(parameters)}`,
         ]
 
-  const body = bodyOf(named, selection, code, imports)
-  const signature = isPlain ? 'args: Args' : 'input: unknown'
-  const defaults = isPlain
-    ? ''
-    : `const args = ${imports.add('./support/schema.js', 'withDefaults')}<Args>(parameters, input)\n`
-  const handler = `{\n${defaults}return ${body.call}\n}`
-  const fields = { name: quoted(name), description: prose(description), schema: isPlain ? 'schema' : 'parameters' }
-  const overrides = { returnDirect: named.tool.returnDirect ? 'true' : undefined, verboseParsingErrors: 'true' }
-  const declaration =
-    selection.options.format === 'ts'
-      ? `export const ${named.variable} = ${imports.add('@langchain/core/tools', 'tool')}(async (${signature}) => ${handler}, ${objectOf({ ...fields, ...overrides }, true)})`
-      : `export class ${named.className} extends ${imports.add('@langchain/core/tools', 'StructuredTool')} {
-          ${Object.entries(fields)
-            .map(([key, value]) => `${key} = ${value}`)
-            .join('\n')}
-          ${Object.entries(overrides)
-            .flatMap(([key, value]) => (value ? `override ${key} = ${value}` : []))
-            .join('\n')}
-
-          protected async _call(${signature}): Promise<string> ${handler}
-        }`
-
-  const subject = selection.options.format === 'ts' ? named.variable : `${named.className}.prototype`
-  const guard = hasInheritedName(parameters)
-    ? `${imports.add('./support/own-keys.js', 'validateOwnKeys')}(${subject})`
-    : undefined
-  const file = moduleFile(`${named.file}.ts`, imports, [...schema, body.declaration, declaration, guard])
+  const names = named.body === 'handler' ? undefined : bodyNames(named)
+  const args = names ? `${imports.add(carried('arguments'), 'renameArgs')}(args, ${literal(names)})` : 'args'
+  const { declaration, call, rules = '', notes = [] } = BODIES[named.body](named, args, context)
+  const given =
+    hasDefaults && !isPlain
+      ? `${imports.add(carried('arguments'), 'withDefaults')}<Args>(parameters, input)`
+      : 'input as Args'
+  const block = `{\n${isPlain ? '' : `const args = ${given}\n`}return ${call}\n}`
+  const declared = framework.declare(
+    named,
+    { block, rules: `{ parameters, ${rules} }`, isPlain, takesConfig: named.body === 'original' },
+    imports,
+  )
+  const file = moduleFile(`${named.file}.ts`, imports, [...schema, declaration, ...declared])
   // LangChain changes the Zod schema that it converts, so it gets a fresh one.
-  const sent = isPlain ? (toJsonSchema(evaluateZod(zod.source).schema) as JsonObject) : parameters
+  const sent = isPlain ? toJsonSchema(evaluateZod(zod.source).schema) : forFramework(parameters)
   const report: ToolReport = {
     id: named.id,
     file: file.path,
     schema: zod.reason === undefined ? 'zod' : 'json-schema',
     reason: zod.reason,
-    changes: schemaChanges(parameters, sent),
-    notes: notesOn(named, selection, code, isPlain),
+    changes: schemaChanges(parameters, sent as JsonObject),
+    notes: [
+      ...notes,
+      isPlain && 'Zod drops unknown keys, and checks no rule in `.meta()`.',
+      framework.noteOn?.(named),
+    ].filter((note) => typeof note === 'string'),
   }
-  return { file, report }
+  return { files: named.body === 'handler' ? [file, newHandler(file.path, named.task)] : [file], report }
 }
 
-function hasInheritedName(parameters: JsonObject): boolean {
-  return [...walkSchema(parameters)].some(({ node }) =>
-    [...propertiesIn(node).map(([key]) => key), ...requiredIn(node)].some((key) => key in Object.prototype),
-  )
+function bodyConstant(body: Tool, imports: Imports): string {
+  return `const body: ${imports.add(carried('shared/format/tool'), 'type Tool')} = ${literal(body as Json).replace('{ ', '{\n')}`
 }
 
-function bodyOf(named: NamedTool, { project }: Selection, code: UserCode, imports: Imports): Body {
-  const { id, tool } = named
-  const helper = (module: string, name: string): string => imports.add(`./support/${module}.js`, name)
-  if (!bodyKindOf(tool)) {
-    return {
-      declaration: `async function handle(_args: Args): Promise<unknown> {\n// TODO: do the tool's work. Return the result, or throw an error that tells the model what to do.\nreturn "ok"\n}`,
-      call: `${helper('json', 'asText')}(await handle(args))`,
-    }
-  }
-  const names = bodyNames(named)
-  const args = names ? `${helper('schema', 'renameArgs')}(args, ${literal(names)})` : 'args'
-  const rest = tool.timeoutMs ? `${args}, ${tool.timeoutMs}` : args
-  if (tool.fixtures) {
-    return {
-      declaration: `const fixtures: ${helper('fixtures', 'type Fixture')}[] = ${literal(tool.fixtures as Json)}`,
-      call: `${helper('fixtures', 'playFixtures')}(fixtures, ${rest})`,
-    }
-  }
-  if (tool.http) {
-    return {
-      declaration: `const endpoint: ${helper('http', 'type Endpoint')} = ${literal(tool.http as Json).replace('{ ', '{\n')}`,
-      call: `${helper('http', 'callEndpoint')}(endpoint, ${rest})`,
-    }
-  }
-  if (tool.mcp) {
-    const server = own(project.settings.mcpServers, tool.mcp.server)
-    if (!server)
-      throw new UserError(`\`${id}\` calls the MCP server \`${tool.mcp.server}\`, which the project does not have.`)
-    const { command, args, env, url, headers } = server
-    const settings = fromJson(toJson(url ? { url, headers } : { command, args, env })) as Json
-    return {
-      declaration: `const server: ${helper('mcp', 'type McpServer')} = ${literal(settings)}`,
-      call: `${helper('mcp', 'callMcpTool')}(server, ${quoted(tool.mcp.tool ?? id)}, ${rest})`,
-    }
-  }
-  const [exportName, toolName] = parseCodeReference(tool.code!).exportName.split(/\.(.*)/s)
-  if (!/^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(exportName!))
-    throw new UserError(`The \`code\` of \`${id}\` does not name an export after its \`#\`.`)
-  imports.add(code.specifierOf(named), `${exportName} as body`)
-  const target = toolName === undefined ? 'body' : `${helper('code', 'findTool')}(body, ${quoted(toolName)})`
-  return { call: `${helper('code', 'runCode')}(${target}, ${rest})` }
-}
-
-function notesOn(named: NamedTool, { project }: Selection, code: UserCode, isPlain: boolean): string[] {
-  const { tool } = named
-  return [
-    !bodyKindOf(tool) && 'It has no body yet, and answers `ok`. Fill in `handle`.',
-    isPlain && 'Zod drops unknown keys, and checks no rule in `.meta()`.',
-    tool.mcp &&
-      own(project.settings.mcpServers, tool.mcp.server)?.command &&
-      'Its MCP server starts in the working folder, and runs until `closeMcpServers()`.',
-    ...(tool.code ? code.notesOn(named) : []),
-  ].filter((note) => typeof note === 'string')
+/** Imports the export that a `code` names. Gives the arguments that lead to the tool in it. */
+function importCode({ id, code }: NamedTool, specifier: string, imports: Imports): string {
+  const [, exportName, rest] =
+    /^([\p{ID_Start}$_][\p{ID_Continue}$]*)([.(].*)?$/su.exec(parseCodeReference(code!).exportName) ?? []
+  if (!exportName) throw new UserError(`The \`code\` of \`${id}\` does not name an export after its \`#\`.`)
+  return `{ exported: ${imports.add(specifier, `${exportName} as original`)}${rest ? `, place: ${quoted(rest)}` : ''} }`
 }

@@ -8,7 +8,9 @@ import { NO_PARAMETERS, parseCodeReference } from '#shared/format/tool'
 import type { OfferedTool } from '#shared/runs/applied-variant'
 import { argumentsType } from '#shared/schema/typescript'
 import { readText } from '../../system/files'
+import { commonFolder } from '../bodies'
 import type { ExportFile } from '../types'
+import { asImported, formatTypeScript } from './syntax'
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json']
 const IS_TYPESCRIPT = /\.[cm]?tsx?$/
@@ -30,15 +32,13 @@ export class UserCode {
 
   constructor(dir: string, tools: OfferedTool[]) {
     this.#dir = dir
-    this.#tools = tools.filter(({ tool }) => tool.code)
+    this.#tools = tools
     const paths = new Set(this.#tools.map((tool) => this.#entryOf(tool)))
     for (const path of paths) {
       this.#sources.set(path, this.#read(path))
       for (const { target } of this.#sources.get(path)!.links) paths.add(target)
     }
-    this.#root = dirname([...paths][0] ?? dir)
-    while ([...paths].some((path) => relative(this.#root, path).startsWith(`..${sep}`)))
-      this.#root = dirname(this.#root)
+    this.#root = commonFolder([...paths].map(dirname))
   }
 
   /** How a tool's module imports its body. */
@@ -128,11 +128,6 @@ function findModule(path: string): string | undefined {
   )
 }
 
-/** The `.js` form is the one that every TypeScript set-up resolves. */
-function asImported(path: string): string {
-  return path.replace(/\.([cm]?)tsx?$/, '.$1js')
-}
-
 /** Spells out relative imports, and declares the `Args` that Callsheet's editor supplies. */
 function rewrite(path: string, { text, nodes, links }: Source, tools: OfferedTool[]): string {
   const edits = links.map(({ specifier, target }) => ({
@@ -162,6 +157,6 @@ function declarationsFor(path: string, tools: OfferedTool[]): ExportFile {
   return {
     path: path.replace(/\.([cm]?)jsx?$/, '.d.$1ts'),
     text: `declare const body: (args: unknown) => unknown\n\nexport { ${[...names].map((name) => `body as ${name}`).join(', ')} }`,
-    needsFormatting: true,
+    finish: formatTypeScript,
   }
 }

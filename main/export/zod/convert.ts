@@ -20,7 +20,7 @@ function prove(parameters: JsonObject): ZodForm {
   try {
     const source = writeZod(parameters)
     const { schema } = evaluateZod(source)
-    const [change] = schemaChanges(parameters, toParameters(schema) as JsonObject)
+    const [change] = schemaChanges(parameters, toParameters(schema))
     return change ? { reason: `Zod would send another \`${formatPath(change.path)}\`.` } : { source }
   } catch (error) {
     if (error instanceof Inexpressible) return { reason: `Zod cannot say this schema exactly: ${error.message}.` }
@@ -41,7 +41,7 @@ export function fromZod(source: string, current: JsonObject = {}): { parameters:
   try {
     const read = evaluateZod(source)
     dropped = read.dropped
-    parameters = toParameters(read.schema) as JsonObject
+    parameters = toParameters(read.schema)
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Zod cannot convert that schema: ${messageOf(error)}`)
   }

@@ -19,6 +19,8 @@ const STRUCTURAL = [
   'dependentSchemas',
   'prefixItems',
   'unevaluatedProperties',
+  'nullable',
+  'x-nullable',
 ]
 
 const NUMBER_CHECKS = {

@@ -32,7 +32,7 @@ export function ExportTab({ id }: ToolProps): ReactElement {
   const out = settings.folders[options.format]
   const [path, setPath] = useState<string>()
   const [saving, setSaving] = useState({ isUnderWay: false, done: 0 })
-  const { data, error } = useQuery('export.preview', { options, path, tool: id }, project)
+  const { data, error } = useQuery('export.preview', { options, path, tool: id, out }, project)
   // The last preview stays while the next one loads, so that the page does not blink.
   const [preview, setPreview] = useState(data)
   if (data && data !== preview) setPreview(data)

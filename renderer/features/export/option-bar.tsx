@@ -1,21 +1,14 @@
 import type { ReactElement, ReactNode } from 'react'
-import type { ExportOptions, ExportSwitch } from '#shared/api/export'
-import type { ExportFormat } from '#shared/api/export-formats'
+import type { ExportOptions } from '#shared/api/export'
+import { EXPORT_FORMATS, labelOf, switchesOf, type ExportSwitch } from '#shared/api/export-formats'
 import { defaultsOf, modelLabel } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { useProject } from '../../state/project'
 import { Checkbox, Select, type Option } from '../../ui/fields'
 import { Segmented } from '../../ui/tabs'
-import { chooseExport, switchesOf, type ExportSettings } from './settings'
+import { chooseExport, type ExportSettings } from './settings'
 
-const FORMATS: Option<ExportFormat>[] = [
-  { value: 'ts', label: 'TypeScript, tool()' },
-  { value: 'ts-class', label: 'TypeScript, classes' },
-  { value: 'python', label: 'Python, @tool' },
-  { value: 'openai', label: 'OpenAI JSON' },
-  { value: 'anthropic', label: 'Anthropic JSON' },
-  { value: 'mcp', label: 'MCP JSON' },
-]
+const FORMATS = EXPORT_FORMATS.map((value) => ({ value, label: labelOf(value) }))
 
 const SCOPES: Option<ExportSettings['scope']>[] = [
   { value: 'tool', label: 'This tool' },

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import { EXPORT_SWITCHES, type ExportOptions, type ExportSwitch } from '#shared/api/export'
-import type { ExportFormat } from '#shared/api/export-formats'
+import type { ExportOptions } from '#shared/api/export'
+import { switchesOf, type ExportFormat } from '#shared/api/export-formats'
 import type { Project } from '#shared/format/project'
 import { own } from '#shared/json'
 import { onProjectSwitch, recall, remember } from '../../state/project'
@@ -19,12 +19,6 @@ onProjectSwitch(() => useExportSettings.setState({ ...INITIAL, ...recall<ExportS
 export function chooseExport(choices: Partial<ExportSettings>): void {
   useExportSettings.setState(choices)
   remember('export', useExportSettings.getState())
-}
-
-export function switchesOf(format: ExportFormat): ExportSwitch[] {
-  return (Object.keys(EXPORT_SWITCHES) as ExportSwitch[]).filter((name) =>
-    (EXPORT_SWITCHES[name] as ExportFormat[]).includes(format),
-  )
 }
 
 /** Leaves out the choices that this format has no use for, and a variant or model that is gone. */

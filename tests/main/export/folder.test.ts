@@ -25,7 +25,14 @@ test('follows the project: rewrites what changed, and removes what is gone', asy
   expect(await drift()).toEqual({})
   writeFiles(dir, { 'tools/a.yaml': { description: 'Reworded' }, 'tools/c.yaml': { description: 'C' } })
   rmSync(join(dir, 'tools/b.yaml'))
-  expect(await drift()).toEqual({ 'index.ts': 'outdated', 'a.ts': 'outdated', 'b.ts': 'obsolete', 'c.ts': 'missing' })
+  expect(await drift()).toEqual({
+    'index.ts': 'outdated',
+    'a.ts': 'outdated',
+    'b.ts': 'obsolete',
+    'b.handler.ts': 'obsolete',
+    'c.ts': 'missing',
+    'c.handler.ts': 'missing',
+  })
   expect(await save()).toBe(true)
   expect(await drift()).toEqual({})
   expect(existsSync(join(out, 'b.ts'))).toBe(false)
@@ -93,6 +100,7 @@ test.each([
   [{ 'tools/a.yaml': { code: './a.ts' }, 'tools/a.ts': 'export default (' }, {}, 'does not compile'],
   [{ 'tools/a.yaml': { parameters: { properties: { a: { $ref: '#/x' } } } } }, {}, 'The schema of `a` is broken'],
   [{}, { tools: ['aa'] }, 'There is no tool `aa`. Did you mean `a`?'],
+  [{}, { format: 'pyton' }, 'There is no export format `pyton`. Did you mean `python`?'],
   [{}, { variant: 'x' }, 'There is no variant `x`'],
   [{}, { agent: true, model: 'x' }, 'There is no model `x`'],
   [{}, { format: 'python', plainZod: true }, '--plain-zod is for `ts`, `ts-class`'],

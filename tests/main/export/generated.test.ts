@@ -54,7 +54,7 @@ async function prepare() {
 describe(`${TOOLS} generated tools with awkward text, from seed ${SEED}`, { timeout: 600_000 }, () => {
   let prepared: ReturnType<typeof prepare> | undefined
 
-  for (const format of ['ts', 'ts-class', 'python'] as const) {
+  for (const format of ['ts', 'ts-class', 'ai-sdk', 'python'] as const) {
     test.skipIf(format === 'python' && lacksPython())(
       `send, accept, refuse and default the same as ${format}`,
       async () => {

@@ -1,20 +1,18 @@
 """A body that calls an HTTP service."""
 
-import json
 import math
 import re
 import time
-from functools import reduce
 from http.client import HTTPException
-from typing import Any, NamedTuple, TypedDict
-from urllib.error import HTTPError
-from urllib.parse import quote, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from typing import Any, TypedDict
+from urllib.request import Request
 
 from langchain_core.tools import ToolException
 
-from .env import encode, mask_secrets, require_env
-from .values import ABSENT, as_text, clip, get, is_number, to_json
+from .env import mask_secrets
+from .network import Response, send
+from .request import Args, build_request, look_up
+from .values import ABSENT, as_text, clip, from_text, is_number
 
 
 class Endpoint(TypedDict, total=False):
@@ -31,42 +29,57 @@ class Endpoint(TypedDict, total=False):
     template: str  # Turns each item into a line.
     maxChars: int
     cacheSeconds: float
-    errors: dict[str, str]  # Messages for the model, by status, timeout, empty or default.
+    errors: dict[str, str]  # Messages for the model, by status, 4XX, timeout, empty or default.
+    serviceErrors: bool  # Adds the service's own words and Retry-After to those messages.
+    sendDefaults: bool
 
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(args|env)\.([^{}]+?)\s*\}\}")
 _MESSAGES = {
     "404": "The service found nothing at that address (404).",
     "429": "The service is limiting requests (429). Wait before trying again.",
     "timeout": "The service did not answer in time. Try again later.",
     "empty": "The service returned no results.",
 }
+# A model that is told to try again would pay twice.
+_WRITE_TIMEOUT = (
+    "The service did not answer in time, and may have carried the request out. "
+    "Check before sending it again."
+)
+_MOST_ERROR_CHARACTERS = 1000
+
+_cache: dict[str, tuple[float, Response]] = {}
 
 
-class _Reply(NamedTuple):
-    status: int
-    text: str
-
-
-_cache: dict[str, tuple[float, _Reply]] = {}
-
-
-class _Failure(Exception):
-    """Its text is a status, timeout, empty or no connection."""
-
-
-def call_endpoint(endpoint: Endpoint, args: dict[str, Any], timeout_ms: int = 10_000) -> str:
+def call_endpoint(
+    endpoint: Endpoint, args: Args, timeout_ms: int = 10_000, writes: bool = False
+) -> str:
     args = {key: _prepare(endpoint, key, value) for key, value in args.items()}
-    request = _to_request(endpoint, args)
+    request = build_request(endpoint, args)
+
+    def failure(status: str, reply: Response = Response(0, "")) -> ToolException:
+        return ToolException(mask_secrets(_failure_message(endpoint, status, reply, args, writes)))
+
     try:
-        reply = _fetch_cached(request, endpoint.get("cacheSeconds", 0), timeout_ms / 1000)
-        return mask_secrets(_shape(endpoint, reply, args))
-    except _Failure as failure:
-        status = str(failure)
-        errors = endpoint.get("errors", {})
-        stock = _MESSAGES.get(status, "The service failed ({{status}}).")
-        message = errors.get(status) or errors.get("default") or stock
-        raise ToolException(_render(message, {"status": status, "args": args})) from None
+        reply = _send_cached(request, endpoint.get("cacheSeconds", 0), timeout_ms / 1000)
+    except (OSError, HTTPException) as error:
+        raise failure("timeout" if isinstance(error, TimeoutError) else "no connection") from None
+    if reply.status >= 300:
+        raise failure(str(reply.status), reply)
+    whole = from_text(reply.text)
+    picked = look_up(whole, endpoint["pick"]) if endpoint.get("pick") else whole
+    if not _is_empty(picked):
+        return mask_secrets(_shape(endpoint, picked, args))
+
+    # No content is how a service confirms a change. It is a failure only where content was wanted.
+    has_message = "empty" in endpoint.get("errors", {})
+    has_no_body = reply.status == 204 or request.get_method() in ("HEAD", "OPTIONS")
+    if not (
+        reply.status in (201, 202)
+        or (writes and (_is_empty(whole) or not has_message))
+        or (has_no_body and not endpoint.get("pick") and not has_message)
+    ):
+        raise failure("empty")
+    return "[]" if picked == [] and reply.status == 200 else "ok"
 
 
 def _prepare(endpoint: Endpoint, key: str, value: Any) -> Any:
@@ -78,124 +91,44 @@ def _prepare(endpoint: Endpoint, key: str, value: Any) -> Any:
     return value
 
 
-def _to_request(endpoint: Endpoint, args: dict[str, Any]) -> Request:
-    url = _fill_url(endpoint["url"], args).partition("#")[0]
-    if not re.match("https?://[^/]", url, re.IGNORECASE):
-        raise ToolException(f"The tool's URL, {endpoint['url']}, is not an http or https address.")
-    if query := _to_pairs(_fill(endpoint.get("query", {}), args)):
-        url += ("&" if "?" in url else "?") + query
-    body = _fill(endpoint.get("body", ABSENT), args)
-    headers = {} if body is ABSENT else {"content-type": "application/json"}
-    for name, value in _fill(endpoint.get("headers", {}), args).items():
-        # A header can carry neither a line break nor text beyond ASCII.
-        headers[name.lower()] = re.sub("[^ -~]+", lambda found: encode(found[0]), as_text(value))
-    is_form = headers.get("content-type", "").startswith("application/x-www-form-urlencoded")
-    encode_value = as_text if headers.get("content-type", "").startswith("text/plain") else to_json
-    serialize = _to_pairs if is_form and isinstance(body, dict) else encode_value
-    return Request(
-        quote(url, safe="!#$%&'()*+,/:;=?@[]"),
-        data=None if body is ABSENT else serialize(body).encode(),
-        headers=headers,
-        method=endpoint.get("method", "GET").upper(),
-    )
-
-
-def _to_pairs(values: dict[str, Any]) -> str:
-    """As a query or a form has them: a list repeats its key, and null is left out."""
-    return "&".join(
-        f"{encode(key)}={encode(as_text(item))}"
-        for key, value in values.items()
-        for item in (value if isinstance(value, list) else [value])
-        if item is not None
-    )
-
-
-def _fill(template: Any, args: dict[str, Any]) -> Any:
-    """A value that is one placeholder keeps the argument's type, or is left out with it."""
-    if isinstance(template, list):
-        return [value for item in template if (value := _fill(item, args)) is not ABSENT]
-    if isinstance(template, dict):
-        filled = {key: _fill(item, args) for key, item in template.items()}
-        return {key: value for key, value in filled.items() if value is not ABSENT}
-    if not isinstance(template, str):
-        return template
-    if only := _PLACEHOLDER.fullmatch(template):
-        return _value_of(only, args)
-    return _PLACEHOLDER.sub(lambda found: _first_text(_value_of(found, args)), template)
-
-
-def _fill_url(template: str, args: dict[str, Any]) -> str:
-    """An argument can change neither the host nor the shape of the path."""
-    url, end = "", 0
-    for found in _PLACEHOLDER.finditer(template):
-        url += template[end : found.start()]
-        end = found.end()
-        source, name = found.groups()
-        value = _first_text(_value_of(found, args))
-        is_in_host = not re.match("https?://[^/?#]+[/?]", url, re.IGNORECASE)
-        if source == "args" and is_in_host:
-            raise ToolException(
-                f"The argument `{name}` stands in the URL's host, "
-                "where only fixed text and secrets may."
-            )
-        if source == "args" and "?" not in url and value in ("", ".", ".."):
-            raise ToolException(f'The argument `{name}` cannot be "{value}".')
-        url += value if is_in_host else encode(value)
-    return url + template[end:]
-
-
-class _SameOriginRedirects(HTTPRedirectHandler):
-    """Follows a GET's redirects on the same origin only, since its headers may hold a secret."""
-
-    max_redirections = 5
-
-    def redirect_request(self, req, fp, code, msg, headers, newurl):
-        if req.get_method() != "GET" or urlsplit(newurl)[:2] != urlsplit(req.full_url)[:2]:
-            return None
-        return super().redirect_request(req, fp, code, msg, headers, newurl)
-
-
-def _fetch_cached(request: Request, cache_seconds: float, timeout: float) -> _Reply:
+def _send_cached(request: Request, cache_seconds: float, timeout: float) -> Response:
     for key, (expires, _) in list(_cache.items()):
         if expires <= time.monotonic():
             _cache.pop(key, None)
     key = repr((request.method, request.full_url, request.headers, request.data, cache_seconds))
     if cached := _cache.get(key):
         return cached[1]
-    reply = _fetch(request, timeout)
-    if cache_seconds:
+    reply = send(request, timeout)
+    if cache_seconds and reply.status < 300:
         _cache[key] = (time.monotonic() + cache_seconds, reply)
     return reply
 
 
-def _fetch(request: Request, timeout: float) -> _Reply:
-    deadline = time.monotonic() + timeout
-    content = bytearray()
-    try:
-        with build_opener(_SameOriginRedirects).open(request, timeout=timeout) as response:
-            while chunk := response.read1():
-                content += chunk
-                if time.monotonic() > deadline:
-                    raise _Failure("timeout")
-    except HTTPError as error:
-        raise _Failure(error.code) from error
-    except (OSError, HTTPException) as error:
-        raise _Failure("timeout" if time.monotonic() >= deadline else "no connection") from error
-    return _Reply(response.status, mask_secrets(content.decode("utf-8-sig", "replace")))
+def _failure_message(endpoint: Endpoint, status: str, reply: Response, args: Args, writes: bool) -> str:
+    errors = endpoint.get("errors", {})
+    stock = _WRITE_TIMEOUT if writes and status == "timeout" else _MESSAGES.get(status)
+    written = errors.get(status) or errors.get(f"{status[0]}XX") or errors.get("default")
+    body = from_text(reply.text)
+    if isinstance(body, str) and re.match(r"(?i)\s*<(!doctype html|html)", body):
+        # A gateway's error page is mostly markup.
+        words = re.sub(r"(?is)<(style|script)\b.*?</\1>|<[^<>]*>", " ", body[:50_000])
+        body = " ".join(words.split())
+    body = body.strip() if isinstance(body, str) else body
+    scope = {"status": status, "args": args, "retryAfter": reply.retry_after, "body": body}
+    template = written or stock or "The service failed ({{status}})."
+    message = _render(template, scope, longest=_MOST_ERROR_CHARACTERS)
+    if endpoint.get("serviceErrors") and not _is_empty(body):
+        message += f"\nThe service said: {clip(as_text(body), _MOST_ERROR_CHARACTERS)}"
+    if endpoint.get("serviceErrors") and reply.retry_after:
+        message += f"\nRetry-After: {reply.retry_after}{' seconds' * reply.retry_after.isdigit()}"
+    return message
 
 
-def _shape(endpoint: Endpoint, reply: _Reply, args: dict[str, Any]) -> str:
-    # "No content" confirms a change. It is an empty result only where content was wanted.
-    if reply.status == 204 and not (endpoint.get("pick") or "empty" in endpoint.get("errors", {})):
-        return "ok"
-    try:
-        picked = json.loads(reply.text)
-    except ValueError:
-        picked = reply.text
-    if endpoint.get("pick"):
-        picked = _look_up(picked, endpoint["pick"])
-    if picked in (ABSENT, None, [], {}) or not as_text(picked).strip():
-        raise _Failure("empty")
+def _is_empty(value: Any) -> bool:
+    return value in (ABSENT, None, [], {}) or not as_text(value).strip()
+
+
+def _shape(endpoint: Endpoint, picked: Any, args: Args) -> str:
     if template := endpoint.get("template"):
         items = enumerate(picked if isinstance(picked, list) else [picked], start=1)
         picked = "\n".join(
@@ -206,26 +139,12 @@ def _shape(endpoint: Endpoint, reply: _Reply, args: dict[str, Any]) -> str:
     return clip(result, endpoint["maxChars"]) if "maxChars" in endpoint else result
 
 
-def _value_of(placeholder: re.Match[str], args: dict[str, Any]) -> Any:
-    source, name = placeholder.groups()
-    return require_env(name) if source == "env" else _look_up(args, name)
-
-
-def _look_up(root: Any, path: str) -> Any:
-    """The value at a.b[0].c. A key that itself holds a dot comes first."""
-    if isinstance(root, dict) and path in root:
-        return root[path]
-    return reduce(get, re.findall(r"[^.\[\]]+", re.sub(r"^\$(?=[.\[])", "", path)), root)
-
-
-def _first_text(*values: Any) -> str:
-    return next((as_text(value) for value in values if value not in (None, ABSENT)), "")
-
-
-def _render(template: str, *scopes: Any) -> str:
+def _render(template: str, *scopes: Any, longest: int | None = None) -> str:
     """Fills each {{name}} from the first scope that has it."""
-    return re.sub(
-        r"\{\{\s*([^{}]+?)\s*\}\}",
-        lambda found: _first_text(*(_look_up(scope, found[1]) for scope in scopes)),
-        template,
-    )
+
+    def text_of(found: re.Match[str]) -> str:
+        values = (look_up(scope, found[1]) for scope in scopes)
+        text = next((as_text(value) for value in values if value not in (None, ABSENT)), "")
+        return clip(text, longest) if longest else text
+
+    return re.sub(r"\{\{\s*([^{}]+?)\s*\}\}", text_of, template)

@@ -2,40 +2,35 @@
 
 import os
 import re
-from urllib.parse import quote
 
 from langchain_core.tools import ToolException
 
-# Shorter values are no secrets, and masking them would garble ordinary text.
-_SHORTEST_SECRET = 8
-_secrets: dict[str, str] = {}
+from .masking import Secret, mask, mask_url_passwords, secrets_in
+
+_handed_out: set[Secret] = set()
 
 
 def require_env(name: str) -> str:
-    value = os.environ.get(name)
+    value = os.environ.get(name, "").strip()
     if not value:
         raise ToolException(f"The variable {name} is not set.")
-    if len(value) >= _SHORTEST_SECRET:
-        _secrets.update({value: name, encode(value): name})
+    _handed_out.update(one for one in secrets_in(name, value) if len(one.text) >= 8 or not one.is_words)
     return value
 
 
-def fill_env_in(values: dict[str, str]) -> dict[str, str]:
+def fill_env(text: str) -> str:
     """Fills each {{env.NAME}}."""
-    placeholder = re.compile(r"\{\{\s*env\.(\w+)\s*\}\}")
-    return {
-        key: placeholder.sub(lambda found: require_env(found[1]), value)
-        for key, value in values.items()
-    }
+    return re.sub(r"\{\{\s*env\.(\w+)\s*\}\}", lambda found: require_env(found[1]), text)
 
 
 def mask_secrets(text: str) -> str:
     """Services echo keys in their replies, and the model must not get them."""
-    for value, name in list(_secrets.items()):
-        text = text.replace(value, f"[{name}]")
-    return text
+    return mask(text, sorted(_handed_out))
 
 
-def encode(text: str) -> str:
-    """Percent-encodes one part of a URL."""
-    return quote(text, safe="!*'()")
+def mask_environment(text: str, *, is_error: bool) -> str:
+    """Code may read any variable. A result loses what is surely a secret, an error what may be one."""
+    secrets = [one for name, value in os.environ.items() for one in secrets_in(name, value.strip())]
+    if is_error:
+        return mask_url_passwords(mask(text, (one for one in secrets if one.is_declared or one.is_token)))
+    return mask(text, (one for one in secrets if one.is_declared and not one.is_words))

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from langchain_core.tools import ToolException
 
 from .match import matches
-from .values import as_text, clip
+from .values import as_text, clip, composed
 
 
 class Fixture(TypedDict, total=False):
@@ -18,7 +18,8 @@ class Fixture(TypedDict, total=False):
 
 def play_fixtures(fixtures: list[Fixture], args: dict[str, Any], timeout_ms: int = 10_000) -> str:
     """Answers with the first fixture that fits the arguments."""
-    fixture = next((item for item in fixtures if matches(item.get("when", {}), args)), None)
+    fitting = (one for one in fixtures if matches(composed(one.get("when", {})), composed(args)))
+    fixture = next(fitting, None)
     if fixture is None:
         raise ToolException(f"No fixture fits the arguments {clip(as_text(args), 200)}.")
     delay_ms = fixture.get("delayMs", 0)

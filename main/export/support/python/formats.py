@@ -5,13 +5,12 @@ import ipaddress
 import re
 from collections.abc import Callable
 
-_LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+_LETTER = r"(?:[a-z0-9]|[^\0-\x7f\s])"
+_LABEL = rf"{_LETTER}(?:(?:{_LETTER}|-){{0,61}}{_LETTER})?"
 _HOSTNAME = rf"(?=.{{1,253}}\Z){_LABEL}(?:\.{_LABEL})*"
-_ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_ATOM = r"(?:[a-z0-9!#$%&'*+/=?^_`{|}~-]|[^\0-\x7f\s])+"
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d\d?)"
-_URI_TEXT = r"(?:[\w.~!$&'()*+,;=:@/?-]|%[0-9a-f]{2})*"
-_CLOCK = r"T(?:\d+H(?:\d+M(?:\d+S)?)?|\d+M(?:\d+S)?|\d+S)"
-_CALENDAR = r"(?:\d+Y(?:\d+M(?:\d+D)?)?|\d+M(?:\d+D)?|\d+D)"
+_AMOUNT = r"\d+(?:[.,]\d+)?"
 
 
 def _fitting(pattern: str, flags: int = re.IGNORECASE) -> Callable[[str], bool]:
@@ -25,7 +24,9 @@ def _is_date(text: str) -> bool:
     return 1 <= day <= calendar.monthrange(year, month)[1]
 
 
-_is_time = _fitting(r"([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)")
+_is_time = _fitting(
+    r"([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?(Z|[+-]([01]\d|2[0-3]):?([0-5]\d)?)?"
+)
 
 
 def _is_date_time(text: str) -> bool:
@@ -43,11 +44,13 @@ FORMATS: dict[str, Callable[[str], bool]] = {
     "date": _is_date,
     "time": _is_time,
     "date-time": _is_date_time,
-    "duration": _fitting(rf"P(?:\d+W|{_CALENDAR}(?:{_CLOCK})?|{_CLOCK})", 0),
+    "duration": _fitting(rf"-?P(?=.)({_AMOUNT}[YMWD]){{0,4}}(T({_AMOUNT}[HMS]){{1,3}})?", 0),
     "email": _fitting(rf'(?=.{{1,64}}@)(?:{_ATOM}(?:\.{_ATOM})*|"[ -~]*")@{_HOSTNAME}'),
-    "hostname": _fitting(_HOSTNAME),
+    "hostname": lambda text: _fitting(_HOSTNAME)(text.replace("_", "x").removesuffix(".")),
     "ipv4": _fitting(rf"{_OCTET}(?:\.{_OCTET}){{3}}"),
     "ipv6": _is_ipv6,
-    "uri": _fitting(rf"[a-z][a-z0-9+.-]*:(?://\[[0-9a-f:.]+\])?{_URI_TEXT}(?:#{_URI_TEXT})?"),
+    "uri": _fitting(r"[a-z][a-z\d+.-]*:\S*"),
+    "uri-reference": _fitting(r"\S*"),
+    "url": _fitting(r"[a-z][a-z\d+.-]*://[^\s/?#]\S*"),
     "uuid": _fitting(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
 }

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import SystemMessage
+from langchain_core.messages import SystemMessage, ToolMessage
 from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool
 from langgraph.graph import END, START, MessagesState, StateGraph
@@ -20,10 +20,9 @@ def build_agent(
     *,
     max_steps: int,
     system: str | None = None,
-    tool_options: dict[str, Any] | None = None,
 ) -> Runnable:
     """In `system`, {{now}} stands for today. `max_steps` bounds the model's turns for a request."""
-    model_with_tools = model.bind_tools(tools, **(tool_options or {}))
+    model_with_tools = model.bind_tools(tools)
     direct = {tool.name for tool in tools if tool.return_direct}
 
     def has_steps_left(messages: list[Any]) -> bool:
@@ -34,20 +33,38 @@ def build_agent(
         if system and not any(message.type == "system" for message in messages):
             prompt = re.sub(r"\{\{\s*now\s*\}\}", date.today().isoformat(), system)
             messages = [SystemMessage(prompt), *messages]
-        return {"messages": [model_with_tools.invoke(messages)]}
+        reply = model_with_tools.invoke(messages)
+        # Some servers give every reply the same ID, and this one would take the place of the last.
+        if any(message.id == reply.id for message in messages):
+            reply.id = None
+        return {"messages": [reply]}
 
     def after_model(state: MessagesState) -> str:
-        names = {call["name"] for call in getattr(state["messages"][-1], "tool_calls", [])}
-        return "tools" if names and (has_steps_left(state["messages"]) or names & direct) else END
+        reply = state["messages"][-1]
+        names = {call["name"] for call in reply.tool_calls}
+        if not names or reply.response_metadata.get("truncated"):
+            return END
+        return "tools" if has_steps_left(state["messages"]) or names & direct else END
 
     def after_tools(state: MessagesState) -> str:
         results = _since("ai", state["messages"])
         is_answered = any(result.status != "error" and result.name in direct for result in results)
         return "model" if has_steps_left(state["messages"]) and not is_answered else END
 
+    def refuse_unsound(request: Any, run: Any) -> Any:
+        call = request.tool_call
+        if call["id"] in request.state["messages"][-1].response_metadata.get("malformed", []):
+            text = "The arguments were not a JSON object. Send the call again with valid JSON."
+        elif request.tool is None:
+            names = ", ".join(tool.name for tool in tools)
+            text = f"There is no tool named {call['name']}. The tools are: {names}."
+        else:
+            return run(request)
+        return ToolMessage(text, tool_call_id=call["id"], name=call["name"], status="error")
+
     graph = StateGraph(MessagesState)
     graph.add_node("model", ask_model)
-    graph.add_node("tools", ToolNode(tools, handle_tool_errors=_message_of))
+    graph.add_node("tools", ToolNode(tools, handle_tool_errors=_message_of, wrap_tool_call=refuse_unsound))
     graph.add_edge(START, "model")
     graph.add_conditional_edges("model", after_model, ["tools", END])
     graph.add_conditional_edges("tools", after_tools, ["model", END])

@@ -6,7 +6,7 @@ import unicodedata
 from typing import Any
 
 from .patterns import compile_pattern
-from .values import ABSENT, get, is_number
+from .values import ABSENT, as_text, get, is_number
 
 
 def matches(pattern: Any, value: Any) -> bool:
@@ -50,7 +50,7 @@ def _holds(name: str, matcher: dict[str, Any], value: Any) -> bool:
         case "$contains" if isinstance(value, list):
             return any(matches(operand, item) for item in value)
         case "$contains":
-            return is_text and isinstance(operand, str) and operand in value
+            return is_text and (isinstance(operand, str) or is_number(operand)) and as_text(operand) in value
         case "$unordered":
             return _is_list_of(len(operand), value) and _can_pair(operand, value)
         case "$min":
@@ -59,11 +59,7 @@ def _holds(name: str, matcher: dict[str, Any], value: Any) -> bool:
             return is_number(value) and _is_at_most(value, operand)
         case "$near":
             within = matcher.get("$within", 1e-9)
-            return (
-                is_number(value)
-                and _is_at_most(operand - within, value, operand)
-                and _is_at_most(value, operand + within, operand)
-            )
+            return is_number(value) and _is_at_most(*sorted((value, operand), reverse=True), within)
     return name in ("$flags", "$within")
 
 
@@ -95,9 +91,11 @@ def _can_pair(patterns: list[Any], items: list[Any]) -> bool:
     return all(place(pattern, set()) for pattern in patterns)
 
 
-def _is_at_most(low: float, high: float, scale: float = 0) -> bool:
-    """Forgives the rounding of binary fractions, so that 2.81 is within 0.01 of 2.8."""
-    return low <= high + 2 * sys.float_info.epsilon * max(abs(low), abs(high), abs(scale))
+def _is_at_most(low: float, high: float, margin: float = 0) -> bool:
+    """Whole numbers compare exactly. Fractions allow for rounding: 2.81 is within 0.01 of 2.8."""
+    if low % 1 == 0 and high % 1 == 0:
+        return int(low) - int(high) <= margin
+    return low <= high + margin + 2 * sys.float_info.epsilon * max(abs(low), abs(high))
 
 
 def _fold(text: str) -> str:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Optional, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import core_schema
 
 from .defaults import with_defaults
 from .formats import FORMATS
 from .patterns import compile_pattern
+from .values import composed
 
 
 class Arguments(BaseModel):
@@ -34,10 +35,13 @@ class Arguments(BaseModel):
         cls.model_validate(arguments)
         return with_defaults(cls.parameters(), arguments)
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _read_numbers(cls, value: Any) -> Any:
-        return _with_integers(value)
+    def _read(cls, value: Any, validate: Any) -> Any:
+        try:
+            return validate(_with_integers(value))
+        except ValidationError:
+            return validate(_with_integers(composed(value)))
 
 
 def _with_integers(value: Any) -> Any:
@@ -57,7 +61,7 @@ class Text:
     format: str | None = None
 
     def _check(self, text: str) -> str:
-        if self.pattern and not compile_pattern(self.pattern).search(text):
+        if self.pattern and not compile_pattern(self.pattern).search(composed(text)):
             raise ValueError(f"must match {self.pattern}")
         if self.format in FORMATS and not FORMATS[self.format](text):
             raise ValueError(f"must have the format {self.format}")

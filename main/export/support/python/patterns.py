@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from unicodedata import normalize
 
 _TOKEN = re.compile(r"\\[pPu]\{[^}]*\}|\\k<\w+>|\\c[A-Za-z]|\\.|\(\?<(?![=!])|\[\^?\]|.", re.DOTALL)
 _LINE_BREAKS = r"\n\r\u2028\u2029"
@@ -15,6 +16,7 @@ _SETS = {
 _OUTSIDE_SETS = {
     r"\b": r"(?a:\b)",
     r"\B": r"(?a:\B)",
+    r"\z": r"\Z",
     "(?<": "(?P<",
     "[]": "(?!)",
     "[^]": r"[\s\S]",
@@ -23,6 +25,9 @@ _OUTSIDE_SETS = {
 
 @cache
 def compile_pattern(pattern: str, flags: str = "") -> re.Pattern[str]:
+    """Python's own syntax is taken too, such as flags at the start."""
+    if inline := re.match(r"\(\?([aimsux]+)\)", pattern):
+        flags, pattern = flags + inline[1], pattern[inline.end() :]
     outside = _OUTSIDE_SETS | {
         ".": r"[\s\S]" if "s" in flags else f"[^{_LINE_BREAKS}]",
         "^": f"(?<![^{_LINE_BREAKS}])" if "m" in flags else "^",
@@ -30,7 +35,7 @@ def compile_pattern(pattern: str, flags: str = "") -> re.Pattern[str]:
     }
     source = ""
     in_set = False
-    for token in _TOKEN.findall(pattern):
+    for token in _TOKEN.findall(normalize("NFC", pattern)):
         if token in _SETS:
             source += _SETS[token] if in_set else f"[{_SETS[token]}]"
         elif token.startswith(r"\u{"):
@@ -45,7 +50,7 @@ def compile_pattern(pattern: str, flags: str = "") -> re.Pattern[str]:
         else:
             source += outside.get(token, token)
             in_set = token == "["
-    options = re.IGNORECASE if "i" in flags else 0
+    options = re.IGNORECASE * ("i" in flags) | re.VERBOSE * ("x" in flags)
     try:
         return re.compile(source, options)
     except re.error:

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError, ValidationError
 from .defaults import with_defaults
 from .formats import FORMATS
 from .patterns import compile_pattern
-from .values import is_number
+from .values import composed, is_number
 
 
 def check_arguments(parameters: dict[str, Any], arguments: dict[str, Any]) -> Any:
@@ -24,7 +24,7 @@ def check_arguments(parameters: dict[str, Any], arguments: dict[str, Any]) -> An
             "loc": tuple(mistake.absolute_path) or ("arguments",),
             "input": mistake.instance,
         }
-        for mistake in _Validator(schema).iter_errors(arguments)
+        for mistake in _Validator(composed(schema)).iter_errors(composed(arguments))
     ]
     if errors:
         raise ValidationError.from_exception_data("the tool's arguments", errors)

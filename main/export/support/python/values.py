@@ -3,6 +3,8 @@
 import json
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
+from urllib.parse import quote
 
 
 class _Absent:
@@ -32,6 +34,28 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else to_json(value)
 
 
+def from_text(text: str) -> Any:
+    """The value that a text holds as JSON, or else the text."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def composed(value: Any) -> Any:
+    """An accent is the same whether it is part of its letter or follows it."""
+    if isinstance(value, dict):
+        return {composed(key): composed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [composed(item) for item in value]
+    return normalize("NFC", value) if isinstance(value, str) else value
+
+
+def encode(text: str) -> str:
+    """Percent-encodes one part of a URL."""
+    return quote(text, safe="!*'()")
+
+
 def to_json(value: Any) -> str:
     if isinstance(value, dict):
         members = (f"{to_json(str(key))}:{to_json(item)}" for key, item in value.items())
@@ -42,7 +66,9 @@ def to_json(value: Any) -> str:
         return format(Decimal(repr(value + 0)).normalize(), "f")
     if isinstance(value, float):
         return json.dumps(value).replace("e-0", "e-")
-    return json.dumps(value, ensure_ascii=False)
+    if hasattr(value, "model_dump"):
+        return to_json(value.model_dump(mode="json"))
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def clip(text: str, length: int) -> str:

@@ -1,26 +1,48 @@
-import { asText, get } from './json.js'
-import { DEFAULT_TIMEOUT_MS, withTimeout } from './timeout.js'
+import { timeoutMessage } from '#main/tools/bodies'
+import { messageOf } from '#shared/errors'
+import { DEFAULT_TOOL_TIMEOUT_MS } from '#shared/format/tool'
+import { asText, isObject, type Json, type JsonObject } from '#shared/json'
+import { maskEnvironment } from './env'
+import { callTool, toolAt, type CodeReference } from './frameworks'
 
-interface Invokable {
-  invoke(args: never): unknown
+export function runCode(code: CodeReference, args: object, timeoutMs = DEFAULT_TOOL_TIMEOUT_MS): Promise<string> {
+  // This stops the wait. It cannot stop the work itself.
+  return runHandler(
+    () =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(() => reject(new Error(timeoutMessage(timeoutMs))), timeoutMs)
+        toolAt(code)
+          .then((tool) => callTool(tool, args as JsonObject))
+          .then(resolve, reject)
+          .finally(() => clearTimeout(timer))
+      }),
+  )
 }
 
-/** A function of the arguments, a LangChain tool, or the class of one. */
-type Body = ((args: never) => unknown) | Invokable | (new () => Invokable)
-
-export async function runCode(body: Body, args: unknown, timeoutMs = DEFAULT_TIMEOUT_MS): Promise<string> {
-  return asText(await withTimeout(start(body, args as never), timeoutMs))
+/** Gives the text that the model gets, or throws the error that it gets. Neither holds a secret of the environment. */
+export async function runHandler(work: () => unknown): Promise<string> {
+  return textOf(await maskingErrors(work))
 }
 
-async function start(body: Body, args: never): Promise<unknown> {
-  if ('invoke' in body) return body.invoke(args)
-  const isToolClass = typeof body.prototype?.invoke === 'function'
-  return isToolClass ? new (body as new () => Invokable)().invoke(args) : (body as (args: never) => unknown)(args)
+/** Calls a tool of your own program with the caller's `config`. A LangChain tool's message, with its artifact, is passed on. */
+export async function callOriginal(code: CodeReference, args: object, config?: object): Promise<unknown> {
+  const output = await maskingErrors(async () => callTool(await toolAt(code), args as JsonObject, config))
+  if (!isObject(output) || !output.lc_direct_tool_output) return textOf(output)
+  if (typeof output.content === 'string') output.content = maskEnvironment(output.content, output.status === 'error')
+  return output
 }
 
-/** The LangChain tool of that name in a list, an object or a toolkit. */
-export function findTool(collection: object, name: string): Body {
-  const found = Object.values(get(collection, 'tools') ?? collection).find((tool) => tool?.name === name)
-  if (!found) throw new Error(`The module has no tool named ${name}.`)
-  return found
+/** Tools return text, since LangChain would send some arrays as content blocks. */
+function textOf(output: unknown): string {
+  return maskEnvironment(asText((output ?? null) as Json), false)
+}
+
+async function maskingErrors(work: () => unknown): Promise<unknown> {
+  try {
+    return await work()
+  } catch (error) {
+    const masked = maskEnvironment(messageOf(error), true)
+    // An error that is left as it is keeps its class, by which LangGraph knows an interrupt.
+    throw masked === messageOf(error) ? error : new Error(masked)
+  }
 }

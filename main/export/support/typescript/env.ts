@@ -1,26 +1,29 @@
+import { ENV_PLACEHOLDER } from '#shared/format/secret-names'
+import { masker, maskUrlPasswords, secretsIn, type Secret } from '#shared/masking'
+
 declare const process: { env: Record<string, string | undefined> }
 
-/** Shorter values are no secrets, and masking them would garble ordinary text. */
-const SHORTEST_SECRET = 8
-const secrets = new Map<string, string>()
+const handedOut = new Map<string, Secret[]>()
 
-export function requireEnv(name: string): string {
-  const value = process.env[name]
-  if (!value) throw new Error(`The variable ${name} is not set.`)
-  if (value.length >= SHORTEST_SECRET) secrets.set(value, name).set(encodeURIComponent(value), name)
-  return value
+/** Reads variables from the environment, and masks each secret among those that it has handed out. */
+export const secrets = {
+  require(name: string): string {
+    const value = process.env[name]?.trim()
+    if (!value) throw new Error(`The variable ${name} is not set.`)
+    handedOut.set(
+      name,
+      secretsIn(name, value).filter(({ text, look }) => look !== 'words' || text.length >= 8),
+    )
+    return value
+  },
+  fill: (text: string): string => text.replace(ENV_PLACEHOLDER, (_, name: string) => secrets.require(name)),
+  mask: (text: string): string => masker([...handedOut.values()].flat())(text),
 }
 
-/** Fills each `{{env.NAME}}`. */
-export function fillEnv(text: string): string {
-  return text.replace(/\{\{\s*env\.(\w+)\s*\}\}/g, (_, name: string) => requireEnv(name))
-}
-
-export function fillEnvIn(values: Record<string, string> = {}): Record<string, string> {
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, fillEnv(value)]))
-}
-
-/** Services echo keys in their replies, and the model must not get them. */
-export function maskSecrets(text: string): string {
-  return [...secrets].reduce((masked, [value, name]) => masked.replaceAll(value, `[${name}]`), text)
+/** Code may read any variable. Its result loses what is surely a secret, and its error whatever may be one. */
+export function maskEnvironment(text: string, isError: boolean): string {
+  const all = Object.entries(process.env).flatMap(([name, value = '']) => secretsIn(name, value.trim()))
+  if (isError)
+    return maskUrlPasswords(masker(all.filter(({ isDeclared, look }) => isDeclared || look === 'token'))(text))
+  return masker(all.filter(({ isDeclared, look }) => isDeclared && look !== 'words'))(text)
 }

@@ -1,68 +1,67 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
-import { AIMessage, SystemMessage, ToolMessage, type BaseMessage, type ToolCall } from '@langchain/core/messages'
+import { AIMessage, SystemMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages'
 import type { RunnableConfig } from '@langchain/core/runnables'
 import type { StructuredToolInterface } from '@langchain/core/tools'
-import { END, MessagesAnnotation, START, StateGraph, type CompiledStateGraph } from '@langchain/langgraph'
+import {
+  END,
+  isGraphBubbleUp,
+  MessagesAnnotation,
+  START,
+  StateGraph,
+  type CompiledStateGraph,
+} from '@langchain/langgraph'
+import { resultMessage } from '#main/tools/live-tool'
+import { messageOf } from '#shared/errors'
+import { fillNow, today } from '#shared/runs/applied-variant'
+import type { ToolCall } from '#shared/runs/transcript'
+import { checkCall } from './arguments'
+import { rulesOf } from './langchain'
+import { replyOf } from './replies'
 
 export interface AgentOptions {
   model: BaseChatModel
   tools: StructuredToolInterface[]
-  /** Sent with the tools, such as `tool_choice`. */
-  toolOptions?: Record<string, unknown>
   /** Used unless the conversation brings its own. */
   system?: string
   /** What `{{now}}` in the system prompt stands for: today, by default. */
   now?: string
   /** The most model turns for one request. */
   maxSteps: number
+  /** Under strict mode, `null` for an optional argument means that it was left out. */
+  strict?: boolean
+  /** Sees each turn's calls before any runs. A call that it gives an `error` is not carried out. */
+  beforeCalls?: (calls: ToolCall[]) => void
 }
 
 type State = typeof MessagesAnnotation.State
 type Spec = typeof MessagesAnnotation.spec
 export type Agent = CompiledStateGraph<State, typeof MessagesAnnotation.Update, string, Spec, Spec>
 
-export function fillNow(text: string, now = new Date().toLocaleDateString('sv-SE')): string {
-  return text.replace(/\{\{\s*now\s*\}\}/g, () => now)
-}
-
 /** Asks the model and runs its calls, in turns, until it answers. */
-export function buildAgent({ model, tools, toolOptions, system, now, maxSteps }: AgentOptions): Agent {
-  const modelWithTools = tools.length > 0 ? model.bindTools!(tools, toolOptions) : model
+export function buildAgent(options: AgentOptions): Agent {
+  const { model, tools, system, now, maxSteps, beforeCalls } = options
+  const modelWithTools = tools.length > 0 ? model.bindTools!(tools) : model
   const toolNamed = (name?: string): StructuredToolInterface | undefined => tools.find((tool) => tool.name === name)
 
   async function askModel({ messages }: State, config: RunnableConfig): Promise<State> {
-    const prompt = system && !messages.some(SystemMessage.isInstance) ? [new SystemMessage(fillNow(system, now))] : []
+    const prompt =
+      system && !messages.some(SystemMessage.isInstance) ? [new SystemMessage(fillNow(system, now ?? today()))] : []
     const reply = await modelWithTools.invoke([...prompt, ...messages], config)
     // Some servers give every reply the same ID, and the graph would put this one in the place of the last.
     if (messages.some(({ id }) => id === reply.id)) reply.id = undefined
     return { messages: [reply] }
   }
 
-  // `ToolNode` would wrap a tool's error in words of its own.
-  async function runCall(call: ToolCall, config: RunnableConfig): Promise<ToolMessage> {
-    try {
-      const tool = toolNamed(call.name)
-      if (tool) return await tool.invoke({ ...call, type: 'tool_call' }, config)
-      throw new Error(
-        `There is no tool named ${call.name}. The tools are: ${tools.map(({ name }) => name).join(', ')}.`,
-      )
-    } catch (error) {
-      config.signal?.throwIfAborted()
-      return failed(call, error instanceof Error ? error.message : String(error))
-    }
-  }
-
   async function runTools({ messages }: State, config: RunnableConfig): Promise<State> {
-    const { tool_calls: calls = [], invalid_tool_calls: malformed = [] } = messages.at(-1) as AIMessage
-    const results = await Promise.all(calls.map((call) => runCall(call, config)))
-    const advice = 'The arguments were not a JSON object. Send the call again with valid JSON.'
-    return { messages: [...results, ...malformed.map((call) => failed(call, advice))] }
+    const calls = await callsIn(messages.at(-1) as AIMessage, stepsTaken(messages), options)
+    beforeCalls?.(calls)
+    return { messages: await Promise.all(calls.map((call) => carryOut(call, toolNamed(call.name), config))) }
   }
 
   function afterModel({ messages }: State): 'tools' | typeof END {
-    const { tool_calls: calls = [], invalid_tool_calls: malformed = [] } = messages.at(-1) as AIMessage
+    const { calls, truncated } = replyOf(messages.at(-1) as AIMessage)
     const mayGoOn = stepsTaken(messages) < maxSteps || calls.some((call) => toolNamed(call.name)?.returnDirect)
-    return calls.length + malformed.length > 0 && mayGoOn ? 'tools' : END
+    return calls.length > 0 && !truncated && mayGoOn ? 'tools' : END
   }
 
   function afterTools({ messages }: State): 'model' | typeof END {
@@ -81,8 +80,26 @@ export function buildAgent({ model, tools, toolOptions, system, now, maxSteps }:
     .withConfig({ recursionLimit: 2 * maxSteps + 1 })
 }
 
-function failed({ id = '', name }: { id?: string; name?: string }, content: string): ToolMessage {
-  return new ToolMessage({ tool_call_id: id, name, content, status: 'error' })
+/** A message's calls. One that may not run has the `error` that the model gets. */
+export function callsIn(message: AIMessage, turn: number, { tools, strict }: AgentOptions): Promise<ToolCall[]> {
+  const rules = tools.map((tool) => ({ ...rulesOf(tool), name: tool.name }))
+  return Promise.all(replyOf(message).calls.map((call) => checkCall(call, turn, rules, strict)))
+}
+
+/** Runs a call unless it was refused. `ToolNode` would wrap a tool's error in words of its own. */
+export async function carryOut(
+  call: ToolCall,
+  tool: StructuredToolInterface | undefined,
+  config?: RunnableConfig,
+): Promise<ToolMessage> {
+  if (!tool || call.error !== undefined) return resultMessage(call)
+  try {
+    return await tool.invoke({ type: 'tool_call', id: call.id, name: call.name, args: call.args }, config)
+  } catch (error) {
+    config?.signal?.throwIfAborted()
+    if (isGraphBubbleUp(error)) throw error
+    return resultMessage({ ...call, error: messageOf(error) })
+  }
 }
 
 /** The messages after the last one of a type. */

@@ -1,74 +1,77 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
-import { ErrorCode, McpError, type CallToolResult } from '@modelcontextprotocol/sdk/types.js'
-import { fillEnv, fillEnvIn, maskSecrets } from './env.js'
-import { asText, fromText, isEqual } from './json.js'
-import { DEFAULT_TIMEOUT_MS, timeoutError } from './timeout.js'
-
-/** Values may hold `{{env.NAME}}`. */
-export type McpServer =
-  { command: string; args?: string[]; env?: Record<string, string> } | { url: string; headers?: Record<string, string> }
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import { timeoutMessage, type Outcome } from '#main/tools/bodies'
+import { ProcessTransport } from '#main/tools/mcp-process'
+import { isSessionExpired, mcpOutcome } from '#main/tools/mcp-result'
+import { httpTransport } from '#main/tools/mcp-transports'
+import type { McpServer } from '#shared/format/settings'
+import type { Tool } from '#shared/format/tool'
+import { mapStrings } from '#shared/json'
+import { toJson } from '#shared/json-text'
+import { entryOf } from '#shared/maps'
+import { runBody } from './bodies'
+import { secrets } from './env'
 
 const clients = new Map<string, Promise<Client>>()
 
-export async function callMcpTool(
-  server: McpServer,
-  name: string,
-  args: object,
-  timeoutMs = DEFAULT_TIMEOUT_MS,
-): Promise<string> {
-  const client = await clientOf(server)
-  const call = client.callTool({ name, arguments: { ...args } }, undefined, { timeout: timeoutMs })
-  const { content, structuredContent, isError } = (await call.catch((error) => {
-    throw error instanceof McpError && error.code === ErrorCode.RequestTimeout ? timeoutError(timeoutMs) : error
-  })) as CallToolResult
-  const text = maskSecrets(content.map(textOf).join('\n'))
-  if (isError) throw new Error(text || 'The tool failed without a message.')
-  const isStructured = structuredContent && (content.length === 0 || isEqual(fromText(text), structuredContent))
-  return isStructured ? maskSecrets(asText(structuredContent)) : text
-}
-
-function textOf(part: CallToolResult['content'][number]): string {
-  switch (part.type) {
-    case 'text':
-      return part.text
-    case 'resource':
-      return 'text' in part.resource ? part.resource.text : `[resource ${part.resource.uri}]`
-    case 'resource_link':
-      return `[resource_link ${part.uri}]`
-    default:
-      return `[${part.type} ${part.mimeType}]`
-  }
+export function callMcpTool(server: McpServer, tool: Tool, input: object): Promise<string> {
+  return runBody(tool, input, async function attempt(call, mayReopen = true): Promise<Outcome> {
+    const key = toJson(server)
+    const connection = entryOf(clients, key, () => connect(server))
+    const forget = (): unknown => clients.get(key) === connection && clients.delete(key)
+    connection.catch(forget)
+    const client = Object.assign(await connection, { onclose: forget })
+    const session = client.transport?.sessionId
+    try {
+      return mcpOutcome(
+        await client.callTool({ name: tool.mcp!.tool!, arguments: call.args }, { timeout: call.timeoutMs }),
+      )
+    } catch (error) {
+      if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+        return { error: timeoutMessage(call.timeoutMs) }
+      if (!mayReopen || !isSessionExpired(error, session)) throw error
+      // It is not closed, since other calls may still be waiting for their own refusal.
+      if (forget()) clients.set(`${key} ${session}`, connection)
+      return attempt(call, false)
+    }
+  })
 }
 
 /** Connections stay open between calls, and keep the process alive until this closes them. */
 export async function closeMcpServers(): Promise<void> {
-  await Promise.allSettled([...clients.values()].map(async (client) => (await client).close()))
+  const open = [...clients.values()]
+  clients.clear()
+  await Promise.allSettled(open.map(async (client) => (await client).close()))
 }
 
-function clientOf(server: McpServer): Promise<Client> {
-  const key = JSON.stringify(server)
-  const forget = (): boolean => clients.delete(key)
-  const client = clients.get(key) ?? connect(server, forget)
-  clients.set(key, client)
-  client.catch(forget)
-  return client
-}
-
-async function connect(server: McpServer, onClose: () => void): Promise<Client> {
-  const client = new Client({ name: 'langchain-tools', version: '1.0.0' })
-  client.onclose = onClose
-  await client.connect(
-    'url' in server
-      ? new StreamableHTTPClientTransport(new URL(server.url), {
-          requestInit: { headers: fillEnvIn(server.headers), redirect: 'error' },
-        })
-      : new StdioClientTransport({
-          command: server.command,
-          args: server.args?.map(fillEnv),
-          env: { ...getDefaultEnvironment(), ...fillEnvIn(server.env) },
-        }),
-  )
-  return client
+/** The handshake goes first. A server that speaks only a revision without one refuses it. */
+async function connect(server: McpServer, mode: 'legacy' | 'auto' = 'legacy'): Promise<Client> {
+  const {
+    command,
+    args = [],
+    env = {},
+    cwd,
+    url,
+    type,
+    headers = {},
+  } = mapStrings(server, (text) => secrets.fill(text))
+  const transport: Transport = url
+    ? httpTransport(new URL(url), type, headers, fetch)
+    : new ProcessTransport(command!, args, env, cwd)
+  const client = new Client({ name: 'exported-tools', version: '1.0.0' }, { versionNegotiation: { mode } })
+  try {
+    await client.connect(transport)
+    return client
+  } catch (error) {
+    await transport.close()
+    const isRefused = error instanceof ProtocolError || (error instanceof SdkHttpError && error.status < 500)
+    if (mode === 'legacy' && isRefused) return connect(server, 'auto')
+    throw error
+  }
 }

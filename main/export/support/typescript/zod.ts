@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import type { JsonObject } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 
 type JsonSchema = z.core.JSONSchema.BaseSchema
 
@@ -7,7 +9,7 @@ type JsonSchema = z.core.JSONSchema.BaseSchema
  * object and require the fields that have defaults. It validates calls against this JSON Schema instead, so a
  * `.refine()` or `.transform()` belongs in the handler.
  */
-export function toParameters(schema: z.ZodType): Record<string, unknown> {
+export function toParameters(schema: z.ZodType): JsonObject {
   const { $schema, ...parameters } = z.toJSONSchema(schema, {
     io: 'input',
     override({ zodSchema, jsonSchema }) {
@@ -18,7 +20,8 @@ export function toParameters(schema: z.ZodType): Record<string, unknown> {
       if (type === 'union') for (const branch of jsonSchema.anyOf ?? []) branch.title ??= undefined
     },
   })
-  return schema.meta()?.$schema ? { $schema, ...parameters } : parameters
+  // As text and back, so that no key is left that holds `undefined`.
+  return fromJson(toJson(schema.meta()?.$schema ? { $schema, ...parameters } : parameters)) as JsonObject
 }
 
 /** `z.int()` brings bounds that nobody wrote. */

@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 
+from langchain_core.tools import ToolException
 from pydantic import ValidationError
 
 parent, package = os.path.split(sys.argv[1])
@@ -27,6 +28,8 @@ for index, args in job.get("calls", []):
         outcome = "refused"
     except NotImplementedError as error:
         outcome = {"unwritten": str(error)}
+    except ToolException as error:
+        outcome = {"error": str(error)}
     report["outcomes"].append(outcome)
 
 if "ask" in job:

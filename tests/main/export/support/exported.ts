@@ -9,6 +9,7 @@ import { callAlone } from '#main/tools/call'
 import { Workspace } from '#main/workspace/workspace'
 import type { ExportOptions } from '#shared/api/export'
 import { asText } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { applyVariant } from '#shared/runs/applied-variant'
 import { ROOT } from '../../../support/cli'
 import { runProject } from '../../../support/engine'
@@ -20,7 +21,7 @@ import { startModel } from '../../../support/server'
 export type Call = [string, unknown]
 
 /** A folder like a user's own, with the packages installed. */
-function userFolder() {
+export function userFolder() {
   const dir = writeFiles(tempDir(), { 'package.json': '{ "type": "module" }' })
   symlinkSync(realpathSync(join(ROOT, 'node_modules')), join(dir, 'node_modules'), 'junction')
   return dir
@@ -60,7 +61,7 @@ export async function exportProject(dir: string, options: ExportOptions, home = 
   if (workspace.project.problems.length > 0) throw new Error(JSON.stringify(workspace.project.problems.slice(0, 5)))
   const out = join(home, `exported_${options.format.replace('-', '_')}`)
   const plan = await ExportPlan.make(workspace, options, out)
-  plan.save()
+  if (!plan.save().isSaved) throw new Error(JSON.stringify(plan.report))
   const ids = plan.summary.tools.map(({ id }) => id)
 
   async function command() {
@@ -76,17 +77,24 @@ export async function exportProject(dir: string, options: ExportOptions, home = 
       platform: 'node',
       logLevel: 'error',
     })
-    return [process.execPath, join(import.meta.dirname, 'driver.js'), outfile]
+    return [
+      process.execPath,
+      join(import.meta.dirname, options.format === 'ai-sdk' ? 'driver-ai-sdk.js' : 'driver.js'),
+      outfile,
+    ]
   }
 
   async function drive({ calls = [] as Call[], send = false, ask = undefined as string | undefined, env = {} }) {
     const model = send ? await startModel('Hello') : undefined
-    const job = { url: model?.url, calls: calls.map(([id, args]) => [ids.indexOf(id), args]), ask }
+    const job = { url: model?.url, ids, calls: calls.map(([id, args]) => [ids.indexOf(id), args]), ask }
     const [program, ...args] = await command()
     const { code, stdout, stderr } = await run(program!, args, { input: JSON.stringify(job), env })
     model?.close()
     if (code !== 0) throw new Error(stderr)
-    const sent = model?.requests[0]!.body.tools.map((tool, index) => [ids[index], tool])
+    const sent = model?.requests[0]!.body.tools.map((tool, index) => [
+      options.format === 'ai-sdk' ? tool.function.name : ids[index],
+      tool,
+    ])
     return { ...JSON.parse(stdout), sent: Object.fromEntries(sent ?? []) }
   }
 
@@ -138,7 +146,7 @@ export function canonical(value: unknown) {
     const keys = isPropertyMap ? Object.keys(item) : Object.keys(item).sort()
     return Object.fromEntries(keys.map((key) => [key, sorted(item[key], key === 'properties' && !isPropertyMap)]))
   }
-  return JSON.stringify(sorted(value))
+  return toJson(sorted(value))
 }
 
 /** The first few keys under which two collections differ, with both values. */

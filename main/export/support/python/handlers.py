@@ -1,0 +1,36 @@
+"""Runs your own code as a tool's body."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from langchain_core.tools import ToolException
+
+from .env import mask_environment
+from .values import as_text
+
+
+def run_handler(handle: Callable[[Any], Any], args: Any) -> str:
+    """Gives the text that the model gets. Neither it nor an error holds a secret."""
+    with masked_errors():
+        result = handle(args)
+        if inspect.iscoroutine(result):
+            # On a thread of its own, since this one may have a loop running.
+            with ThreadPoolExecutor(1) as pool:
+                result = pool.submit(asyncio.run, result).result()
+    return mask_environment(as_text(result), is_error=False)
+
+
+@contextmanager
+def masked_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        masked = mask_environment(str(error), is_error=True)
+        # An error that is left as it is keeps its class, by which LangGraph knows an interrupt.
+        if masked == str(error):
+            raise
+        raise ToolException(masked) from None
