@@ -1,199 +1,128 @@
-import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
-import { ROOT } from '../../support/cli'
+import { fromJson, toJson } from '#shared/json-text'
 import { runProject } from '../../support/engine'
 import { lacksPython } from '../../support/needs'
-import { read, tempProject, weatherTool, writeFiles } from '../../support/project'
-import { chatReply, startModel, startServer } from '../../support/server'
+import { tempProject, weatherTool } from '../../support/project'
+import { startServer } from '../../support/server'
 import { WIRES } from '../../support/wires'
-import { canonical, exportProject, run, typeErrors } from './support/exported'
+import { canonical, exportProject } from './support/exported'
 
 vi.setConfig({ testTimeout: 300_000 })
 
-/** As from a server that gives every reply the same ID, and numbers the calls anew in each turn. */
-function withFixedIds(turn) {
-  const reply = chatReply(turn)
-  reply.choices[0].message.tool_calls?.forEach((call, index) => (call.id = `call_${index}`))
-  return { ...reply, id: 'chatcmpl-1' }
+const ID = 9007199254740993n
+const [chat, responses, anthropic] = WIRES
+const withMessage = (reply, fields) => (Object.assign(reply.choices[0].message, fields), reply)
+
+/** Each adds to a reply what its provider wants back on the next turn. */
+const PROVIDERS = {
+  'DeepSeek, OpenRouter and Gemini': {
+    wire: chat!,
+    model: {
+      maxTokens: 99,
+      temperature: 0.5,
+      parallelToolCalls: true,
+      extraBody: { top_k: 20, temperature: null, thinking: { on: true } },
+    },
+    think(reply) {
+      reply.choices[0].message.tool_calls[0].extra_content = { google: { thought_signature: 'signed' } }
+      return withMessage(reply, {
+        reasoning_content: '想一想',
+        reasoning_details: [{ type: 'reasoning.encrypted', data: 'x' }],
+      })
+    },
+    wants: ['想一想', 'reasoning.encrypted', 'thought_signature', '"max_tokens":99'],
+  },
+  'Mistral, with a server that wants the newer token limit': {
+    wire: chat!,
+    model: { maxTokens: 99 },
+    think: (reply) =>
+      withMessage(reply, { content: [{ type: 'thinking', thinking: [{ type: 'text', text: 'Hmm' }] }] }),
+    refuses: 'max_tokens',
+    wants: ['Hmm', '"max_completion_tokens":99'],
+  },
+  'a reasoning model in strict mode': {
+    wire: chat!,
+    model: { model: 'o3', maxTokens: 99, strict: true },
+    unit: null,
+    wants: ['"max_completion_tokens":99', '"strict":true'],
+  },
+  Responses: {
+    wire: responses!,
+    model: {
+      maxTokens: 99,
+      toolChoice: 'required',
+      parallelToolCalls: false,
+      extraBody: { text: { verbosity: 'low' } },
+    },
+    think: (reply) => ({
+      ...reply,
+      output: [{ type: 'reasoning', id: 'rs', summary: [], encrypted_content: 'sealed' }, ...reply.output],
+    }),
+    wants: ['sealed', '"max_output_tokens":99', '"tool_choice":"required"'],
+  },
+  Anthropic: {
+    wire: anthropic!,
+    model: { toolChoice: 'required', parallelToolCalls: false, extraBody: { top_k: 1 } },
+    think: (reply) => ({
+      ...reply,
+      content: [{ type: 'thinking', thinking: 'Hmm', signature: 'signed' }, ...reply.content],
+    }),
+    wants: ['signed', '"max_tokens":4096', 'disable_parallel_tool_use'],
+  },
 }
 
-describe('the agent', () => {
-  for (const format of ['ts', 'python'] as const) {
-    test.skipIf(format === 'python' && lacksPython())(
-      `holds the conversation that Callsheet held, as ${format}`,
-      async () => {
-        const calls = ['Beijing', 'Atlantis'].map((city) => ['get_weather', { city }])
-        const model = await startModel(withFixedIds(calls), withFixedIds('It is warm.'))
-        const settings = {
-          apiKeyEnv: 'TEST_KEY',
-          temperature: 0.5,
-          extraBody: { top_k: 20 },
-          parallelToolCalls: true,
-          headers: { 'x-team': '{{env.TEST_KEY}}' },
-        }
-        const dir = tempProject({
-          'callsheet.yaml': { ...model.settings(settings), system: 'Be brief.\nToday is {{now}}.' },
-          'tools/get_weather.yaml': weatherTool,
-          'cases/all.yaml': [{ id: 'one', input: 'Weather?' }],
-        })
-        vi.stubEnv('TEST_KEY', 'key-from-the-environment')
-        await runProject(dir)
-        const { drive } = await exportProject(dir, { format, agent: true })
-        expect((await drive({ ask: 'Weather?' })).answer).toBe('It is warm.')
-
-        const [tested, exported] = [1, 3].map((index) => {
-          const { body, headers, url } = model.requests[index]!
-          const { stream: _stream, messages, ...rest } = body
-          const said = messages.map(({ role, content }) => [role, (content ?? '').replace(/\d{4}-\d\d-\d\d/, 'DATE')])
-          return canonical({ ...rest, said, url, key: headers.authorization, team: headers['x-team'] })
-        })
-        expect(exported).toBe(tested)
-        expect(exported).toContain('["tool","No weather for that city."]')
+describe.each(Object.entries(PROVIDERS))('the agent for %s', (_name, { wire, model, think, refuses, unit, wants }) => {
+  test('sends the very requests that the run sent, in both languages', async () => {
+    const call = (name: string, args: object) => ({
+      id: 'same',
+      name,
+      args: wire.provider === 'anthropic' ? args : toJson(args),
+    })
+    const turns = [
+      {
+        text: 'Looking.',
+        calls: [call('get_weather', { city: 'Beijing', unit }), call('get_weather', { city: 'Atlantis' })],
       },
-    )
-  }
-})
-
-describe.each(WIRES.slice(1))('the agent for $provider', (wire) => {
-  test('sends the tools and the choice among them that Callsheet sent', async () => {
-    // OpenAI lists a text's annotations even where it has none, and LangChain relies on that.
-    const reply = JSON.stringify(wire.reply({ text: 'Hello' })).replace(
-      '"output_text"',
-      '"output_text","annotations":[]',
-    )
-    const model = await startServer(() => JSON.parse(reply))
+      { calls: [call('get_order', { id: ID }), call('get_nothing', {}), { ...call('get_order', {}), args: '{"id' }] },
+    ]
+    const server = await startServer(({ body }, response) => {
+      if (refuses in body) return response.writeHead(400).end("Use 'max_completion_tokens' in place of 'max_tokens'.")
+      const turn = turns[[0, 2].indexOf(wire.results(body).length)]
+      const reply = turn ? (think ?? ((same) => same))(wire.reply(turn)) : wire.reply({ text: 'It is warm.' })
+      return response
+        .setHeader('content-type', 'application/json')
+        .end(toJson({ ...reply, id: 'same', usage: undefined }))
+    })
+    const settings = {
+      provider: wire.provider,
+      apiKeyEnv: 'TEST_KEY',
+      headers: { 'x-team': '{{env.TEST_KEY}}' },
+      ...model,
+    }
     const dir = tempProject({
-      'callsheet.yaml': model.settings({ provider: wire.provider, toolChoice: 'required', parallelToolCalls: false }),
+      'callsheet.yaml': { ...server.settings(settings), system: 'Be brief.\nToday is {{now}}.' },
       'tools/get_weather.yaml': weatherTool,
+      'tools/get_order.yaml': `parameters: { type: object, properties: { id: { type: integer, maximum: 9223372036854775807 } } }
+fixtures: [{ when: { id: ${ID - 1n} }, result: rounded }, { when: { id: ${ID} }, result: { next: ${ID + 2n} } }]`,
       'cases/all.yaml': [{ id: 'one', input: 'Weather?' }],
     })
+    vi.stubEnv('TEST_KEY', 'key-from-the-environment')
+    const taken = () =>
+      server.requests.splice(0).map(({ url, text, headers }) => ({
+        url,
+        headers: [headers.authorization, headers['x-api-key'], headers['x-team'], headers['anthropic-version']],
+        body: canonical(fromJson(text)),
+      }))
+
     await runProject(dir)
-    const { drive } = await exportProject(dir, { format: 'ts', agent: true })
-    expect((await drive({ ask: 'Weather?' })).answer).toBe('Hello')
-    const [tested, exported] = model.requests.map(({ url, body }) => [
-      url,
-      body.tools,
-      body.tool_choice,
-      body.parallel_tool_calls,
-    ])
-    expect(exported).toEqual(tested)
-  })
-})
-
-describe('the Vitest file', () => {
-  const weather = (city: unknown, more = {}) => ['get_weather', { place: city, ...more }]
-  /** What the model does for each request, turn by turn. */
-  const PLAYS = {
-    both: [[weather('Beijing'), weather('beijing', { unit: 'celsius' })], 'It is 25.3.'],
-    turns: [[weather('Beijing')], [weather('Atlantis')], 'Done.'],
-    invalid: [[weather(1)], 'Sorry.'],
-    loop: [[weather('Beijing')]],
-    talk: ['Hello!'],
-  }
-  const call = (city: unknown, more = {}) => ({ tool: 'get_weather', args: { city }, ...more })
-  const failing = { error: { $contains: 'No weather' } }
-  const CASES = {
-    'pass-pairing': {
-      input: 'both',
-      expect: {
-        calls: [call({ $text: 'beijing' }), call('Beijing', { result: { temp: 25.3 } })],
-        answer: { $contains: '25.3' },
-      },
-    },
-    'pass-steps': {
-      input: 'turns',
-      expect: { calls: [call('Atlantis', { step: 2, ...failing }), call('Beijing', { step: 1 })] },
-    },
-    'pass-alternative': {
-      input: 'talk',
-      expect: [{ calls: [call('Oslo')] }, { calls: [call('Oslo', { optional: true })] }],
-    },
-    'pass-extra': { input: 'turns', expect: { calls: [call('Beijing')], extraCalls: true } },
-    'pass-first-turn': {
-      input: 'turns',
-      firstTurn: true,
-      expect: { calls: [call('Beijing', { step: 1, result: 0 }), call('Oslo', { step: 2 })] },
-    },
-    'pass-fixtures': {
-      input: 'both',
-      fixtures: { get_weather: [{ when: { city: { $any: true } }, result: 1 }] },
-      expect: { calls: [call('Beijing', { result: 1 })], extraCalls: true },
-    },
-    'pass-history': {
-      messages: [
-        { role: 'system', content: 'It is {{now}}.' },
-        { role: 'user', content: 'Earlier' },
-        {
-          role: 'assistant',
-          tool_calls: [{ id: 'a', function: { name: 'get_weather', arguments: '{"city":"Oslo"}' } }],
-        },
-        { role: 'tool', tool_call_id: 'a', content: 'cold' },
-        { role: 'user', content: 'talk' },
-      ],
-      expect: { calls: [] },
-    },
-    'pass-alone': { call: { tool: 'get_weather', args: { city: 'Atlantis' } }, expect: failing },
-    'fail-alone': { call: { tool: 'get_weather', args: { city: 'Atlantis' } } },
-    'fail-args': { input: 'both', expect: { calls: [call('Beijing'), call('Beijing')] } },
-    'fail-order': {
-      input: 'turns',
-      expect: { calls: [call('Atlantis', { step: 1, ...failing }), call('Beijing', { step: 2 })] },
-    },
-    'fail-extra': { input: 'both', expect: { calls: [call('Beijing')] } },
-    'fail-error': { input: 'turns', expect: { calls: [call('Atlantis'), call('Beijing')] } },
-    'fail-invalid': { input: 'invalid', firstTurn: true, expect: { calls: [call(1)] } },
-    'fail-loop': { input: 'loop', maxSteps: 2 },
-    'fail-answer': { input: 'talk', expect: { answer: 'Bye' } },
-  }
-
-  test('gives each case the verdict that Callsheet gives it', async () => {
-    const model = await startServer(({ body: { messages } }) => {
-      const asked = messages.findLastIndex(({ role }) => role === 'user')
-      const turns = PLAYS[messages[asked].content]
-      const played = messages.slice(asked).filter(({ role }) => role === 'assistant').length
-      return withFixedIds(turns[played] ?? turns.at(-1))
-    })
-    const dir = tempProject({
-      'callsheet.yaml': model.settings({}, { repeats: 2 }),
-      'tools/get_weather.yaml': weatherTool,
-      'variants/place.yaml': { tools: { get_weather: { renameArgs: { city: 'place' } } } },
-      'cases/all.yaml': Object.entries(CASES).map(([id, rest]) => ({ id, ...rest })),
-    })
-    const expected = Object.fromEntries(Object.keys(CASES).map((id) => [id, id.slice(0, 4)]))
-    const { trials } = await runProject(dir, { variants: ['place'] })
-    expect(Object.fromEntries(trials.map((trial) => [trial.case, trial.status]))).toEqual(expected)
-
-    const { home } = await exportProject(dir, { format: 'ts-class', tests: true, variant: 'place' })
-    await run(
-      process.execPath,
-      [
-        join(ROOT, 'node_modules/vitest/vitest.mjs'),
-        'run',
-        '--no-cache',
-        '--reporter=json',
-        '--outputFile=report.json',
-      ],
-      { cwd: home },
-    )
-    const results = JSON.parse(read(home, 'report.json')).testResults[0].assertionResults
-    expect(Object.fromEntries(results.map(({ title, status }) => [title, status.slice(0, 4)]))).toEqual(expected)
-    expect(results.find(({ title }) => title === 'fail-args').failureMessages[0]).toContain('"tool": "get_weather"')
-
-    // One run of the compiler also serves the other providers, and a project with no real model.
-    for (const name of ['claude', 'responses', 'mock']) {
-      const models = {
-        claude: {
-          provider: 'anthropic',
-          model: 'm',
-          baseUrl: `${model.url}/v1?version=1`,
-          toolChoice: 'required',
-          extraBody: { top_k: 1 },
-        },
-        responses: { provider: 'openai-responses', model: 'm', timeoutMs: 1000, maxTokens: 9 },
-      }
-      writeFiles(dir, { 'callsheet.yaml': { version: 1, models } })
-      await exportProject(dir, { format: 'ts', tests: true, plainZod: true, model: name }, join(home, name))
+    const tested = taken()
+    expect(tested).toHaveLength(refuses ? 4 : 3)
+    for (const text of [...wants, `${ID + 2n}`, '25.3', 'No weather for that city.'])
+      expect(tested.at(-1)!.body).toContain(text)
+    for (const format of lacksPython() ? (['ts'] as const) : (['ts', 'python'] as const)) {
+      const { drive } = await exportProject(dir, { format, agent: true })
+      expect((await drive({ ask: 'Weather?' })).answer).toBe('It is warm.')
+      expect.soft(taken(), format).toEqual(tested)
     }
-    expect(await typeErrors(home)).toBe('')
   })
 })

@@ -1,8 +1,11 @@
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest'
 import { mapValues } from '#shared/json'
-import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
+import { EVERYTHING_OVER_STDIO, startEverything } from '../../support/mcp'
 import { lacksPython } from '../../support/needs'
 import { read, tempProject } from '../../support/project'
+import { startServer } from '../../support/server'
 import { differences, exportProject, outcomesInCallsheet, toolFiles, typeErrors, type Call } from './support/exported'
 import { httpVectors, LOCAL_VECTORS, SECRET, startService } from './support/vectors'
 
@@ -27,9 +30,15 @@ describe('the vectors for fixtures, schemas and HTTP', async () => {
   test('hold in Callsheet', async () => expectMet(await outcomesInCallsheet(dir, calls)))
 
   test('hold in the TypeScript, which has no secret in it', async () => {
-    const { drive, out } = await exportProject(dir, { format: 'ts' })
+    const { drive, out, home, packages } = await exportProject(dir, { format: 'ts' })
     expectMet((await drive({ calls })).outcomes)
     expect(read(out, 'header.ts')).not.toContain(SECRET)
+    // The engine's own source, without what these tools have no use for.
+    expect(read(out, 'support/shared/matchers/match.ts')).toContain('export function diffValue(')
+    expect(read(out, 'support/shared/text.ts')).not.toContain('suggest')
+    expect(existsSync(join(out, 'support/shared/judge'))).toBe(false)
+    expect(packages).toEqual(['@cfworker/json-schema', '@langchain/core', 'zod@4'])
+    expect(await typeErrors(home)).toBe('')
   })
 
   test.skipIf(lacksPython())('hold in the Python', async () => {
@@ -96,7 +105,15 @@ describe('code and MCP bodies, under a variant that renames an argument', () => 
       { error: expect.stringContaining('message') },
     ])
     expect(sent.forecast.function).toMatchObject({ name: 'outlook', parameters: { required: ['place'] } })
-    expect(packages).toEqual(['@langchain/core', '@modelcontextprotocol/sdk', 'zod'])
+    expect(packages).toEqual([
+      '@cfworker/json-schema',
+      '@langchain/core',
+      '@modelcontextprotocol/client',
+      '@types/cross-spawn',
+      '@types/node',
+      'cross-spawn',
+      'zod@4',
+    ])
     expect(await typeErrors(home)).toBe('')
   })
 
@@ -113,4 +130,71 @@ describe('code and MCP bodies, under a variant that renames an argument', () => 
     expect(read(out, 'forecast.py')).toContain('class Args(Arguments):\n    place: str\n    days: int = 2\n')
     expect(tools[0]!.notes).toEqual([expect.stringContaining('Fill in `handle`')])
   })
+})
+
+test('an MCP session that expired is opened again', async () => {
+  const everything = await startEverything()
+  const forgetful = await startServer(() => (everything.forgetSessions(), 'forgotten'))
+  const dir = tempProject({
+    'callsheet.yaml': { version: 1, mcpServers: { demo: { url: everything.url } } },
+    'tools/say.yaml': { mcp: { server: 'demo', tool: 'echo' }, timeoutMs: 60_000 },
+    'tools/forget.yaml': { http: { url: forgetful.url } },
+  })
+  const { drive } = await exportProject(dir, { format: 'ts' })
+  const say: Call = ['say', { message: 'hi' }]
+  expect((await drive({ calls: [say, ['forget', {}], say] })).outcomes).toEqual(
+    ['Echo: hi', 'forgotten', 'Echo: hi'].map((result) => ({ result })),
+  )
+})
+
+describe.each([
+  [
+    'ts',
+    'body.ts#leak',
+    `export function leak({ fails }: { fails?: boolean }) {
+    const text = \`postgres created_at \${process.env.DATABASE_URL}\`
+    if (fails) throw new Error(\`\${text} \${process.env.DB_PASS}\`)
+    return text
+  }`,
+  ],
+  [
+    'python',
+    'body.py#leak',
+    `from .words import WORDS
+import os
+def leak(fails: bool = False):
+    text = WORDS + os.environ["DATABASE_URL"]
+    if fails: raise ValueError(text + " " + os.environ["DB_PASS"])
+    return text`,
+  ],
+] as const)('a code body in %s', (format, code, source) => {
+  test.skipIf(format === 'python' && lacksPython())(
+    'loses the secrets in its error and its result, and no ordinary word',
+    async () => {
+      const dir = tempProject({
+        'tools/leak.yaml': { code: `./${code}` },
+        [`tools/${code.split('#')[0]}`]: source,
+        'tools/words.py': 'WORDS = "postgres created_at "',
+      })
+      const { drive } = await exportProject(dir, { format })
+      rmSync(join(dir, 'tools'), { recursive: true })
+      const env = {
+        DATABASE_URL: 'postgres://app:hunter22@db/shop',
+        DB_PASS: 'hunter22',
+        POSTGRES_PASSWORD: 'postgres',
+        SORT_KEY: 'created_at',
+      }
+      const { outcomes } = await drive({
+        calls: [
+          ['leak', {}],
+          ['leak', { fails: true }],
+        ],
+        env,
+      })
+      expect(outcomes).toEqual([
+        { result: 'postgres created_at [DATABASE_URL]' },
+        { error: expect.stringMatching(/^postgres created_at \[DATABASE_URL\] \[\w+\]$/) },
+      ])
+    },
+  )
 })

@@ -68,6 +68,10 @@ export const LOCAL_VECTORS: Record<string, Vector> = {
   absent: matcher({ $absent: true }, [undefined], [null]),
   optional: matcher({ $optional: 1 }, [undefined, 1], [2]),
   literal: matcher({ $literal: { $text: [1] } }, [{ $text: [1] }], [{ $text: [true] }, { $text: [1], more: 1 }]),
+  accents: matcher('Zürich', ['Zu\u0308rich'], ['Zurich']),
+  contains_accent: matcher({ $contains: 'u\u0308' }, ['Zürich'], ['Zurich']),
+  contains_number: matcher({ $contains: 42 }, ['No. 42', [42]], [['No. 42'], 42]),
+  python_regex: matcher({ $regex: '(?i)^(?P<a>x)\\-(?P=a)\\Z' }, ['X-X'], ['x-y']),
 
   results: {
     tool: {
@@ -112,23 +116,31 @@ export const LOCAL_VECTORS: Record<string, Vector> = {
     calls: [
       [
         { stops: [{}, { nights: 2 }], extra: 1 },
-        error(
-          'No fixture fits the arguments {"stops":[{"nights":1},{"nights":2}],"extra":1,"config":"basic","note":null}.',
-        ),
+        error('No fixture fits the arguments {"stops":[{"nights":1},{"nights":2}],"extra":1,"config":"basic"}.'),
       ],
       [{ note: null }, 'refused'],
     ],
   },
 
   integer: rule({ type: 'integer' }, [3, 1e21], ['3', 3.5, true, null]),
+  nullable: rule({ type: 'string', enum: ['a', 'b'], nullable: true }, ['a', null], ['c', 1]),
+  draft4: rule(
+    { type: 'number', minimum: 0, exclusiveMinimum: true, maximum: 1, exclusiveMaximum: false },
+    [0.5, 1],
+    [0, 2],
+  ),
+  escape: rule({ type: 'string', pattern: '^a\\-é$' }, ['a-é', 'a-e\u0301'], ['a-e']),
+  choice: rule({ type: 'string', enum: ['Zürich', 'Bern'] }, ['Zu\u0308rich'], ['Zurich']),
+  decomposed_choice: rule({ type: 'string', enum: ['Zu\u0308rich', 'Bern'] }, ['Zürich'], ['Zurich']),
+  url: format('url', ['http://localhost:3000/a', 'https://例子.中国/天'], ['localhost', 'http://a b', 'http://']),
   tuple: rule({ type: 'array', items: [{ type: 'string' }], additionalItems: false }, [['a'], []], [[1], ['a', 'b']]),
   dependent: rule({ type: 'object', dependencies: { a: ['b'] } }, [{ a: 1, b: 1 }], [{ a: 1 }]),
   date: format('date', ['2024-02-29'], ['2023-02-29', '2024-1-1', '20240101']),
-  time: format('time', ['03:04:05Z', '03:04:05.5+08:00'], ['03:04:05', '24:00:00Z']),
-  date_time: format('date-time', ['2024-01-02 03:04:05z'], ['2024-01-02', '2024-01-02T03:04:05']),
-  duration: format('duration', ['P1DT2H', 'P2W'], ['P', '1D']),
-  email: format('email', ['a.b+c@d.org'], ['a..b@c.d', 'a@', 'a b@c.d']),
-  hostname: format('hostname', ['a-b.c'], ['-a.c', 'a_b']),
+  time: format('time', ['03:04:05Z', '03:04:05.5+08:00', '03:04:05', '03:04'], ['3:04', '24:00:00Z']),
+  date_time: format('date-time', ['2024-01-02 03:04:05z', '2024-01-02T03:04:05'], ['2024-01-02']),
+  duration: format('duration', ['P1DT2H', 'P2W', 'PT0.5S'], ['P', '1D']),
+  email: format('email', ['a.b+c@d.org', '张@例子.中国'], ['a..b@c.d', 'a@', 'a b@c.d']),
+  hostname: format('hostname', ['a-b.c', 'a_b.'], ['-a.c', 'a b']),
   ipv4: format('ipv4', ['192.0.2.1'], ['256.1.1.1']),
   ipv6: format('ipv6', ['2001:db8::1'], ['2001:db8:::1']),
   uri: format('uri', ['https://example.com/a?b=%20#c', 'urn:a:b'], ['example.com', 'https://a b']),
@@ -150,6 +162,13 @@ export async function startService() {
     if (route === 'count') return counts.set(rest, (counts.get(rest) ?? 0) + 1).get(rest)
     if (route === 'drop') return void response.destroy()
     if (route === 'text') return response.end(decodeURIComponent(rest))
+    if (route === 'gbk')
+      return response.writeHead(200, { 'content-type': 'text/plain; charset=GBK' }).end(Buffer.from('ccecc6f8', 'hex'))
+    if (route === 'busy')
+      return response.writeHead(429, { 'retry-after': '30' }).end('{"error":{"message":"Slow down."}}')
+    if (route === 'gateway') return response.writeHead(502).end('<html><style>p{}</style><p>Bad  gateway</p></html>')
+    if (route === 'made') return response.writeHead(303, { location: '/items' }).end()
+    if (route === 'cookie') return response.end(headers.cookie)
     if (route === 'hang') return undefined
     return route === 'items' ? ITEMS : { method, url, note: headers['x-note'], type: headers['content-type'], text }
   })
@@ -220,6 +239,102 @@ export function httpVectors(base: string): Record<string, Vector> {
     half_a_secret: {
       tool: { http: { url: `${base}/text/{{env.TEST_KEY}}-and-more`, maxChars: 12 } },
       calls: [[{}, result('[TEST_KEY]-…')]],
+    },
+    styles: {
+      tool: {
+        http: {
+          url: `${base}/echo/{{args.ids}}/{{args.ids | label explode}}{{args.box | matrix name=b}}`,
+          query: {
+            f: '{{args.box | deepObject}}',
+            p: '{{args.ids | pipeDelimited}}',
+            e: '{{args.box | form explode}}',
+            r: '{{args.path | form allowReserved}}',
+            j: '{{args.ids | json}}',
+          },
+          headers: { 'x-note': '{{args.box | simple explode}}' },
+        },
+      },
+      calls: [
+        [
+          { ids: [1, 2], box: { w: 3, h: 'a b' }, path: '/a:b&c' },
+          echo('/echo/1,2/.1.2;b=w,3,h,a%20b?f%5Bw%5D=3&f%5Bh%5D=a%20b&p=1%7C2&w=3&h=a%20b&r=/a:b%26c&j=%5B1%2C2%5D', {
+            note: 'w=3,h=a b',
+          }),
+        ],
+      ],
+    },
+    cookie: {
+      tool: { http: { url: `${base}/cookie`, headers: { Cookie: 'a=1; {{args.b | form}}; {{args.c | form}}' } } },
+      calls: [[{ b: ['x', 'y'] }, result('a=1; b=x,y')]],
+    },
+    parts: {
+      tool: {
+        http: {
+          method: 'POST',
+          url: `${base}/echo`,
+          headers: { 'content-type': 'multipart/form-data' },
+          body: { a: '{{args.a}}' },
+        },
+      },
+      calls: [
+        [
+          { a: '天' },
+          result({
+            method: 'POST',
+            url: '/echo',
+            type: 'multipart/form-data; boundary=callsheet-boundary',
+            text: '--callsheet-boundary\r\nContent-Disposition: form-data; name="a"\r\n\r\n天\r\n--callsheet-boundary--\r\n',
+          }),
+        ],
+      ],
+    },
+    no_defaults: {
+      tool: {
+        parameters: { type: 'object', properties: { archived: { type: 'boolean', default: true } } },
+        http: { url: `${base}/echo`, query: { archived: '{{args.archived}}' }, sendDefaults: false },
+      },
+      calls: [[{}, echo('/echo')]],
+    },
+    charset: { tool: { http: { url: `${base}/gbk` } }, calls: [[{}, result('天气')]] },
+    long_id: {
+      tool: { http: { url: `${base}/text/{{args.json}}`, pick: 'id' } },
+      calls: [[{ json: '{"id":9007199254740993}' }, result('9007199254740993')]],
+    },
+    written: {
+      tool: { http: { method: 'POST', url: `${base}/{{args.route}}/{{args.rest}}` } },
+      calls: [
+        ...[200, 201, 202].map((rest) => [{ route: 'status', rest }, result('ok')]),
+        [{ route: 'text', rest: '{}' }, result('ok')],
+        [{ route: 'text', rest: '[]' }, result('[]')],
+        [{ route: 'made', rest: 1 }, result(ITEMS)],
+      ] as Vector['calls'],
+    },
+    slow_write: {
+      tool: { timeoutMs: 50, http: { method: 'DELETE', url: `${base}/hang` } },
+      calls: [
+        [
+          {},
+          error(
+            'The service did not answer in time, and may have carried the request out. Check before sending it again.',
+          ),
+        ],
+      ],
+    },
+    service_errors: {
+      tool: {
+        http: {
+          url: `${base}/{{args.route}}`,
+          serviceErrors: true,
+          errors: { '4XX': '{{body.error.message}} {{retryAfter}}' },
+        },
+      },
+      calls: [
+        [
+          { route: 'busy' },
+          error('Slow down. 30\nThe service said: {"error":{"message":"Slow down."}}\nRetry-After: 30 seconds'),
+        ],
+        [{ route: 'gateway' }, error('The service failed (502).\nThe service said: Bad gateway')],
+      ],
     },
     host: {
       tool: { http: { url: `${base}{{args.rest}}` } },
