@@ -17,11 +17,14 @@ export function reuseEqualParts(previous: Project, next: Project): Project {
       : merged
   }
   return {
+    ...next,
     settings: reuse(previous.settings, next.settings),
     tools: reuseAll(previous.tools, next.tools),
     variants: reuseAll(previous.variants, next.variants),
     sources: reuse(previous.sources, next.sources),
     ...(next.imports && { imports: reuse(previous.imports, next.imports) }),
+    ...(next.links && { links: reuse(previous.links, next.links) }),
+    ...(next.sourceChanges && { sourceChanges: reuse(previous.sourceChanges, next.sourceChanges) }),
     problems: reuse(previous.problems, next.problems),
     suites: reuseAll(previous.suites, next.suites, (old = [], cases) => {
       const byId = new Map(old.map((testCase) => [testCase.id, testCase]))

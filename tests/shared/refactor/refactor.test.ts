@@ -123,3 +123,9 @@ test('a reload keeps the objects that did not change, and sees a change of key o
   expect(merged.tools.other).toBe(project.tools.other)
   expect(merged.tools.add).toBe(next.tools.add)
 })
+
+test('a reload keeps the links and what their sources changed', () => {
+  const { project } = openWorkspace(tempProject(FILES))
+  const next = { ...project, links: { app: { from: 'app.ts' } }, sourceChanges: { removed: ['add'] } }
+  expect(reuseEqualParts(project, next)).toEqual(next)
+})
