@@ -10,8 +10,8 @@ import {
 import { UserError } from '#shared/errors'
 import { formatPath } from '#shared/json'
 import { count, quote } from '#shared/text'
+import { Engine } from '../engine/engine'
 import { EXIT, plain, write } from './terminal'
-import { withEngine } from './with-engine'
 
 export interface ExportFlags extends Omit<ExportOptions, 'tools'> {
   tool?: string[]
@@ -22,37 +22,38 @@ export interface ExportFlags extends Omit<ExportOptions, 'tools'> {
 
 const MOST_LINES = 40
 
-export function exportCommand(dir: string, { tool, out, check, force, ...rest }: ExportFlags): Promise<number> {
+export async function exportCommand(
+  engine: Engine,
+  { tool, out, check, force, ...rest }: ExportFlags,
+): Promise<number> {
   const options = { ...rest, tools: tool }
-  return withEngine(dir, async (engine) => {
-    if (out === undefined) {
-      if (check) throw new UserError('Name the export’s folder with --out.')
-      const bundle = await engine.exports.definitions(options)
-      for (const line of summaryLines(bundle)) console.error(plain(line))
-      await write(plain(bundle.files[0]!.text))
-      return EXIT.passed
-    }
-    const plan = await engine.exports.plan(options, out)
-    if (check) return reportDrift(plan.report)
-    const { isSaved, files } = plan.save(force)
-    if (!isSaved) {
-      throw new UserError(
-        [
-          `Nothing was written, since files in ${plan.dir} are in the way.`,
-          ...fileLines(files.filter(isInTheWay)),
-          'Move them, or overwrite them with --force.',
-        ].join('\n'),
-      )
-    }
-    const { tools, packages } = plan.summary
-    const changed = files.filter(({ state }) => state !== 'current').length
-    await print([
-      ...summaryLines(plan.summary),
-      `Exported ${count(tools.length, 'tool')} to ${plan.dir}: ${count(changed, 'file')} changed.`,
-      ...(packages.length > 0 ? [`The code needs ${packages.join(', ')}.`] : []),
-    ])
+  if (out === undefined) {
+    if (check) throw new UserError('Name the export’s folder with --out.')
+    const bundle = await engine.exports.definitions(options)
+    for (const line of summaryLines(bundle)) console.error(plain(line))
+    await write(plain(bundle.files[0]!.text))
     return EXIT.passed
-  })
+  }
+  const plan = await engine.exports.plan(options, out)
+  if (check) return reportDrift(plan.report)
+  const { isSaved, files } = plan.save(force)
+  if (!isSaved) {
+    throw new UserError(
+      [
+        `Nothing was written, since files in ${plan.dir} are in the way.`,
+        ...fileLines(files.filter(isInTheWay)),
+        'Move them, or overwrite them with --force.',
+      ].join('\n'),
+    )
+  }
+  const { tools, packages } = plan.summary
+  const changed = files.filter(({ state }) => state !== 'current').length
+  await print([
+    ...summaryLines(plan.summary),
+    `Exported ${count(tools.length, 'tool')} to ${plan.dir}: ${count(changed, 'file')} changed.`,
+    ...(packages.length > 0 ? [`The code needs ${packages.join(', ')}.`] : []),
+  ])
+  return EXIT.passed
 }
 
 async function reportDrift({ dir, files }: FolderReport): Promise<number> {

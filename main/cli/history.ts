@@ -16,32 +16,28 @@ export type StoredRunFlags = OutputFlags & { run?: number }
 export type RestoreFlags = { run: number; tool?: string[]; system?: boolean }
 export type MergeFlags = OutputFlags & { into?: string }
 
-export function historyCommand(dir: string, flags: HistoryFlags): Promise<void> {
-  return withEngine(dir, ({ history }) => {
-    if (flags.delete) history.delete(flags.delete)
-    const runs = history.list()
-    if (flags.json) return printJson({ version: 1, runs })
-    if (flags.delete) return console.log(`Deleted run ${flags.delete}.`)
-    if (runs.length === 0) return console.log('There are no runs yet. Start one with: callsheet run')
-    const rows = runs.map((record) => {
-      const { id, kind, startedAt, status, summary, planned, options } = record
-      const started = new Date(startedAt).toLocaleString('sv-SE').slice(0, -3)
-      const rate = formatPassRate(summary)
-      const models = [...options.models.map(modelLabel), ...traitsOf(record)].join(', ')
-      return [String(id), kind, started, status, `${summary.trials}/${planned}`, rate, models]
-    })
-    console.log(
-      plain(alignColumns([['run', 'kind', 'started', 'status', 'trials', 'passed', 'models'], ...rows]).join('\n')),
-    )
+export async function historyCommand({ history }: Engine, flags: HistoryFlags): Promise<void> {
+  if (flags.delete) history.delete(flags.delete)
+  const runs = history.list()
+  if (flags.json) return printJson({ version: 1, runs })
+  if (flags.delete) return console.log(`Deleted run ${flags.delete}.`)
+  if (runs.length === 0) return console.log('There are no runs yet. Start one with: callsheet run')
+  const rows = runs.map((record) => {
+    const { id, kind, startedAt, status, summary, planned, options } = record
+    const started = new Date(startedAt).toLocaleString('sv-SE').slice(0, -3)
+    const rate = formatPassRate(summary)
+    const models = [...options.models.map(modelLabel), ...traitsOf(record)].join(', ')
+    return [String(id), kind, started, status, `${summary.trials}/${planned}`, rate, models]
   })
+  console.log(
+    plain(alignColumns([['run', 'kind', 'started', 'status', 'trials', 'passed', 'models'], ...rows]).join('\n')),
+  )
 }
 
-export function reportCommand(dir: string, flags: StoredRunFlags): Promise<number> {
-  return withEngine(dir, async (engine) => {
-    const run = engine.history.open(flags.run)
-    if (!isCoachRun(run.record)) return printWithFailures(run, flags, engine)
-    return (await import('./coach/report')).printCoachRun(engine.coach.result(run.record.id), flags)
-  })
+export async function reportCommand(engine: Engine, flags: StoredRunFlags): Promise<number> {
+  const run = engine.history.open(flags.run)
+  if (!isCoachRun(run.record)) return printWithFailures(run, flags, engine)
+  return (await import('./coach/report')).printCoachRun(engine.coach.result(run.record.id), flags)
 }
 
 export function mergeCommand(files: string[], flags: MergeFlags): Promise<number> {
@@ -56,12 +52,13 @@ function printWithFailures(run: RunResult, flags: OutputFlags, engine?: Engine):
   return printResult(run, flags, engine)
 }
 
-export function restoreCommand(dir: string, { run, tool: tools = [], system }: RestoreFlags): Promise<void> {
+export async function restoreCommand(
+  { history }: Engine,
+  { run, tool: tools = [], system }: RestoreFlags,
+): Promise<void> {
   if (tools.length === 0 && !system) throw new UserError('Say what to restore, with --tool or --system.')
-  return withEngine(dir, async ({ history }) => {
-    const files = (await history.restore(run, { tools, system })).join(', ')
-    console.log(
-      plain(files ? `Restored the wording of run ${run} in ${files}.` : `The wording is still that of run ${run}.`),
-    )
-  })
+  const files = (await history.restore(run, { tools, system })).join(', ')
+  console.log(
+    plain(files ? `Restored the wording of run ${run} in ${files}.` : `The wording is still that of run ${run}.`),
+  )
 }

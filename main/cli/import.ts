@@ -21,7 +21,6 @@ import { clip, count, listNames, suggest } from '#shared/text'
 import type { Engine } from '../engine/engine'
 import { readText } from '../system/files'
 import { EXIT, paint, plain, printJson, write } from './terminal'
-import { withEngine } from './with-engine'
 
 export interface ImportFlags {
   from: string[]
@@ -41,35 +40,33 @@ export interface ImportFlags {
 const MOST_ITEMS_SHOWN = 40
 const ANSWERS: Record<string, Resolution> = { s: 'skip', r: 'replace', k: 'keep-both' }
 
-export function importCommand(dir: string, flags: ImportFlags): Promise<void> {
-  return withEngine(dir, async (engine) => {
-    const sources = await Promise.all([...new Set(flags.from)].map((from) => sourceOf(from, flags, engine.project)))
-    const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
-    const options = { columns: flags.column?.map(parseColumn), baseUrl: flags.baseUrl, python }
-    const { read, bad, hasFailed } = await engine.imports.readAll(sources, options)
-    const founds = read.map(({ found }) => found)
-    founds.forEach(requireRequestColumn)
-    requireKnown(flags.only ?? [], founds)
+export async function importCommand(engine: Engine, flags: ImportFlags): Promise<number> {
+  const sources = await Promise.all([...new Set(flags.from)].map((from) => sourceOf(from, flags, engine.project)))
+  const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
+  const options = { columns: flags.column?.map(parseColumn), baseUrl: flags.baseUrl, python }
+  const { read, bad, hasFailed } = await engine.imports.readAll(sources, options)
+  const founds = read.map(({ found }) => found)
+  founds.forEach(requireRequestColumn)
+  requireKnown(flags.only ?? [], founds)
 
-    const plans = await planAndSave(engine, read, flags)
-    const edits = plans.flatMap((plan) => plan.edits)
-    const notes = [...new Set(plans.flatMap((plan) => plan.notes))]
-    const blocked = plans.flatMap((plan) => plan.blocked)
-    bad.push(
-      ...founds.flatMap((found) => found.bad),
-      ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason })),
-    )
-    const items = plans
-      .flatMap((plan) => plan.items)
-      .filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
+  const plans = await planAndSave(engine, read, flags)
+  const edits = plans.flatMap((plan) => plan.edits)
+  const notes = [...new Set(plans.flatMap((plan) => plan.notes))]
+  const blocked = plans.flatMap((plan) => plan.blocked)
+  bad.push(
+    ...founds.flatMap((found) => found.bad),
+    ...blocked.map(({ id, reason = '' }) => ({ where: id, message: reason })),
+  )
+  const items = plans
+    .flatMap((plan) => plan.items)
+    .filter(({ outcome }) => outcome !== 'blocked' && outcome !== 'left-out')
 
-    const formats = [...new Set(founds.map(({ format }) => format))]
-    if (flags.json) {
-      const listed = items.map(({ kind, savedAs, outcome }) => ({ kind, id: savedAs, outcome }))
-      await printJson({ version: 1, format: formats[0], saved: !flags.dryRun, items: listed, bad, notes })
-    } else await report(formats, { items, edits, notes }, bad, flags)
-    process.exitCode = items.length === 0 || hasFailed ? EXIT.usage : EXIT.passed
-  })
+  const formats = [...new Set(founds.map(({ format }) => format))]
+  if (flags.json) {
+    const listed = items.map(({ kind, savedAs, outcome }) => ({ kind, id: savedAs, outcome }))
+    await printJson({ version: 1, format: formats[0], saved: !flags.dryRun, items: listed, bad, notes })
+  } else await report(formats, { items, edits, notes }, bad, flags)
+  return items.length === 0 || hasFailed ? EXIT.usage : EXIT.passed
 }
 
 type Plan = ImportPlan & { blocked: ImportPlan['items'] }

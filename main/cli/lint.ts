@@ -1,8 +1,8 @@
 import { describeFixes } from '#shared/lint/finding'
 import { count, formatNumber } from '#shared/text'
-import type { LintEntry, LintRequest } from '../engine/lint'
+import { Engine } from '../engine/engine'
+import type { LintDocument, LintEntry, LintRequest } from '../engine/lint'
 import { EXIT, paint, plain, printJson, write } from './terminal'
-import { withEngine } from './with-engine'
 
 export interface LintFlags extends LintRequest {
   fix?: boolean
@@ -11,21 +11,20 @@ export interface LintFlags extends LintRequest {
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const
 
-export function lintCommand(dir: string, flags: LintFlags): Promise<void> {
-  return withEngine(dir, async ({ lint }) => {
-    if (flags.fix) console.error(describeFixes(lint.fix()))
-    const document = await lint.report(flags)
-    const { summary, findings, tokens } = document
-    process.exitCode = summary.errors > 0 ? EXIT.failed : EXIT.passed
-    if (flags.json) return printJson(document)
+export async function lintCommand({ lint }: Engine, flags: LintFlags): Promise<number> {
+  if (flags.fix) console.error(describeFixes(lint.fix()))
+  const document = await lint.report(flags)
+  await (flags.json ? printJson(document) : printLint(document, flags))
+  return document.summary.errors > 0 ? EXIT.failed : EXIT.passed
+}
 
-    await write(formatEntries(findings))
-    if (tokens) await write(formatTokens(tokens.tools, tokens.total))
-    const counts = [count(summary.errors, 'error'), count(summary.warnings, 'warning')]
-    if (flags.hints) counts.push(count(summary.hints, 'hint'))
-    const fixable = findings.filter((entry) => entry.fix).length
-    await write(`${counts.join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}\n`)
-  })
+async function printLint({ summary, findings, tokens }: LintDocument, flags: LintFlags): Promise<void> {
+  await write(formatEntries(findings))
+  if (tokens) await write(formatTokens(tokens.tools, tokens.total))
+  const counts = [count(summary.errors, 'error'), count(summary.warnings, 'warning')]
+  if (flags.hints) counts.push(count(summary.hints, 'hint'))
+  const fixable = findings.filter((entry) => entry.fix).length
+  await write(`${counts.join(', ')}.${fixable > 0 ? ` --fix mends ${fixable}.` : ''}\n`)
 }
 
 /** A rule's reason is given with its first finding only. */

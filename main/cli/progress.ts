@@ -11,7 +11,7 @@ interface TerminalControl extends Control {
 }
 
 /** Draws progress on standard error where that is a terminal, and turns the first Ctrl+C into a clean stop. */
-export function terminalControl(): TerminalControl {
+export function withProgress<T>(work: (control: TerminalControl) => Promise<T>): Promise<T> {
   const { stderr } = process
   const abort = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => abort.abort())
@@ -34,5 +34,6 @@ export function terminalControl(): TerminalControl {
     stderr.write(line.slice(0, (stderr.columns || 80) - 1))
     drawnAt = Date.now()
   }
-  return { signal: abort.signal, onProgress, onNotice: (notice) => console.error(plain(notice)), clear }
+  const onNotice = (notice: string): void => console.error(plain(notice))
+  return work({ signal: abort.signal, onProgress, onNotice, clear }).finally(clear)
 }

@@ -3,18 +3,17 @@ import { hasCode, UserError } from '#shared/errors'
 import type { Engine } from '../engine/engine'
 import type { RunResult } from '../engine/run-result'
 import type { Control } from '../engine/runs'
-import type { CompareFlags } from './commands/compare'
-import type { RunCommandFlags } from './commands/run'
+import type { CompareFlags, RunCommandFlags } from './commands/run'
 import { recordingPath, toRunRequest } from './flags'
 import { printResult, type OutputFlags } from './outcome'
-import { terminalControl } from './progress'
+import { withProgress } from './progress'
 import { plain } from './terminal'
 import { failurePrinter } from './trial-text'
-import { withEngine } from './with-engine'
 
-export function runCommand(dir: string, flags: RunCommandFlags): Promise<number> {
+export function runCommand(engine: Engine, flags: RunCommandFlags): Promise<number> {
+  const { runs } = engine
   const { resume, shard } = flags
-  return runInTerminal(dir, flags, ({ runs }, control) =>
+  return runInTerminal(engine, flags, (control) =>
     resume === undefined
       ? runs.run({ ...toRunRequest(flags), shard }, control)
       : resumeAsking((answer) => runs.resume(resume === true ? undefined : resume, { ...flags, ...answer }, control)),
@@ -47,23 +46,22 @@ function confirm(question: string): Promise<boolean> {
   })
 }
 
-export function compareCommand(dir: string, flags: CompareFlags): Promise<number> {
+export function compareCommand(engine: Engine, flags: CompareFlags): Promise<number> {
   if (!flags.variant && flags.against === undefined)
     throw new UserError('Say what to compare: --variant NAME, or --against REF.')
   const request = { ...toRunRequest(flags), stopEarly: flags.stopEarly, seed: flags.seed, against: flags.against }
-  return runInTerminal(dir, flags, ({ runs }, control) => runs.compare(request, control))
+  return runInTerminal(engine, flags, (control) => engine.runs.compare(request, control))
 }
 
-function runInTerminal(
-  dir: string,
+async function runInTerminal(
+  engine: Engine,
   flags: OutputFlags,
-  start: (engine: Engine, control: Control) => Promise<RunResult>,
+  start: (control: Control) => Promise<RunResult>,
 ): Promise<number> {
-  return withEngine(dir, async (engine) => {
-    if (flags.record) engine.history.checkRecording(recordingPath(flags.record))
-    const control = terminalControl()
-    const run = await start(engine, { ...control, onTrial: flags.json ? undefined : failurePrinter(control.clear) })
-    control.clear()
-    return printResult(run, flags, engine)
-  })
+  if (flags.record) engine.history.checkRecording(recordingPath(flags.record))
+
+  const run = await withProgress((control) =>
+    start({ ...control, onTrial: flags.json ? undefined : failurePrinter(control.clear) }),
+  )
+  return printResult(run, flags, engine)
 }

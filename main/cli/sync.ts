@@ -4,8 +4,8 @@ import type { FieldChange } from '#shared/format/link'
 import type { Json } from '#shared/json'
 import { fieldName, fieldText } from '#shared/sources/fields'
 import { count } from '#shared/text'
+import { Engine } from '../engine/engine'
 import { EXIT, paint, plain, printJson, write } from './terminal'
-import { withEngine } from './with-engine'
 
 export interface SyncFlags extends Omit<SyncRequest, 'tools' | 'renamed'> {
   tool?: string[]
@@ -13,16 +13,17 @@ export interface SyncFlags extends Omit<SyncRequest, 'tools' | 'renamed'> {
   json?: boolean
 }
 
-export function syncCommand(dir: string, { tool, renamed = [], json, ...flags }: SyncFlags): Promise<number> {
+export async function syncCommand(
+  { sources }: Engine,
+  { tool, renamed = [], json, ...flags }: SyncFlags,
+): Promise<number> {
   if (tool && !flags.keep) throw new UserError('--tool goes with --keep.')
-  return withEngine(dir, async ({ sources }) => {
-    const report = await sources.sync({ ...flags, tools: tool, renamed: Object.fromEntries(renamed.map(parseRename)) })
-    if (json) await printJson({ version: 1, saved: !flags.check, ...report })
-    else await write(`${[...blocksOf(report), summaryOf(report, flags.check)].join('\n\n')}\n`)
-    if (report.failures.length > 0) return EXIT.usage
-    if (flags.check) return report.isInStep ? EXIT.passed : EXIT.failed
-    return report.conflicts.length > 0 ? EXIT.usage : EXIT.passed
-  })
+  const report = await sources.sync({ ...flags, tools: tool, renamed: Object.fromEntries(renamed.map(parseRename)) })
+  if (json) await printJson({ version: 1, saved: !flags.check, ...report })
+  else await write(`${[...blocksOf(report), summaryOf(report, flags.check)].join('\n\n')}\n`)
+  if (report.failures.length > 0) return EXIT.usage
+  if (flags.check) return report.isInStep ? EXIT.passed : EXIT.failed
+  return report.conflicts.length > 0 ? EXIT.usage : EXIT.passed
 }
 
 function parseRename(text: string): [string, string] {

@@ -31,28 +31,18 @@ type CompareDocument = RunFields &
 
 /** Its trials come straight from the history, so that a long run need not fit in memory. */
 export function runDocument(run: RunResult): RunDocument {
-  const { id, status, stopReason, planned, options, summary } = run.record
+  const { planned, options } = run.record
   // A shard also carries all that `callsheet merge` needs to make a run of it.
   const forMerge = options.shard && { options, snapshot: run.snapshot }
   function* trials(): Generator<TrialDocument> {
     for (const trial of run.trials()) yield { ...trialDocument(trial), ...(forMerge && trial) }
   }
-  return {
-    version: 1,
-    run: id,
-    outcome: run.outcome,
-    status,
-    stopReason,
-    planned,
-    summary,
-    sourceNotices: noticesOf(run),
-    ...forMerge,
-    trials: trials(),
-  }
+  return { version: 1, ...runFields(run), planned, ...forMerge, trials: trials() }
 }
 
-function noticesOf({ snapshot }: RunResult): string[] | undefined {
-  return unlessEmpty(sourceNotices(snapshot.project))
+function runFields({ record, outcome, snapshot }: RunResult): RunFields {
+  const { id, status, stopReason, summary } = record
+  return { run: id, outcome, status, stopReason, summary, sourceNotices: unlessEmpty(sourceNotices(snapshot.project)) }
 }
 
 function trialDocument({ transcript, fingerprint: _fingerprint, ...trial }: Trial): TrialDocument {
@@ -69,17 +59,7 @@ function trialDocument({ transcript, fingerprint: _fingerprint, ...trial }: Tria
 }
 
 export function compareDocument(run: RunResult): CompareDocument {
-  const { id, status, stopReason, summary } = run.record
   const report = run.comparison()
   const comparisons = report.comparisons.map((comparison) => ({ headline: headline(comparison), ...comparison }))
-  return {
-    ...report,
-    run: id,
-    outcome: run.outcome,
-    status,
-    stopReason,
-    summary,
-    sourceNotices: noticesOf(run),
-    comparisons,
-  }
+  return { ...report, ...runFields(run), comparisons }
 }

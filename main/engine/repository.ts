@@ -1,18 +1,18 @@
 // From a repository to a project whose tools are linked to it.
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import type { Repository } from '#shared/api/sources'
 import { UserError } from '#shared/errors'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { BadItem } from '#shared/import/found'
 import { createProject } from '../project/create'
+import { expandHome } from '../system/paths'
 import { Engine } from './engine'
 
 const MOST_FOLDERS = 300
 
 function folderAt(typed: string): string {
-  return resolve(typed.trim().replace(/^~(?=$|[/\\])/, () => homedir()))
+  return resolve(expandHome(typed.trim()))
 }
 
 function isFolder(path: string): boolean {

@@ -112,13 +112,10 @@ export class ResultBoard {
       if (performance.now() > deadline) break
     }
     if (this.#dirty.size > 0) this.#timer = setTimeout(() => this.flush(budgetMs), budgetMs)
-    else if (changes.changed.length + changes.removed.length > 0) this.#announce(this.#takeChanges())
-  }
-
-  #takeChanges(): ResultChanges {
-    const changes = this.#changes
-    this.#changes = { changed: [], removed: [] }
-    return changes
+    else if (changes.changed.length + changes.removed.length > 0) {
+      this.#changes = { changed: [], removed: [] }
+      this.#announce(changes)
+    }
   }
 
   #load(): Map<string, Entry> {

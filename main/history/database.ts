@@ -71,6 +71,8 @@ const MIGRATIONS = [
    );`,
 ]
 
+export const DAMAGED = `${HISTORY_FILE} is damaged, and was left as it is. Move it away to start a new history.`
+
 export function openDatabase(projectDir: string): Database.Database {
   const database = openSqlite(localPath(projectDir, 'history.db'))
   try {
@@ -107,7 +109,7 @@ function migrate(database: Database.Database): void {
   if (version() === MIGRATIONS.length) return
   // A migration must not write into a damaged file.
   const [check] = database.prepare('PRAGMA quick_check(1)').all() as { quick_check: string }[]
-  if (check?.quick_check !== 'ok') throw new Error('The database is malformed.')
+  if (check?.quick_check !== 'ok') throw new UserError(DAMAGED)
   // With a write-ahead log a commit survives the death of the process, and a second process can read meanwhile.
   database.exec('PRAGMA journal_mode = WAL')
   inTransaction(database, () => {

@@ -11,7 +11,7 @@ import type { RunOptions } from '#shared/runs/options'
 import type { RunKind, RunRecord, RunStatus, Snapshot } from '#shared/runs/record'
 import type { Exchange, ToolCall } from '#shared/runs/transcript'
 import type { Status, Summary, Trial, TrialKey } from '#shared/runs/trial'
-import { HISTORY_FILE, inTransaction, openDatabase } from './database'
+import { DAMAGED, HISTORY_FILE, inTransaction, openDatabase } from './database'
 import { ExchangePacker, unpackExchange, type PackedExchange } from './exchanges'
 import { RunLocks } from './run-locks'
 
@@ -292,12 +292,9 @@ export class History {
       return action(this.#database ?? this.#open())
     } catch (error) {
       if (error instanceof UserError) throw error
+      // SQLite tells a missing table or column only in words.
       const isDamaged = /not a database|malformed|no such (table|column)/.test(messageOf(error))
-      throw new UserError(
-        isDamaged
-          ? `${HISTORY_FILE} is damaged, and was left as it is. Move it away to start a new history.`
-          : `Cannot use ${HISTORY_FILE}: ${messageOf(error)}.`,
-      )
+      throw new UserError(isDamaged ? DAMAGED : `Cannot use ${HISTORY_FILE}: ${messageOf(error)}.`)
     }
   }
 }

@@ -10,7 +10,7 @@ import { fromJson, toJson } from '#shared/json-text'
 import { LIMITS, megabytes } from '#shared/limits'
 import { toolsFor, type OfferedTool } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
-import { trialKey, type Trial } from '#shared/runs/trial'
+import { trialKey, trialKeySchema, type Trial } from '#shared/runs/trial'
 import { withTokenLimitAs, type TokenLimitField } from '../models/protocols/token-limit'
 import { readText, writeText } from '../system/files'
 import { digest } from './fingerprint'
@@ -20,11 +20,7 @@ const HEADER = { callsheet: 'recording', version: 1 }
 
 const askedSchema = z.object({ tools: z.string(), conversation: z.string(), settings: z.string() })
 
-const recordedTrialSchema = z.object({
-  case: z.string(),
-  variant: z.string(),
-  model: z.string(),
-  repeat: z.int(),
+const recordedTrialSchema = trialKeySchema.extend({
   /** The value of `{{now}}`, which a replay keeps: otherwise every recording would be stale the next day. */
   now: z.string(),
   turns: z.array(z.object({ asked: askedSchema, reply: json })),

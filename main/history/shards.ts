@@ -11,7 +11,7 @@ import { variantSchema } from '#shared/format/variant'
 import { jsonEqual, own, parseJson } from '#shared/json'
 import { casesOfShard, runRequestSchema, type RunOptions } from '#shared/runs/options'
 import type { RunRecord, Snapshot } from '#shared/runs/record'
-import { trialKey, type Trial } from '#shared/runs/trial'
+import { trialKey, trialKeySchema, type Trial } from '#shared/runs/trial'
 import { describeSystemError } from '../system/files'
 import type { History } from './history'
 
@@ -33,11 +33,7 @@ const shardSchema = z.object({
     }),
   }),
   trials: z.array(
-    z.object({
-      case: z.string(),
-      variant: z.string(),
-      model: z.string(),
-      repeat: z.int(),
+    trialKeySchema.extend({
       status: z.enum(['pass', 'fail', 'error', 'skipped']),
       message: z.string(),
       transcript: z.object({ turns: z.array(z.object({ calls: z.array(z.object({ name: z.string() })) })) }),

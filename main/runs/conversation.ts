@@ -16,18 +16,22 @@ import type { CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
 import type { WriteGate } from './writes'
 
-interface ConversationSetup {
+export interface ConversationContext {
   client: ModelClient
   bodies: BodyCaller
   gate: WriteGate
   requestContext: RequestContext
+  firstTurn: boolean
+
+  /** Called whenever the transcript has grown. */
+  onProgress?: (transcript: Transcript) => void
+}
+
+interface ConversationSetup extends ConversationContext {
   messages: BaseMessage[]
   tools: OfferedTool[]
   maxSteps: number
-  firstTurn: boolean
   routing?: 'category'
-  /** Called whenever the transcript has grown. */
-  onProgress?: (transcript: Transcript) => void
 }
 
 /** Kept, because each `import` resolves its path anew. */

@@ -1,7 +1,7 @@
 import { AIMessage, HumanMessage, SystemMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages'
 import { textOf, type Message } from '#shared/format/case'
 import { isObject, parseJson } from '#shared/json'
-import { fillNow, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
+import { fillNow, isSystemMessage, toModelNames, type OfferedTool } from '#shared/runs/applied-variant'
 import { mintId } from '../models/protocols/call-reader'
 import { forLangChain } from '../models/request'
 
@@ -21,9 +21,8 @@ export function toLangChain(
   usedIds: Set<string>,
   asOffered: (name: string) => OfferedTool | undefined,
 ): BaseMessage[] {
-  const isSystem = ({ role }: Message): boolean => role === 'system' || role === 'developer'
-  const system = prompt.messages.some(isSystem)
-    ? prompt.messages.filter(isSystem).map(textOf).join('\n\n')
+  const system = prompt.messages.some(isSystemMessage)
+    ? prompt.messages.filter(isSystemMessage).map(textOf).join('\n\n')
     : prompt.system
   for (const { id } of prompt.messages.flatMap((message) => message.tool_calls ?? [])) if (id) usedIds.add(id)
   const unanswered: string[] = []
@@ -52,6 +51,6 @@ export function toLangChain(
     })
     return new AIMessage({ content, tool_calls: calls })
   }
-  const turns = prompt.messages.filter((message) => !isSystem(message)).map(convert)
+  const turns = prompt.messages.filter((message) => !isSystemMessage(message)).map(convert)
   return system ? [new SystemMessage(fillNow(system, prompt.now)), ...turns] : turns
 }

@@ -137,24 +137,22 @@ export class Run {
 
   /** Any of the project's models, whose requests count towards this run's cap. */
   client(model: string): ModelClient {
-    const client =
-      this.#clients.get(model) ??
+    const make = (): ModelClient =>
       new ModelClient(this.workspace, model, modelSettingsOf(this.project.settings, model), {
         concurrency: this.options.concurrency,
         intercept: this.#replay && (() => this.#replay!.transport),
         onRetry: (notice) => this.report({ notice }),
         beforeRequest: () => this.#spendRequest(),
       })
-    this.#clients.set(model, client)
-    return client
+    return entryOf(this.#clients, model, make)
   }
 
   /** Every trial of the request. The wordings of a case come together, so that a drifting endpoint treats them alike. */
-  *plan(cases = this.cases, wordings = this.wordings): Generator<TrialSpec> {
-    for (const testCase of cases) {
+  *plan(): Generator<TrialSpec> {
+    for (const testCase of this.cases) {
       for (let repeat = 0; repeat < this.options.repeats; repeat++) {
         for (const model of this.options.models)
-          for (const applied of wordings) yield { testCase, applied, model, repeat }
+          for (const applied of this.wordings) yield { testCase, applied, model, repeat }
       }
     }
   }

@@ -13,13 +13,10 @@ import {
 } from '#shared/runs/applied-variant'
 import { seededRandom, shuffled } from '#shared/runs/random'
 import type { Transcript } from '#shared/runs/transcript'
-import type { ModelClient } from '../models/client'
-import type { RequestContext, StandInTurn } from '../models/request-context'
-import type { BodyCaller } from '../tools/bodies'
+import type { StandInTurn } from '../models/request-context'
 import { callAlone } from '../tools/call'
-import { Conversation } from './conversation'
+import { Conversation, type ConversationContext } from './conversation'
 import { toLangChain } from './messages'
-import type { WriteGate } from './writes'
 
 export interface TrialSpec {
   testCase: Case
@@ -30,15 +27,9 @@ export interface TrialSpec {
   toolOrderSeed?: string
 }
 
-export interface TrialContext {
+export interface TrialContext extends ConversationContext {
   project: Project
   now: string
-  firstTurn: boolean
-  client: ModelClient
-  bodies: BodyCaller
-  gate: WriteGate
-  requestContext: RequestContext
-  onProgress?: (transcript: Transcript) => void
 }
 
 export interface PlayedTrial {
@@ -50,7 +41,7 @@ export interface PlayedTrial {
 /** Plays one case out. Judging is a separate step. */
 export async function playTrial(spec: TrialSpec, context: TrialContext): Promise<PlayedTrial> {
   const { testCase, applied, toolOrderSeed } = spec
-  const { project, now, firstTurn, client, bodies, gate, requestContext, onProgress } = context
+  const { project, now, firstTurn, client, bodies, gate, requestContext } = context
   const skipped = (reason: string): PlayedTrial => ({
     transcript: { turns: [], ending: 'skipped', answer: null, reason },
   })
@@ -70,29 +61,12 @@ export async function playTrial(spec: TrialSpec, context: TrialContext): Promise
   const tools = toolOrderSeed === undefined ? listed : shuffled(listed, seededRandom(toolOrderSeed))
   const asOffered = (name: string): OfferedTool | undefined =>
     tools.find(({ id }) => (own(project.tools, id)?.name ?? id) === name)
-  const messages = toLangChain(
-    {
-      system: systemFor(applied, testCase),
-      messages: messagesOf(testCase).filter((message) => !isSystemMessage(message)),
-      now,
-    },
-    requestContext.usedIds,
-    asOffered,
-  )
+  const turns = messagesOf(testCase).filter((message) => !isSystemMessage(message))
+  const prompt = { system: systemFor(applied, testCase), messages: turns, now }
+  const messages = toLangChain(prompt, requestContext.usedIds, asOffered)
   const maxSteps = testCase.maxSteps ?? defaultsOf(project.settings).maxSteps
   const routing = isScripted ? undefined : applied.routing
-  const conversation = new Conversation({
-    client,
-    bodies,
-    gate,
-    requestContext,
-    messages,
-    tools,
-    maxSteps,
-    firstTurn,
-    routing,
-    onProgress,
-  })
+  const conversation = new Conversation({ ...context, messages, tools, maxSteps, routing })
   return { transcript: await conversation.complete(), endsRun: conversation.failure?.remedy === 'fatal' }
 }
 

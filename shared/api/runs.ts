@@ -5,7 +5,7 @@ import type { Verdict } from '../judge/verdict'
 import { runRequestSchema } from '../runs/options'
 import type { RunRecord } from '../runs/record'
 import type { Exchange, ToolCall } from '../runs/transcript'
-import type { Status, Summary, Trial } from '../runs/trial'
+import { trialKeySchema, type Status, type Summary, type Trial } from '../runs/trial'
 import { returns } from './procedure'
 
 /** The last result of a case on a model, judged by the case as it stands now. */
@@ -32,8 +32,6 @@ export interface ResultChanges {
   changed: CaseResult[]
   removed: Pick<CaseResult, 'case' | 'model'>[]
 }
-
-const trialKeySchema = z.object({ case: z.string(), variant: z.string(), model: z.string(), repeat: z.int() })
 
 export const runsApi = {
   /** Answers when the run has ended. Meanwhile it sends `job` and `results` events. */

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { toJson } from '../json-text'
 import type { Cause } from './causes'
 import type { Transcript } from './transcript'
@@ -5,12 +6,8 @@ import type { Transcript } from './transcript'
 export type Status = 'pass' | 'fail' | 'error' | 'skipped'
 
 /** What identifies a trial within its run. */
-export interface TrialKey {
-  case: string
-  variant: string
-  model: string
-  repeat: number
-}
+export const trialKeySchema = z.object({ case: z.string(), variant: z.string(), model: z.string(), repeat: z.int() })
+export type TrialKey = z.infer<typeof trialKeySchema>
 
 export interface Trial extends TrialKey {
   status: Status

@@ -7,36 +7,31 @@ import { MOCK_NOTICE } from '#shared/format/settings'
 import type { Tool } from '#shared/format/tool'
 import type { RunRecord } from '#shared/runs/record'
 import { count, listNames, percent } from '#shared/text'
+import { Engine } from '../../engine/engine'
 import type { AblateFlags } from '../commands/coach'
 import { describeComparison } from '../comparison-text'
-import { terminalControl } from '../progress'
+import { withProgress } from '../progress'
 import { exitStatusOf, paint, plain, printJson } from '../terminal'
-import { withEngine } from '../with-engine'
 import { conclude, runFields, toToolRequest } from './common'
 
 const MARKS = { helps: ['green', '▲ helps  '], hurts: ['red', '▼ hurts  '], unclear: ['dim', '? unclear'] } as const
 
-export function ablateCommand(dir: string, flags: AblateFlags): Promise<number> {
-  return withEngine(dir, async (engine) => {
-    const control = terminalControl()
-    const { record, report } = await engine.coach.ablate(toToolRequest(flags), control)
-    control.clear()
-    if (!flags.json) console.log(describeAblation(report, engine.project.tools[report.tool]!, record, flags))
-    if (report.model === 'mock') console.error(MOCK_NOTICE)
-    let status = conclude(record)
+export async function ablateCommand(engine: Engine, flags: AblateFlags): Promise<number> {
+  const { record, report } = await withProgress((control) => engine.coach.ablate(toToolRequest(flags), control))
+  if (!flags.json) console.log(describeAblation(report, engine.project.tools[report.tool]!, record, flags))
+  if (report.model === 'mock') console.error(MOCK_NOTICE)
+  let status = conclude(record)
 
-    let trim: { variant: string; run: number; comparison: Comparison } | null = null
-    if (flags.trim && !record.stopReason && trimmable(report, flags.margin).length > 0) {
-      const compared = await engine.coach.trim(record.id, flags.margin, control)
-      control.clear()
-      const comparison = compared.comparison().comparisons[0]!
-      trim = { variant: comparison.variant, run: compared.record.id, comparison }
-      if (!flags.json) console.log(`\nSaved variants/${plain(trim.variant)}.yaml.\n${describeComparison(comparison)}`)
-      status = Math.max(status, conclude(compared.record), exitStatusOf(compared.outcome))
-    }
-    if (flags.json) await printJson({ ...report, ...runFields(record), note: ONE_AT_A_TIME, trim })
-    return status
-  })
+  let trim: { variant: string; run: number; comparison: Comparison } | null = null
+  if (flags.trim && !record.stopReason && trimmable(report, flags.margin).length > 0) {
+    const compared = await withProgress((control) => engine.coach.trim(record.id, flags.margin, control))
+    const comparison = compared.comparison().comparisons[0]!
+    trim = { variant: comparison.variant, run: compared.record.id, comparison }
+    if (!flags.json) console.log(`\nSaved variants/${plain(trim.variant)}.yaml.\n${describeComparison(comparison)}`)
+    status = Math.max(status, conclude(compared.record), exitStatusOf(compared.outcome))
+  }
+  if (flags.json) await printJson({ ...report, ...runFields(record), note: ONE_AT_A_TIME, trim })
+  return status
 }
 
 export function describeAblation(

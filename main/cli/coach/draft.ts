@@ -1,25 +1,24 @@
 import { DRAFT_KINDS } from '#shared/coach/defaults'
 import { describeExpectation, DRAFT_TITLES, draftHeadline, type DraftReport } from '#shared/coach/drafts'
+import { Engine } from '../../engine/engine'
 import type { DraftFlags } from '../commands/coach'
-import { terminalControl } from '../progress'
+import { withProgress } from '../progress'
 import { paint, plain, printJson } from '../terminal'
-import { withEngine } from '../with-engine'
 import { conclude, runFields } from './common'
 
-export function draftCommand(dir: string, { tool, model, kind: kinds, count, json }: DraftFlags): Promise<number> {
-  return withEngine(dir, async (engine) => {
-    const control = terminalControl()
-    const { record, report } = await engine.coach.draft({ tool, model, kinds, count }, control)
-    control.clear()
-    if (json) await printJson({ ...report, ...runFields(record) })
-    else console.log(describeDrafts(report))
-    if (report.drafts.length > 0) {
-      console.error(
-        `\nNothing was added. Read them, then run \`callsheet accept --run ${record.id}\` in the project, with \`--draft ID...\` to take only some.`,
-      )
-    }
-    return conclude(record)
-  })
+export async function draftCommand(
+  engine: Engine,
+  { tool, model, kind: kinds, count, json }: DraftFlags,
+): Promise<number> {
+  const { record, report } = await withProgress((control) => engine.coach.draft({ tool, model, kinds, count }, control))
+  if (json) await printJson({ ...report, ...runFields(record) })
+  else console.log(describeDrafts(report))
+  if (report.drafts.length > 0) {
+    console.error(
+      `\nNothing was added. Read them, then run \`callsheet accept --run ${record.id}\` in the project, with \`--draft ID...\` to take only some.`,
+    )
+  }
+  return conclude(record)
 }
 
 export function describeDrafts(report: DraftReport): string {

@@ -4,37 +4,33 @@ import { toolNamed } from '#shared/format/project'
 import type { Tool } from '#shared/format/tool'
 import { diffWords } from '#shared/language/word-diff'
 import { count, percent } from '#shared/text'
+import { Engine } from '../../engine/engine'
 import type { ImproveFlags } from '../commands/coach'
 import { describeComparison } from '../comparison-text'
-import { terminalControl } from '../progress'
+import { withProgress } from '../progress'
 import { EXIT, paint, plain, printJson } from '../terminal'
-import { withEngine } from '../with-engine'
 import { conclude, runFields, toToolRequest } from './common'
 
-export function improveCommand(dir: string, flags: ImproveFlags): Promise<number> {
-  return withEngine(dir, async (engine) => {
-    const request = { ...toToolRequest(flags), proposer: flags.proposer, rounds: flags.rounds }
-    const plan = await engine.coach.planImprove(request)
-    const tool = toolNamed(engine.project, request.tool)
-    console.error(plain(describePlan(plan)))
-    if (plan.warning) console.error(plan.warning)
-    if (flags.dryRun) {
-      const [working, heldOut] = [plan.working, plan.heldOut].map((cases) => cases.map(({ id }) => id))
-      if (flags.json) await printJson({ version: 1, budget: plan.budget, working, heldOut })
-      else console.log(plain(`Working: ${working!.join(', ')}\nHeld out: ${heldOut!.join(', ')}`))
-      return EXIT.passed
-    }
+export async function improveCommand(engine: Engine, flags: ImproveFlags): Promise<number> {
+  const request = { ...toToolRequest(flags), proposer: flags.proposer, rounds: flags.rounds }
+  const plan = await engine.coach.planImprove(request)
+  const tool = toolNamed(engine.project, request.tool)
+  console.error(plain(describePlan(plan)))
+  if (plan.warning) console.error(plan.warning)
+  if (flags.dryRun) {
+    const [working, heldOut] = [plan.working, plan.heldOut].map((cases) => cases.map(({ id }) => id))
+    if (flags.json) await printJson({ version: 1, budget: plan.budget, working, heldOut })
+    else console.log(plain(`Working: ${working!.join(', ')}\nHeld out: ${heldOut!.join(', ')}`))
+    return EXIT.passed
+  }
 
-    const control = terminalControl()
-    const { record, report } = await engine.coach.improve(request, control)
-    control.clear()
-    if (flags.json) await printJson({ headline: improveHeadline(report), ...report, ...runFields(record) })
-    else {
-      const spent = `Run ${record.id}: ${report.requests} of ${count(report.budget, 'request')}, seed ${report.seed}.`
-      console.log([...describeImprovement(report, tool), paint('dim', spent)].join('\n\n'))
-    }
-    return conclude(record)
-  })
+  const { record, report } = await withProgress((control) => engine.coach.improve(request, control))
+  if (flags.json) await printJson({ headline: improveHeadline(report), ...report, ...runFields(record) })
+  else {
+    const spent = `Run ${record.id}: ${report.requests} of ${count(report.budget, 'request')}, seed ${report.seed}.`
+    console.log([...describeImprovement(report, tool), paint('dim', spent)].join('\n\n'))
+  }
+  return conclude(record)
 }
 
 export function describeImprovement(report: ImproveReport, tool: Tool): string[] {

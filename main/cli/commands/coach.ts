@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { DraftKind } from '#shared/coach/request'
 import { DEFAULT_DRAFT_COUNT, DEFAULT_MARGIN, DEFAULT_ROUNDS, DRAFT_KINDS } from '#shared/coach/defaults'
 import { integer, wholeNumber, withFolder, withRunFlags, type RunFlags } from '../flags'
+import { onProject } from '../with-engine'
 
 export interface ToolFlags extends RunFlags {
   tool: string
@@ -47,17 +48,13 @@ export function registerCoach(program: Command): void {
   withToolFlags(program.command('ablate').description('find which sentences of a tool earn their tokens'))
     .option('--trim', 'save a variant without the sentences that can go, and compare it')
     .option('--margin <points>', `the loss of pass rate that counts as real (default: ${DEFAULT_MARGIN})`, margin)
-    .action(async (dir: string, flags: AblateFlags) => {
-      process.exitCode = await (await import('../coach/ablate')).ablateCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../coach/ablate')).ablateCommand))
 
   withToolFlags(program.command('improve').description('have a model reword a tool, and check it on held-out cases'))
     .option('--proposer <id>', 'the model that writes wordings (default: the one under test)')
     .option('--rounds <n>', `rounds of proposals (default: ${DEFAULT_ROUNDS})`, wholeNumber)
     .option('--dry-run', 'show the split and the budget, and send nothing')
-    .action(async (dir: string, flags: ImproveFlags) => {
-      process.exitCode = await (await import('../coach/improve')).improveCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../coach/improve')).improveCommand))
 
   withFolder(program.command('draft').description('have a model draft more cases for a tool'))
     .requiredOption('--tool <id>', 'the tool to draft cases for')
@@ -65,12 +62,10 @@ export function registerCoach(program: Command): void {
     .addOption(new Option('--kind <kind...>', 'only these kinds').choices(DRAFT_KINDS))
     .option('--count <n>', `drafts of each kind (default: ${DEFAULT_DRAFT_COUNT})`, wholeNumber)
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: DraftFlags) => {
-      process.exitCode = await (await import('../coach/draft')).draftCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../coach/draft')).draftCommand))
 
   withFolder(program.command('accept').description('add drafted cases to the project'))
     .requiredOption('--run <n>', 'the run that `draft` named', wholeNumber)
     .option('--draft <id...>', 'only these drafts (default: all)')
-    .action(async (dir: string, flags: AcceptFlags) => (await import('../coach/accept')).acceptCommand(dir, flags))
+    .action(onProject(async () => (await import('../coach/accept')).acceptCommand))
 }

@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander'
 import { EXPORT_FORMATS } from '#shared/api/export-formats'
-import type { ExportFlags } from '../export'
 import { withFolder } from '../flags'
-import type { McpFlags } from '../mcp'
+import { onProject } from '../with-engine'
 
 function withToolFlags(command: Command): Command {
   return withFolder(command)
@@ -21,11 +20,9 @@ export function registerExport(program: Command): void {
     .option('--strict', 'rewrite the definitions for OpenAI’s strict mode, and show the changes')
     .option('--check', 'write nothing, and fail if the files differ from the project')
     .option('--force', 'overwrite files that were edited, or that export did not write')
-    .action(async (dir: string, flags: ExportFlags) => {
-      process.exitCode = await (await import('../export')).exportCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../export')).exportCommand))
 
   withToolFlags(program.command('mcp').description('serve the tools over MCP on standard input and output')).action(
-    async (dir: string, flags: McpFlags) => (await import('../mcp')).mcpCommand(dir, flags),
+    onProject(async () => (await import('../mcp')).mcpCommand),
   )
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import type { DiffFlags } from '../diff'
 import { wholeNumber, withFolder, withRecordFlag, withReportFlags } from '../flags'
-import type { HistoryFlags, MergeFlags, RestoreFlags, StoredRunFlags } from '../history'
+import type { MergeFlags } from '../history'
+import { onProject } from '../with-engine'
 
 export function registerHistory(program: Command): void {
   const ofProject = (name: string, description: string): Command =>
@@ -11,14 +11,12 @@ export function registerHistory(program: Command): void {
   ofProject('history', 'list past runs')
     .option('--delete <run>', 'delete a run and its trials', wholeNumber)
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: HistoryFlags) => (await commands()).historyCommand(dir, flags))
+    .action(onProject(async () => (await commands()).historyCommand))
 
   withRecordFlag(withReportFlags(ofProject('report', 'show a past run again, or write its reports')))
     .option('--run <run>', 'the run (default: the last)', wholeNumber)
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: StoredRunFlags) => {
-      process.exitCode = await (await commands()).reportCommand(dir, flags)
-    })
+    .action(onProject(async () => (await commands()).reportCommand))
 
   ofProject('diff', 'show what changed between two runs, and which cases it fixed or broke')
     .option('--from <run>', 'the earlier run (default: the one before --to)', wholeNumber)
@@ -26,15 +24,13 @@ export function registerHistory(program: Command): void {
     .option('--model <id>', 'the model, in runs of several')
     .option('--variant <name>', 'the variant, in runs of several')
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: DiffFlags) => {
-      process.exitCode = await (await import('../diff')).diffCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../diff')).diffCommand))
 
   ofProject('restore', 'bring back the wording that a past run had')
     .requiredOption('--run <run>', 'the run', wholeNumber)
     .option('--tool <id...>', 'these tools’ names, descriptions and parameters')
     .option('--system', 'the system prompt')
-    .action(async (dir: string, flags: RestoreFlags) => (await commands()).restoreCommand(dir, flags))
+    .action(onProject(async () => (await commands()).restoreCommand))
 
   withReportFlags(program.command('merge').description('join the outputs of `run --shard I/N --json` into one run'))
     .argument('<file...>', 'one file for each shard')

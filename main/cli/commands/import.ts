@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander'
 import { withFolder } from '../flags'
-import type { ImportFlags } from '../import'
+import { onProject } from '../with-engine'
 
 export function registerImport(program: Command): void {
   withFolder(program.command('import').description('add tools or cases from a file, a module or an MCP server'))
@@ -25,5 +25,5 @@ export function registerImport(program: Command): void {
     .option('--no-link', 'make a copy that does not follow its source')
     .option('--dry-run', 'show what would come in, and save nothing')
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: ImportFlags) => (await import('../import')).importCommand(dir, flags))
+    .action(onProject(async () => (await import('../import')).importCommand))
 }

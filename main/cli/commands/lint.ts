@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { withFolder } from '../flags'
-import type { LintFlags } from '../lint'
+import { onProject } from '../with-engine'
 
 export function registerLint(program: Command): void {
   withFolder(program.command('lint').description('check descriptions, schemas, cases and results, with no model'))
@@ -8,5 +8,5 @@ export function registerLint(program: Command): void {
     .option('--fix', 'apply the quick fixes, then report what is left')
     .option('--no-hints', 'report only errors and warnings')
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: LintFlags) => (await import('../lint')).lintCommand(dir, flags))
+    .action(onProject(async () => (await import('../lint')).lintCommand))
 }

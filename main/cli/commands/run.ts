@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { RunRequest } from '#shared/runs/options'
 import {
+  integer,
   wholeNumber,
   withRecordingFlags,
   withReportFlags,
@@ -8,11 +9,18 @@ import {
   type ReportFlags,
   type RunFlags,
 } from '../flags'
+import { onProject } from '../with-engine'
 
 export interface RunCommandFlags extends RunFlags, ReportFlags {
   shard?: RunRequest['shard']
   resume?: number | true
   repeatWrites?: boolean
+}
+
+export interface CompareFlags extends RunFlags, ReportFlags {
+  stopEarly?: boolean
+  seed?: number
+  against?: string
 }
 
 function shardOf(text: string): RunRequest['shard'] {
@@ -30,7 +38,16 @@ export function registerRun(program: Command): void {
     .option('--shard <i/n>', 'run one of N shares of the cases, for `callsheet merge`', shardOf)
     .addOption(resume)
     .option('--repeat-writes', 'with --resume: play unfinished trials again even where they already wrote')
-  withRecordingFlags(withReportFlags(command)).action(async (dir: string, flags: RunCommandFlags) => {
-    process.exitCode = await (await import('../run')).runCommand(dir, flags)
-  })
+  withRecordingFlags(withReportFlags(command)).action(onProject(async () => (await import('../run')).runCommand))
+}
+
+export function registerCompare(program: Command): void {
+  const command = withRunFlags(
+    program.command('compare').description('A/B test wordings against the project as written'),
+  )
+    .option('--variant <name...>', 'the wordings to hold against base')
+    .option('--against <ref>', 'hold the working tree’s definitions against those at this git ref')
+    .option('--stop-early', 'stop as soon as the verdict is certain enough')
+    .option('--seed <n>', 'sets the order of the cases and of the tools (default: 1)', integer)
+  withRecordingFlags(withReportFlags(command)).action(onProject(async () => (await import('../run')).compareCommand))
 }

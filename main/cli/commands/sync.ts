@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander'
 import { withFolder } from '../flags'
-import type { SyncFlags } from '../sync'
+import { onProject } from '../with-engine'
 
 export function registerSync(program: Command): void {
   const check = new Option('--check', 'save nothing, and exit with 1 on any difference')
@@ -16,7 +16,5 @@ export function registerSync(program: Command): void {
     .option('--link [id...]', 'link tools whose code already runs from your source (default: all)')
     .option('--force', 'run even the files that have not changed')
     .option('--json', 'print one JSON document')
-    .action(async (dir: string, flags: SyncFlags) => {
-      process.exitCode = await (await import('../sync')).syncCommand(dir, flags)
-    })
+    .action(onProject(async () => (await import('../sync')).syncCommand))
 }

@@ -37,14 +37,10 @@ export function secretsStored(): Promise<unknown> {
 }
 
 /** Where a variable's value comes from: null where it has none, and undefined until that is known. */
-function useSource(name: string | undefined): { source?: SecretSource | null; title?: string } {
+function useSource(name: string | undefined): { source?: SecretSource | null; isTemporary: boolean } {
   const { data } = useQuery('secrets.state', name ? { names: [name] } : null, useVersion())
   const source = name ? own(data?.sources, name) : null
-  return {
-    source,
-    title:
-      source === 'typed' && !data?.isPersistent ? 'Kept until the app closes' : source ? SOURCES[source] : undefined,
-  }
+  return { source, isTemporary: source === 'typed' && !data?.isPersistent }
 }
 
 export function MissingSecretBadge({ name }: { name: string }): ReactElement | null {
@@ -60,7 +56,7 @@ interface SecretInputProps {
 
 /** Takes a secret, or says where it comes from. The value goes to the engine, and never comes back. */
 export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): ReactElement {
-  const { source, title } = useSource(name)
+  const { source, isTemporary } = useSource(name)
   const [text, setText] = useState('')
   const store = (): void => {
     if (!text.trim() || !(name ?? onUnnamed)) return
@@ -68,14 +64,11 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
     storing = attempt(() => stored.then(() => setText('')))
   }
   if (name && source && source !== 'lent') {
-    const why =
-      title === SOURCES[source]
-        ? undefined
-        : 'There is no key store here. Put the key in the project’s .env to keep it.'
+    const why = isTemporary ? 'There is no key store here. Put the key in the project’s .env to keep it.' : undefined
     return (
       <div className="row secret-found" role="group" aria-label={rest['aria-label'] ?? name} title={why}>
         <Check className="toned" data-tone="success" aria-hidden />
-        <span className="grow ellipsis">{title}</span>
+        <span className="grow ellipsis">{isTemporary ? 'Kept until the app closes' : SOURCES[source]}</span>
         {source === 'typed' && (
           <Button variant="ghost" isSmall onClick={() => storeSecret(name, null)}>
             Forget
@@ -88,7 +81,7 @@ export function SecretInput({ name, onUnnamed, ...rest }: SecretInputProps): Rea
     <TextInput
       {...rest}
       type="password"
-      placeholder={title ?? (name ? 'Paste it here' : 'None needed, or paste one')}
+      placeholder={source ? SOURCES[source] : name ? 'Paste it here' : 'None needed, or paste one'}
       value={text}
       onChange={setText}
       onBlur={store}
