@@ -69,9 +69,9 @@ export function SidebarSection<T>({
       </div>
       <div ref={scroller} className="sidebar-list" data-short={isShort || undefined} onKeyDown={moveFocus}>
         {isOpen && items.length === 0 && <p className="muted small">{empty}</p>}
-        <div style={{ height: list.getTotalSize() }}>
+        <div className="virtual-rows" style={{ height: list.getTotalSize() }}>
           {drawn.map(({ index, start }) => (
-            <div key={index} className="sidebar-slot" style={{ top: start }}>
+            <div key={index} style={{ top: start }}>
               <IsTabStop value={index === tabStop}>{renderRow(items[index]!)}</IsTabStop>
             </div>
           ))}

@@ -23,9 +23,9 @@ export function Sidebar(): ReactElement {
   const name = useProjectStore(projectName)
   return (
     <nav className="sidebar" aria-label="Project">
-      <div className="sidebar-top">
+      <div className="row sidebar-top">
         <Menu items={projectMenu} align="start">
-          <button type="button" className="project-button">
+          <button type="button" className="row project-button">
             <img src={logo} alt="" />
             <span className="ellipsis">{name}</span>
             <ChevronsUpDown aria-hidden />

@@ -14,11 +14,11 @@ export function Welcome(): ReactElement {
   const { examples, recent, launchError } = useApp()
   return (
     <main className="welcome">
-      <div className="welcome-intro">
+      <div className="stack welcome-intro">
         <img src={logo} alt="" />
         <h1>Callsheet</h1>
         <p className="welcome-pitch">See why a model gets your tools wrong, and prove a better wording.</p>
-        <button type="button" className="example welcome-lead" onClick={() => runCommand('sources.link')}>
+        <button type="button" className="row example welcome-lead" onClick={() => runCommand('sources.link')}>
           <FolderGit2 aria-hidden />
           <span className="grow">
             <strong>Use the tools in my code</strong>
@@ -69,7 +69,7 @@ export function Welcome(): ReactElement {
           <button
             key={id}
             type="button"
-            className="example"
+            className="row example"
             onClick={() => void attempt(() => switchProject(() => call('project.openExample', { id })))}
           >
             <span className="grow">

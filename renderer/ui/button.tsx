@@ -1,5 +1,5 @@
 import './button.css'
-import { Plus, type LucideIcon } from 'lucide-react'
+import { LoaderCircle, Plus, type LucideIcon } from 'lucide-react'
 import type { ComponentProps, MouseEvent, ReactElement } from 'react'
 import { focusAdded } from './focus'
 import { attempt } from './toast'
@@ -10,22 +10,25 @@ export interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {
   variant?: ButtonVariant
   isSmall?: boolean
   icon?: LucideIcon
+  /** Shows a spinner in place of the icon. */
+  isPending?: boolean
   /** What it throws, or rejects with, is shown in a toast. */
   onClick?: (event: MouseEvent<HTMLButtonElement>) => unknown
 }
 
 export function Button(props: ButtonProps): ReactElement {
-  const { variant = 'default', isSmall, icon: Icon, className = '', children, onClick, ...rest } = props
+  const { variant = 'default', isSmall, icon: Icon, isPending, className = '', children, onClick, ...rest } = props
   return (
     <button
       type="button"
       className={`button ${className}`}
+      aria-busy={isPending}
       data-variant={variant}
       data-small={isSmall || undefined}
       onClick={(event) => void attempt(() => onClick?.(event))}
       {...rest}
     >
-      {Icon && <Icon aria-hidden />}
+      {isPending ? <LoaderCircle className="spin" aria-hidden /> : Icon && <Icon aria-hidden />}
       {children}
     </button>
   )

@@ -48,7 +48,7 @@ export function Notice(props: NoticeProps): ReactElement {
 /** Goes wherever the mock's results show. */
 export function MockNotice(): ReactElement {
   return (
-    <p className="mock-notice">
+    <p className="footnote" data-tone="warning">
       <FlaskConical aria-hidden />
       {MOCK_NOTICE}
     </p>

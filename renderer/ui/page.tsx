@@ -14,10 +14,10 @@ interface PageHeaderProps {
 
 export function PageHeader({ icon: Icon, title, detail, children }: PageHeaderProps): ReactElement {
   return (
-    <header className="page-header">
-      <Icon aria-hidden />
+    <header className="row page-header">
+      <Icon className="muted" aria-hidden />
       <h1 className="ellipsis">{title}</h1>
-      <span className="page-detail muted small ellipsis">{detail}</span>
+      <span className="grow muted small ellipsis">{detail}</span>
       {children}
     </header>
   )
@@ -44,7 +44,7 @@ interface SectionProps {
 export function Section({ title, hint, actions, reveal, children }: SectionProps): ReactElement {
   return (
     <section className="section" data-reveal={reveal}>
-      <div className="section-head">
+      <div className="row wrap section-head">
         <h2>{title}</h2>
         {actions && <div className="row wrap">{actions}</div>}
         {hint && <Hint text={hint} />}

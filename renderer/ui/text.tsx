@@ -1,5 +1,5 @@
 import './display.css'
-import type { LucideIcon } from 'lucide-react'
+import { Check, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'danger' | 'warning'
@@ -39,6 +39,14 @@ export function Badge({
     <span className="badge" data-tone={tone} title={title}>
       {children}
     </span>
+  )
+}
+
+export function DoneBadge({ tone = 'success', children }: { tone?: Tone; children: string }): ReactElement {
+  return (
+    <Badge tone={tone}>
+      <Check aria-hidden /> {children}
+    </Badge>
   )
 }
 

@@ -15,7 +15,7 @@ export function Toasts(): ReactElement {
           return action?.run()
         }
         return (
-          <div key={message} className="floating toast" data-tone={tone}>
+          <div key={message} className="floating row top toast" data-tone={tone}>
             {tone !== 'neutral' && <Icon aria-hidden />}
             <p className="grow">
               <Prose text={message} />

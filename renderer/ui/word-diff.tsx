@@ -1,6 +1,7 @@
 import './word-diff.css'
 import type { ReactElement } from 'react'
 import { diffWords } from '#shared/language/word-diff'
+import { Prose } from './text'
 
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const
 
@@ -13,5 +14,30 @@ export function WordDiff({ before, after }: { before: string; after: string }): 
         return <Tag key={index}>{text}</Tag>
       })}
     </p>
+  )
+}
+
+interface TextChange {
+  /** Which text it is. Names stand in backticks. */
+  part: string
+  before: string
+  after: string
+  isCode?: boolean
+}
+
+export function ChangeList({ changes }: { changes: TextChange[] }): ReactElement {
+  return (
+    <dl className="list-box change-list">
+      {changes.map(({ part, isCode, ...sides }) => (
+        <div key={part}>
+          <dt className="muted small">
+            <Prose text={part} />
+          </dt>
+          <dd className={isCode ? 'mono' : undefined}>
+            <WordDiff {...sides} />
+          </dd>
+        </div>
+      ))}
+    </dl>
   )
 }

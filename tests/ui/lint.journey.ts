@@ -86,11 +86,16 @@ test('findings follow the typing, and are fixed or turned off where they show', 
 })
 
 test('the Problems page lists everything, leads to each place, and applies all fixes', async ({ launch }) => {
-  const dir = tempProject({ ...FILES, 'callsheet.yaml': { version: 1, lint: { off: ['no-when-not'] } } })
+  const dir = tempProject({
+    ...FILES,
+    'callsheet.yaml': { version: 1, lint: { off: ['no-when-not'] } },
+    'variants/v.yaml': { tools: { get_weather: { parameters: { properties: { city: { type: 'text' } } } } } },
+  })
   const { page } = await launch({ dir })
   const main = page.getByRole('main')
-  await page.getByRole('button', { name: /^Problems: 4 errors/ }).click()
+  await page.getByRole('button', { name: /^Problems: 5 errors/ }).click()
   await expect(main).toContainText('The case can never pass')
+  await expect(main).toContainText('variants/v.yaml')
   await expectAccessible(page, 'problems')
 
   await main.getByRole('button', { name: /can never pass/ }).click()
@@ -106,7 +111,7 @@ test('the Problems page lists everything, leads to each place, and applies all f
 
   await runCommand(page, 'Problems')
   await main.getByRole('button', { name: 'Apply 3 quick fixes' }).click()
-  await expect(page.getByRole('button', { name: /^Problems: 2 errors/ })).toBeVisible()
+  await expect(page.getByRole('button', { name: /^Problems: 3 errors/ })).toBeVisible()
   await saved(page)
   expect(read(dir, 'tools/book_table.yaml')).toContain('default: 2\n')
 

@@ -82,7 +82,7 @@ export function FixturesTable({ tool, value: fixtures, onChange }: Props): React
                 </Popover>
               </td>
               <td>
-                <div className="fixture-then">
+                <div className="row top wrap tight fixture-then">
                   <Select
                     aria-label={`Outcome of ${name}`}
                     value={fixture.error === undefined ? 'result' : 'error'}

@@ -1,4 +1,4 @@
-import { LoaderCircle, Pin, Play } from 'lucide-react'
+import { Pin, Play } from 'lucide-react'
 import { useState, type FormEvent, type ReactElement } from 'react'
 import { NO_PARAMETERS } from '#shared/format/tool'
 import type { JsonObject } from '#shared/json'
@@ -37,8 +37,8 @@ export function TryIt({ id, tool }: ToolProps): ReactElement {
     <form className="stack" aria-label="Try it" onSubmit={(event) => void submit(event)}>
       <ArgumentForm schema={schema} value={args} onChange={(next) => remember(`try:${id}`, next, tool.parameters)} />
       <div className="row">
-        <Button type="submit" icon={isCalling ? undefined : Play}>
-          {isCalling && <LoaderCircle className="spin" aria-hidden />}Call
+        <Button type="submit" icon={Play} isPending={isCalling}>
+          Call
         </Button>
         {call && (
           <Badge tone={call.error === undefined ? 'success' : 'danger'}>

@@ -54,7 +54,7 @@ export function AblationView({ record, report, measured }: AblationProps): React
   return (
     <>
       <div className="stack tight">
-        <h2 className="coach-headline">
+        <h2 className="headline">
           <Prose text={ablationHeadline(report)} />
         </h2>
         <p className="muted small">

@@ -41,7 +41,7 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
     <>
       <div className="row">
         <div className="stack tight grow">
-          <h2 className="coach-headline">
+          <h2 className="headline">
             <Prose text={draftHeadline(report)} />
           </h2>
           <Hint
@@ -56,7 +56,7 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
       </div>
       {DRAFT_KINDS.filter((kind) => drafts.some((draft) => draft.kind === kind)).map((kind) => (
         <Section key={kind} title={DRAFT_TITLES[kind].title} hint={DRAFT_TITLES[kind].hint}>
-          <ul className="coach-drafts">
+          <ul className="list-box coach-drafts">
             {drafts
               .filter((draft) => draft.kind === kind)
               .map((draft) => (
@@ -77,7 +77,7 @@ export function DraftsView({ runId, report }: { runId: number; report: DraftRepo
           detail={String(refusals.length)}
           startsOpen={drafts.length === 0 || refusals.some(({ input }) => input === undefined)}
         >
-          <ul className="coach-drafts">
+          <ul className="list-box coach-drafts">
             {refusals.map(({ kind, input, reason }, index) => (
               <li key={index}>
                 <p className="prose">{input ?? DRAFT_TITLES[kind].title}</p>

@@ -13,8 +13,8 @@ import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
 import { Badge, Hint, type Look } from '../../ui/text'
+import { ChangeList } from '../../ui/word-diff'
 import { ComparisonDetails } from '../compare/comparison-view'
-import { WordDiff } from '../../ui/word-diff'
 import { adoptVariant } from '../../state/variants'
 import { HeadlineCard } from '../compare/headline'
 import { Consultations } from './consultations'
@@ -97,20 +97,14 @@ function Decision({ report, project }: ImprovementProps): ReactNode {
 }
 
 function WordingDiff({ tool, wording }: { tool: Tool; wording: Wording }): ReactElement {
-  return (
-    <dl className="coach-diff">
-      {passagesOf(tool)
-        .filter(({ path }) => path in wording)
-        .map(({ path, parameter, text }) => (
-          <div key={path}>
-            <dt className={`muted small ellipsis ${parameter === null ? '' : 'mono'}`}>{parameter ?? 'Description'}</dt>
-            <dd>
-              <WordDiff before={text} after={wording[path]!} />
-            </dd>
-          </div>
-        ))}
-    </dl>
-  )
+  const changes = passagesOf(tool)
+    .filter(({ path }) => path in wording)
+    .map(({ path, parameter, text }) => ({
+      part: parameter === null ? 'Description' : `\`${parameter}\``,
+      before: text,
+      after: wording[path]!,
+    }))
+  return <ChangeList changes={changes} />
 }
 
 function Candidates({ report, tool }: { report: ImproveReport; tool: Tool }): ReactNode {

@@ -33,10 +33,10 @@ export function Headline({ comparison, children }: { comparison: Comparison; chi
 export function HeadlineCard(props: Look & { text: string; basis: string[]; children?: ReactNode }): ReactElement {
   const { icon: Icon, tone, text, basis, children } = props
   return (
-    <div className="compare-headline" data-tone={tone}>
+    <div className="row top compare-headline" data-tone={tone}>
       <Icon aria-hidden />
       <div className="grow">
-        <h2>
+        <h2 className="headline">
           <Prose text={text} />
         </h2>
         <Hint text={basis.join(' ')} />

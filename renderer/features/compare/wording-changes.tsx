@@ -5,8 +5,7 @@ import { own } from '#shared/json'
 import { changesSince } from '#shared/sources/against'
 import { changesOf } from '#shared/variants/changes'
 import { Section } from '../../ui/page'
-import { Prose } from '../../ui/text'
-import { WordDiff } from '../../ui/word-diff'
+import { ChangeList } from '../../ui/word-diff'
 
 /** What the variant `name` of this project changes. The working tree's changes are those since `against`. */
 export function WordingChanges(props: { project: Project; name: string; against?: string }): ReactElement {
@@ -15,19 +14,11 @@ export function WordingChanges(props: { project: Project; name: string; against?
   const changes = isSinceRef ? changesSince(project, against) : changesOf(project, own(project.variants, name) ?? {})
   return (
     <Section title={isSinceRef ? `What changed since ${against}` : `What ${name} changes`}>
-      {changes.length === 0 && <p className="muted">Nothing: any gap between it and the base is chance.</p>}
-      <dl className="compare-changes">
-        {changes.map(({ part, before, after }) => (
-          <div key={part}>
-            <dt className="muted small">
-              <Prose text={part} />
-            </dt>
-            <dd>
-              <WordDiff before={before} after={after} />
-            </dd>
-          </div>
-        ))}
-      </dl>
+      {changes.length === 0 ? (
+        <p className="muted">Nothing: any gap between it and the base is chance.</p>
+      ) : (
+        <ChangeList changes={changes} />
+      )}
     </Section>
   )
 }

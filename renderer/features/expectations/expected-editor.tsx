@@ -38,8 +38,8 @@ export function ExpectedEditor(props: Props): ReactElement {
   const kinds = kindsFor(schema, kind).map((name) => ({ value: name, label: labelOf(name) }))
   const choose = (next: string): void => onChange(next === UNSET ? undefined : convert(value, next as Kind, schema))
   return (
-    <div className="expected" data-unset={value === undefined || undefined}>
-      <div className="expected-row">
+    <div className="stack tight expected" data-unset={value === undefined || undefined}>
+      <div className="row top wrap expected-row">
         {!isListed && (
           <span className="expected-label ellipsis" title={label}>
             {label}
@@ -59,7 +59,7 @@ export function ExpectedEditor(props: Props): ReactElement {
         {onRemove && <IconButton icon={X} label={`Remove ${label}`} onClick={onRemove} />}
       </div>
       {value !== undefined && (
-        <div className="expected-parts">
+        <div className="stack tight expected-parts">
           <Parts {...props} value={value} />
         </div>
       )}

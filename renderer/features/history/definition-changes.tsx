@@ -9,7 +9,7 @@ import { edit } from '../../state/editing'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Badge } from '../../ui/text'
-import { WordDiff } from '../../ui/word-diff'
+import { ChangeList } from '../../ui/word-diff'
 import { useShowMore } from './show-more'
 
 const FIRST_SUBJECTS = 20
@@ -59,6 +59,10 @@ function Subject({ title, changes, runId, wording }: Props & { title: string }):
     wording,
   )
   const name = changes.find(({ subject, field }) => subject === 'tool' && field === 'name')
+  const excerpts = changes.map((change) => {
+    const [before, after] = excerptOf(change)
+    return { part: change.field, before, after, isCode: !PROSE_FIELDS.includes(change.field) }
+  })
   const restore = (): boolean =>
     edit('Restore a wording', edits!, { announce: `Restored the wording of run ${runId}.` })
   return (
@@ -75,19 +79,7 @@ function Subject({ title, changes, runId, wording }: Props & { title: string }):
           </Button>
         )}
       </div>
-      <dl className="run-changes">
-        {changes.map((change) => {
-          const [before, after] = excerptOf(change)
-          return (
-            <div key={change.field}>
-              <dt className="muted small">{change.field}</dt>
-              <dd className={PROSE_FIELDS.includes(change.field) ? undefined : 'mono'}>
-                <WordDiff before={before} after={after} />
-              </dd>
-            </div>
-          )
-        })}
-      </dl>
+      <ChangeList changes={excerpts} />
     </section>
   )
 }

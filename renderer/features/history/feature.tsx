@@ -87,7 +87,6 @@ export const feature: Feature = {
       title: 'Split a run into shards, or merge them…',
       icon: Split,
       menu: 'Run',
-      isEnabled: () => useProjectStore.getState().dir !== null,
       run: showShards,
     },
   ],

@@ -53,7 +53,7 @@ export function RunDiffPage({ id }: { id: string }): ReactElement {
         {diff && (
           <>
             <div className="stack tight">
-              <p className="run-diff-headline">
+              <p className="headline">
                 <Prose text={describeFlips(diff)} />
               </p>
               {diff.fixed.length + diff.broken.length > 0 && (

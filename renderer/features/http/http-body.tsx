@@ -25,7 +25,7 @@ function HttpForm({ id, tool }: ToolProps): ReactElement {
   return (
     <>
       <RequestFields {...form} />
-      <div className="http-more">
+      <div className="list-box http-more">
         <ResultFields {...form} />
         <FailureFields {...form} />
         <CacheAndLimitFields {...form} />

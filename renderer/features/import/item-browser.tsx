@@ -49,7 +49,7 @@ export function ItemBrowser({ items, ...choice }: ChoiceProps & { items: Planned
           <TextInput aria-label="Filter the items" placeholder="Filter" value={filter} onChange={setFilter} />
         </div>
         <div ref={scroller} className="import-items">
-          <div role="list" aria-label="Items" style={{ height: list.getTotalSize() }}>
+          <div className="virtual-rows" role="list" aria-label="Items" style={{ height: list.getTotalSize() }}>
             {list.getVirtualItems().map(({ index, start }) => {
               const item = listed[index]!
               return (
@@ -90,7 +90,7 @@ function ItemRow({ item, onView, ...choice }: ChoiceProps & { item: PlannedItem;
         onChange={(isChosen) => setChosen(choice, [item], isChosen)}
       />
       <button type="button" className="grow row" onClick={onView} onFocus={onView}>
-        <Icon aria-hidden />
+        <Icon className="muted" aria-hidden />
         <span className="import-id mono ellipsis">{id}</span>
         <span className="grow muted small ellipsis">{summary}</span>
       </button>

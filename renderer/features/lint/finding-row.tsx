@@ -34,14 +34,14 @@ export function LintRow({ severity, message, reason, onOpen, children }: RowProp
     </>
   )
   return (
-    <div className="lint-row" data-severity={severity}>
+    <div className="row top lint-row" data-severity={severity}>
       <Icon className="toned" data-tone={tone} role="img" aria-label={severity} />
       {onOpen ? (
-        <button type="button" className="lint-text" onClick={onOpen}>
+        <button type="button" className="grow lint-text" onClick={onOpen}>
           {text}
         </button>
       ) : (
-        <p className="lint-text">{text}</p>
+        <p className="grow lint-text">{text}</p>
       )}
       {children}
     </div>
@@ -67,7 +67,7 @@ export function FindingRow({ finding, onOpen }: { finding: Finding; onOpen?: () 
 export function FindingList({ label, findings }: { label: string; findings: Finding[] }): ReactNode {
   if (findings.length === 0) return null
   return (
-    <ul className="lint-list" aria-label={label}>
+    <ul aria-label={label}>
       {findings.map((finding, index) => (
         <li key={index}>
           <FindingRow finding={finding} />

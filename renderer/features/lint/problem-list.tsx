@@ -82,7 +82,7 @@ export function ProblemList(): ReactElement {
             }
           />
         )}
-        <div style={{ height: list.getTotalSize() }}>
+        <div className="virtual-rows" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => (
             <div key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
               <Row row={rows[index]!} />
@@ -98,7 +98,7 @@ function Row({ row }: { row: Heading | Item }): ReactElement {
   if ('icon' in row)
     return (
       <h2 className="problem-heading row">
-        <row.icon aria-hidden />
+        <row.icon className="muted" aria-hidden />
         <span className="ellipsis">{row.title}</span>
       </h2>
     )

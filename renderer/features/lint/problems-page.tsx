@@ -99,7 +99,7 @@ export function ProblemCounts(): ReactElement {
         const { icon: Icon, tone } = LOOKS[severity]
         const isLit = totals[severity] > 0 && severity !== 'hint'
         return (
-          <span key={severity} className="problem-count toned" data-tone={isLit ? tone : 'neutral'}>
+          <span key={severity} className="row problem-count toned" data-tone={isLit ? tone : 'neutral'}>
             <Icon aria-hidden />
             {formatNumber(totals[severity])}
           </span>

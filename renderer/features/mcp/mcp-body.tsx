@@ -7,12 +7,11 @@ import { edit, editTool } from '../../state/editing'
 import { call } from '../../state/engine'
 import { openPage } from '../../state/navigation'
 import { currentProject, useProject } from '../../state/project'
-import { IconButton } from '../../ui/button'
+import { Button, IconButton } from '../../ui/button'
 import { Field, Select, TextInput } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { NameList } from '../../ui/name-list'
 import { useRequest } from '../secrets/request'
-import { RequestButton } from '../secrets/request-button'
 import { SecretsOf } from '../secrets/secret-rows'
 import { askToAddServer } from './actions'
 
@@ -76,9 +75,9 @@ function McpBody({ id, tool }: ToolProps): ReactElement {
             value={toolName ?? ''}
             onChange={(name) => editTool(id, ['mcp', 'tool'], name || undefined)}
           />
-          <RequestButton request={list} icon={List} disabled={!server}>
+          <Button {...list.button} icon={List} disabled={!server}>
             List tools
-          </RequestButton>
+          </Button>
         </div>
         {list.error && <Notice tone="danger">{list.error}</Notice>}
         {list.data && (

@@ -13,7 +13,6 @@ import { Empty, Notice } from '../../ui/notice'
 import { PageBody } from '../../ui/page'
 import { Badge } from '../../ui/text'
 import { useRequest } from '../secrets/request'
-import { RequestButton } from '../secrets/request-button'
 import { SecretsOf } from '../secrets/secret-rows'
 import { TemplateRows } from '../secrets/template-rows'
 import { askToAddServer, serverMenu } from './actions'
@@ -60,9 +59,9 @@ function ServerCard({ name, server }: { name: string; server: McpServer }): Reac
         <h2 className="ellipsis">{name}</h2>
         <Badge>{!server.url ? 'stdio' : server.type === 'sse' ? 'SSE' : 'Streamable HTTP'}</Badge>
         <span className="grow" />
-        <RequestButton request={test} icon={PlugZap}>
+        <Button {...test.button} icon={PlugZap}>
           Test connection
-        </RequestButton>
+        </Button>
         <Menu items={serverMenu(name)} />
       </div>
       {test.error && <Notice tone="danger">{test.error}</Notice>}

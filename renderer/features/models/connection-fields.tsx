@@ -6,12 +6,12 @@ import { modelSchema, type ModelSettings } from '#shared/format/settings'
 import { baseUrlOf } from '#shared/models/presets'
 import { call } from '../../state/engine'
 import { currentProject } from '../../state/project'
+import { Button } from '../../ui/button'
 import { Field, ParsedInput, Select, type Parsed } from '../../ui/fields'
 import { Notice } from '../../ui/notice'
 import { SecretInput } from '../secrets/secret-input'
 import { NameList } from '../../ui/name-list'
 import { useRequest } from '../secrets/request'
-import { RequestButton } from '../secrets/request-button'
 import { freeVariableName } from '../secrets/variable-names'
 
 export interface ModelFormProps {
@@ -106,9 +106,9 @@ export function ConnectionFields({
             parse={(text): Parsed<string> => (text.trim() ? { value: text.trim() } : { error: 'Needs a name.' })}
             onChange={(name) => set('model', name)}
           />
-          <RequestButton request={list} icon={List} disabled={Boolean(exampleUrl) && !baseUrl}>
+          <Button {...list.button} icon={List} disabled={Boolean(exampleUrl) && !baseUrl}>
             List models
-          </RequestButton>
+          </Button>
         </div>
         {list.error && <Notice tone="danger">{list.error}</Notice>}
         {list.data && (

@@ -7,7 +7,6 @@ import { Notice } from '../../ui/notice'
 import { STATUSES } from '../../ui/status'
 import { Prose } from '../../ui/text'
 import { useRequest } from '../secrets/request'
-import { RequestButton } from '../secrets/request-button'
 
 const MARKS = { pass: STATUSES.pass, warn: { ...STATUSES.error, title: 'Warning' }, fail: STATUSES.fail }
 
@@ -20,10 +19,10 @@ export function ConnectionTest({ model, disabled }: { model: ModelSettings; disa
   return (
     <div className="stack">
       <div className="row">
-        <RequestButton request={test} icon={PlugZap} disabled={disabled}>
+        <Button {...test.button} icon={PlugZap} disabled={disabled}>
           Test connection
-        </RequestButton>
-        {test.isPending ? (
+        </Button>
+        {test.button.isPending ? (
           <Button variant="ghost" onClick={() => call('job.stop', {})}>
             Stop
           </Button>

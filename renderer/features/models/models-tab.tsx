@@ -33,11 +33,11 @@ export function ModelsTab(): ReactElement {
         >{`Found ${listNames(offer.variables)}.`}</Notice>
       )}
       <Section title="In this project">
-        <div className="model-list">
+        <div className="list-box model-list">
           {Object.entries(settings.models ?? {}).map(([id, model]) => (
             <div key={id} className="row">
               <button type="button" className="row grow model-row" onClick={() => openPage(modelPage(id))}>
-                <Cpu aria-hidden />
+                <Cpu className="muted" aria-hidden />
                 <Summary title={id} text={whereIs(model)} />
                 {model.apiKeyEnv && <MissingSecretBadge name={model.apiKeyEnv} />}
                 {defaultBadge(id)}
@@ -47,7 +47,7 @@ export function ModelsTab(): ReactElement {
           ))}
           {BUILT_IN.map(({ id, icon: Icon, summary }) => (
             <div key={id} className="row model-row">
-              <Icon aria-hidden />
+              <Icon className="muted" aria-hidden />
               <Summary title={modelLabel(id)} text={summary} />
               {defaultBadge(id)}
             </div>

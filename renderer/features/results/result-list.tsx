@@ -49,7 +49,7 @@ export function ResultList({ cases, models, boards }: Props): ReactElement {
 
   return (
     <div ref={scroller} className="result-list">
-      <div role="list" aria-label="Results" style={{ height: list.getTotalSize() }}>
+      <div className="virtual-rows" role="list" aria-label="Results" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index: at, start }) => (
           <div
             key={key}
@@ -75,7 +75,7 @@ const Head = memo(
     return (
       <button
         type="button"
-        className="result-head"
+        className="row result-head"
         aria-expanded={isExpanded}
         onClick={() => useRun.setState({ expanded: isExpanded ? null : testCase.id })}
       >
@@ -93,7 +93,7 @@ const Head = memo(
         )}
         {results.some((result) => result?.isNewFailure) && <Badge title="Passed before the last run">New</Badge>}
         {cause && <Badge tone="danger">{CAUSES[cause].title}</Badge>}
-        <ChevronRight aria-hidden />
+        <ChevronRight className="muted" aria-hidden />
       </button>
     )
   },

@@ -66,7 +66,7 @@ export function ResultsPanel(): ReactElement {
           ))}
       </div>
       {shown.length > 0 && <ResultList cases={shown} boards={boards} models={models} />}
-      {shown.length === 0 && hasResults && <p className="muted results-none">No case failed.</p>}
+      {shown.length === 0 && hasResults && <p className="muted results-head">No case failed.</p>}
       {!hasResults && cases.length > 0 && (
         <Empty
           icon={Play}

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { toJson } from '#shared/json-text'
+import type { ButtonProps } from '../../ui/button'
 import { focusInvalidField } from '../../ui/focus'
 import { useLatest } from '../../ui/latest'
 import { secretsStored } from './secret-input'
@@ -8,15 +9,14 @@ import { secretsStored } from './secret-input'
 export interface Request<T> {
   data?: T
   error?: string
-  isPending?: boolean
-  /** `button` is what was pressed. Nothing is asked while a field near it shows text that was not taken. */
-  send: (button: Element) => Promise<void>
+  /** For the button that asks. Nothing is asked while a field near it shows text that was not taken. */
+  button: Pick<ButtonProps, 'isPending' | 'onClick'>
 }
 
 /** A question to a server, asked only when the user says so. The answer is dropped once `subject` changes. */
 export function useRequest<T>(subject: unknown, ask: () => Promise<T>): Request<T> {
   const key = toJson(subject)
-  const [state, setState] = useState<Omit<Request<T>, 'send'> & { key?: string }>({})
+  const [state, setState] = useState<Omit<Request<T>, 'button'> & { key?: string; isPending?: boolean }>({})
   // Storing a key may name its variable, and so change the subject.
   const latest = useLatest({ key, ask })
   const send = async (button: Element): Promise<void> => {
@@ -32,5 +32,6 @@ export function useRequest<T>(subject: unknown, ask: () => Promise<T>): Request<
     )
     setState((current) => (current === pending ? { key, ...outcome } : current))
   }
-  return { ...(state.key === key && state), send }
+  const { data, error, isPending }: typeof state = state.key === key ? state : {}
+  return { data, error, button: { isPending, onClick: ({ currentTarget }) => isPending || send(currentTarget) } }
 }

@@ -19,7 +19,7 @@ export function FieldView({ field, owner }: FieldViewProps): ReactElement {
   const { state, path, base, source, here } = field
   const isData = [base, source, here].some((value) => value !== undefined && typeof value !== 'string')
   return (
-    <div className="source-field" data-state={state} data-code={isData || undefined}>
+    <div className="stack tight source-field" data-state={state} data-code={isData || undefined}>
       <div className="row">
         {owner ?? <StateBadge state={state} />}
         <span className="muted small grow">

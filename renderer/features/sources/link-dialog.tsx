@@ -119,7 +119,7 @@ function FilesStep({
             />
             <code className="muted ellipsis grow source-root">{dir}</code>
           </div>
-          <div className="source-list source-files">
+          <div className="list-box source-list source-files">
             {files.map((file) => (
               <FileRow
                 key={file.path}

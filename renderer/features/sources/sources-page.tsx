@@ -107,7 +107,7 @@ export function SourcesPage(): ReactElement {
               </Button>
             }
           >
-            <div className="source-list">
+            <div className="list-box source-list">
               {links.map(([id, link]) => (
                 <LinkRow key={id} id={id} link={link} />
               ))}
@@ -124,7 +124,7 @@ function FieldSection({ state, fields }: { state: FieldState; fields: LinkedFiel
   if (shown.length === 0) return null
   return (
     <Section title={STATE_NAMES[state]} hint={HINTS[state]}>
-      <div className="source-list">
+      <div className="list-box source-list">
         {shown.slice(0, MOST_SHOWN).map((field) => (
           <FieldView key={keyOf(field)} field={field} owner={<Owner field={field} />} />
         ))}
@@ -164,7 +164,7 @@ function NewTools({ added }: Pick<SourceChanges, 'added'>): ReactNode {
       hint="Runs do not offer these to the model yet."
       actions={added.length > 1 && choices(added, ' all')}
     >
-      <div className="source-list">
+      <div className="list-box source-list">
         {added.slice(0, MOST_SHOWN).map((tool) => (
           <div key={`${tool.file}#${tool.shipped.name}`} className="row">
             <code>{tool.shipped.name}</code>

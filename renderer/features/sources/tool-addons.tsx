@@ -65,7 +65,7 @@ export function NotShipped(): ReactNode {
   const notice = useSettledProject(notShippedNotice)
   return (
     notice && (
-      <p className="source-not-shipped">
+      <p className="footnote" data-tone="accent">
         <PencilLine aria-hidden />
         <span>
           <Prose text={notice} />{' '}

@@ -65,7 +65,7 @@ function Properties(place: Place): ReactElement {
   return (
     <div className="stack tight">
       {keys.length > 0 && (
-        <div className="parameters">
+        <div className="list-box">
           {keys.map((key, index) => (
             <Property key={index} parent={place} name={key} siblings={keys} />
           ))}
