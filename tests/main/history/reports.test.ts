@@ -78,7 +78,7 @@ test('CSV cells stay text in a spreadsheet', async () => {
   const safe = ['北京，"晴"\n25 度', '3 apples']
   const answers = [...risky, ...safe]
   const { dir } = await weatherProject(
-    answers.map((_, index) => ({ id: `case-${index}`, input: `Say ${index}` })),
+    answers.map((_, index) => ({ id: `case-${index}`, input: `Say ${index}`, expect: { calls: [] } })),
     (request) => chatReply(answers[askedIn(request).slice(4)]),
   )
   const csv = await (await reportsOf(dir, { concurrency: 1 }))('csv')

@@ -24,7 +24,7 @@ test('counts a run by cause, choice, case and tool, and finds the trials behind 
   const cases = [
     ...Object.keys(firstTurns).map((id) => weatherCase(id, id === 'chat' ? { expect: { calls: [] } } : {})),
     weatherCase('refused'),
-    { id: 'alone', call: { tool: 'clock' } },
+    { id: 'alone', call: { tool: 'clock' }, expect: { result: 'ok' } },
   ]
   const { dir } = await weatherProject(
     cases,
