@@ -5,10 +5,11 @@ import type { Found } from '#shared/import/found'
 import { isObject, parseJson, valueAt } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { readText, writeText } from '../system/files'
+import { localPath } from '../system/local-folder'
 import { packagePath } from '../system/paths'
 import { foldersAbove, isInside, repositoryOf } from './locations'
 
-const CACHE_FILE = '.callsheet/sources.json'
+const CACHE_FILE = 'sources.json'
 /** A framework's version and its settings shape the definitions too. */
 const SURROUNDINGS = `package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock tsconfig.json
   pyproject.toml uv.lock poetry.lock requirements.txt .env`.split(/\s+/)
@@ -30,7 +31,7 @@ export class SourceCache {
 
   constructor(projectDir: string) {
     this.#dir = projectDir
-    const stored = valueAt(parseJson(readText(join(projectDir, CACHE_FILE)) ?? ''), [this.#version])
+    const stored = valueAt(parseJson(readText(join(projectDir, '.callsheet', CACHE_FILE)) ?? ''), [this.#version])
     this.#entries = new Map(Object.entries(isObject(stored) ? (stored as unknown as Record<string, Entry>) : {}))
   }
 
@@ -66,9 +67,7 @@ export class SourceCache {
     if (this.#isSaved) return
     this.#isSaved = true
     try {
-      if (!readText(join(this.#dir, '.callsheet/.gitignore')))
-        writeText(join(this.#dir, '.callsheet/.gitignore'), '*\n')
-      writeText(join(this.#dir, CACHE_FILE), toJson({ [this.#version]: Object.fromEntries(this.#entries) }))
+      writeText(localPath(this.#dir, CACHE_FILE), toJson({ [this.#version]: Object.fromEntries(this.#entries) }))
     } catch {
       // In a read-only checkout, the next command reads the sources again.
     }

@@ -83,7 +83,6 @@ export type Case = z.infer<typeof caseSchema>
 export type Expectation = z.infer<typeof expectationSchema>
 export type ExpectedCall = z.infer<typeof expectedCallSchema>
 export type Message = z.infer<typeof messageSchema>
-export type ScriptTurn = z.infer<typeof scriptTurnSchema>
 
 export function alternativesOf(testCase: Case): Expectation[] {
   return [testCase.expect ?? {}].flat()

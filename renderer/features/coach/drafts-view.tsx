@@ -18,7 +18,7 @@ import { openPage } from '../../state/navigation'
 import { currentProject, recall, remember, useProject, useProjectStore } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
-import { Badge, Hint, Prose } from '../../ui/text'
+import { DoneBadge, Hint, Prose } from '../../ui/text'
 import { Consultations } from './consultations'
 
 function accept(drafts: Draft[]): void {
@@ -117,10 +117,7 @@ function DraftRow({ draft, acceptedAs, isDropped, onToggle }: DraftRowProps): Re
         )}
       </div>
       {acceptedAs ? (
-        <Badge tone="success">
-          <Check aria-hidden />
-          Accepted
-        </Badge>
+        <DoneBadge>Accepted</DoneBadge>
       ) : (
         !isDropped && (
           <Button isSmall icon={Check} onClick={() => accept([draft])}>

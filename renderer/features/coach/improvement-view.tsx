@@ -12,7 +12,7 @@ import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
-import { Badge, Hint, type Look } from '../../ui/text'
+import { Badge, DoneBadge, Hint, type Look } from '../../ui/text'
 import { ChangeList } from '../../ui/word-diff'
 import { ComparisonDetails } from '../compare/comparison-view'
 import { adoptVariant } from '../../state/variants'
@@ -68,12 +68,7 @@ function Decision({ report, project }: ImprovementProps): ReactNode {
   if (!variant || !current) return null
   const measured = project.tools[report.tool]!
   if (hasSameWording(current, overlayTool(measured, own(variant.tools, report.tool))))
-    return (
-      <Badge tone="success">
-        <Check aria-hidden />
-        Adopted
-      </Badge>
-    )
+    return <DoneBadge>Adopted</DoneBadge>
 
   const openVariant = (): void => {
     const saving = newVariantEdit(currentProject(), report.variant ?? `${report.tool}-candidate`, variant)

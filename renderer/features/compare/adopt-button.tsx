@@ -6,21 +6,15 @@ import { jsonEqual, own } from '#shared/json'
 import { isAdopted } from '#shared/variants/adopt'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
-import { Badge } from '../../ui/text'
 import { adoptVariant } from '../../state/variants'
+import { DoneBadge } from '../../ui/text'
 
 /** Adopts the wording as it stood in `compared`, the project at the time of the comparison. */
 export function AdoptButton({ comparison, compared }: { comparison: Comparison; compared: Project }): ReactElement {
   const { variant: name, verdict } = comparison
   const project = useProject((project) => project)
   const variant = own(compared.variants, name) ?? {}
-  if (isAdopted(compared, variant, project))
-    return (
-      <Badge tone="accent">
-        <Check aria-hidden />
-        Adopted
-      </Badge>
-    )
+  if (isAdopted(compared, variant, project)) return <DoneBadge tone="accent">Adopted</DoneBadge>
 
   const current = own(project.variants, name)
   const doubts = [

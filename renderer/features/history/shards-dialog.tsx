@@ -1,10 +1,10 @@
 import { Copy, Split } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
-import { messageOf } from '#shared/errors'
 import { shardCommands } from '#shared/runs/shard-commands'
 import { useIsBusy } from '../../state/app'
 import { call } from '../../state/engine'
 import { openPage } from '../../state/navigation'
+import { useAction } from '../../ui/action'
 import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
@@ -33,19 +33,13 @@ export function ShardsButton(): ReactElement {
 
 function ShardsDialog({ close }: { close: () => void }): ReactElement {
   const [runners, setRunners] = useState<number | undefined>(USUAL_RUNNERS)
-  const [error, setError] = useState<string>()
   const commands = shardCommands(currentRequest(), runners ?? USUAL_RUNNERS).join('\n')
 
-  async function merge(...chosen: File[]): Promise<void> {
-    setError(undefined)
-    try {
-      const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, text: await textOf(file) })))
-      openPage(pageOfRun(await call('history.merge', { files })))
-      close()
-    } catch (failure) {
-      setError(messageOf(failure))
-    }
-  }
+  const [merge, { error }] = useAction(async (...chosen: File[]) => {
+    const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, text: await textOf(file) })))
+    openPage(pageOfRun(await call('history.merge', { files })))
+    close()
+  })
 
   return (
     <Dialog title="Split a run over CI runners" size="medium" onClose={() => close()}>

@@ -1,4 +1,3 @@
-import { Check } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { connectionOf } from '#shared/format/settings'
 import type { ListedServers } from '#shared/import/source'
@@ -6,7 +5,7 @@ import { jsonEqual } from '#shared/json'
 import { useProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
-import { Badge } from '../../ui/text'
+import { DoneBadge } from '../../ui/text'
 import { SecretsOf } from '../secrets/secret-rows'
 import { Remarks } from './remarks'
 import { closeImport, describeSource, openImport, useImport } from './store'
@@ -35,12 +34,7 @@ export function ServersStep({ listed }: { listed: ListedServers }): ReactElement
           <section key={name} className="card stack tight" aria-label={name}>
             <div className="row">
               <h3 className="grow ellipsis">{name}</h3>
-              {known.some((server) => jsonEqual(server, settings)) && (
-                <Badge tone="success">
-                  <Check aria-hidden />
-                  In the project
-                </Badge>
-              )}
+              {known.some((server) => jsonEqual(server, settings)) && <DoneBadge>In the project</DoneBadge>}
               <Button onClick={() => openImport(source)}>Connect</Button>
             </div>
             <pre className="code-block">{describeSource(source)}</pre>

@@ -1,9 +1,9 @@
 import { useState, type ReactElement } from 'react'
-import { messageOf } from '#shared/errors'
 import { toFileId } from '#shared/format/ids'
 import { choosePath, useApp } from '../../state/app'
 import { call } from '../../state/engine'
 import { switchProject } from '../../state/open-project'
+import { useAction } from '../../ui/action'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, TextInput } from '../../ui/fields'
@@ -13,12 +13,10 @@ export function NewProjectDialog({ close }: { close: () => void }): ReactElement
   const { projectsDir, host } = useApp()
   const [name, setName] = useState('My tools')
   const [chosenDir, setDir] = useState<string | null>(null)
-  const [error, setError] = useState<string>()
   const dir = chosenDir ?? [projectsDir, toFileId(name.trim())].join(projectsDir.includes('\\') ? '\\' : '/')
-  const create = (): Promise<void> =>
-    switchProject(() => call('project.create', { dir, name: name.trim() })).then(close, (failure: unknown) =>
-      setError(messageOf(failure)),
-    )
+  const [create, { error }] = useAction(() =>
+    switchProject(() => call('project.create', { dir, name: name.trim() })).then(close),
+  )
   const browse = async (): Promise<void> =>
     setDir((await choosePath({ mode: 'folder', title: 'Choose a folder for the project' })) ?? chosenDir)
   const submit = { label: 'Create', isDisabled: !name.trim() || !dir }

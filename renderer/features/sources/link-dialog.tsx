@@ -1,7 +1,6 @@
 import { ArrowLeft, FileSearch, LoaderCircle, ShieldAlert } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { Repository } from '#shared/api/sources'
-import { messageOf } from '#shared/errors'
 import type { BadItem } from '#shared/import/found'
 import type { ToolFile } from '#shared/sources/tool-files'
 import { count, formatNumber } from '#shared/text'
@@ -9,6 +8,7 @@ import { call } from '../../state/engine'
 import { openPage } from '../../state/navigation'
 import { switchProject } from '../../state/open-project'
 import { useProjectStore } from '../../state/project'
+import { useAction } from '../../ui/action'
 import { ask } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
@@ -27,16 +27,9 @@ const MOST_CHOSEN_AT_FIRST = 30
 export function LinkDialog({ close }: { close: () => void }): ReactElement {
   const [dir, setDir] = useState('')
   const [repository, setRepository] = useState<Repository>()
-  const [{ isScanning, error }, setScan] = useState<{ isScanning?: boolean; error?: string }>({})
-  const scan = async (folder = dir): Promise<void> => {
-    setScan({ isScanning: true })
-    try {
-      setRepository(await call('repository.scan', { dir: folder }))
-      setScan({})
-    } catch (failure) {
-      setScan({ error: messageOf(failure) })
-    }
-  }
+  const [scan, { isPending: isScanning, error }] = useAction(async (folder: string) =>
+    setRepository(await call('repository.scan', { dir: folder })),
+  )
   if (repository) return <FilesStep repository={repository} onBack={() => setRepository(undefined)} close={close} />
   const choose = (folder: string, isFinal?: boolean): void => {
     setDir(folder)
@@ -45,7 +38,7 @@ export function LinkDialog({ close }: { close: () => void }): ReactElement {
   const footer = <Working text={isScanning && 'Looking through the files…'} />
   const submit = { label: 'Find tools', isDisabled: dir.trim() === '' || isScanning }
   return (
-    <Dialog title={TITLE} size="medium" footer={footer} submit={submit} onClose={close} onSubmit={() => scan()}>
+    <Dialog title={TITLE} size="medium" footer={footer} submit={submit} onClose={close} onSubmit={() => scan(dir)}>
       <p className="muted">Callsheet looks for the files that define tools. It runs nothing until you say so.</p>
       <FolderField value={dir} error={error} onChange={choose} />
     </Dialog>
@@ -68,28 +61,22 @@ function FilesStep({
   const [other, setOther] = useState('')
   const [projectDir, setProjectDir] = useState(openDir ?? repository.projectDir)
   const [python, setPython] = useState('')
-  const [{ isLinking, error }, setProgress] = useState<{ isLinking?: boolean; error?: string }>({})
   const wanted = [...paths.filter((path) => chosen.includes(path)), ...(other.trim() ? [other.trim()] : [])]
-  const link = async (): Promise<void> => {
-    setProgress({ isLinking: true })
-    try {
-      let outcome: { tools: string[]; bad: BadItem[] } | undefined
-      await switchProject(async () => {
-        const linked = await call('repository.link', {
-          dir,
-          files: wanted,
-          projectDir,
-          python: python.trim() || undefined,
-        })
-        outcome = linked
-        return linked.open
+  const [link, { isPending: isLinking, error }] = useAction(async () => {
+    let outcome: { tools: string[]; bad: BadItem[] } | undefined
+    await switchProject(async () => {
+      const linked = await call('repository.link', {
+        dir,
+        files: wanted,
+        projectDir,
+        python: python.trim() || undefined,
       })
-      close()
-      if (outcome) await announce(outcome.tools, outcome.bad)
-    } catch (failure) {
-      setProgress({ error: messageOf(failure) })
-    }
-  }
+      outcome = linked
+      return linked.open
+    })
+    close()
+    if (outcome) await announce(outcome.tools, outcome.bad)
+  })
   const footer = (
     <>
       <Button variant="ghost" icon={ArrowLeft} disabled={isLinking} onClick={onBack}>
