@@ -1,6 +1,6 @@
 import { MOCK_NOTICE } from '#shared/format/settings'
 import { columnLabel, columnsOf, isInColumn } from '#shared/history/column'
-import { describeGap } from '#shared/history/phrases'
+import { whyIncomplete } from '#shared/history/phrases'
 import { REPORT_FORMAT_IDS } from '#shared/history/report-formats'
 import { toJson } from '#shared/json-text'
 import { isResumable } from '#shared/runs/record'
@@ -77,7 +77,7 @@ function describeTally({ trials, passed, failed, errored, skipped }: Summary): s
 function explainGap(run: RunResult, hasProject: boolean): void {
   const { record } = run
   const stale = run.staleCases()
-  console.error(plain(`Incomplete. ${describeGap(record)}`))
+  console.error(plain(`Incomplete. ${whyIncomplete(record)}`))
   if (stale.length > 0) {
     const names = listNames(stale, MOST_STALE_NAMED)
     console.error(plain(`Stale or missing in the recording: ${names}. Run these cases again with --record.`))

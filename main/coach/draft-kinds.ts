@@ -34,7 +34,7 @@ export type Written = z.infer<typeof writtenSchema>
 export type Checked = Pick<Draft, 'source' | 'sourceInput' | 'doubt'> & { fields: Omit<Case, 'id'> }
 
 /** How to ask for one kind of draft, and how to check what comes back. A string is the reason for a refusal. */
-export interface Assignment {
+export interface DraftTask {
   task: string
   /** The JSON of one draft, as an example. */
   form: { input: string; [key: string]: unknown }
@@ -52,7 +52,7 @@ const INPUT = 'what the user says'
 const CALLS_NOTHING = { expect: { calls: [] } }
 
 /** Each gives a string where the project has nothing to draft that kind from. */
-export const ASSIGNMENTS: Record<DraftKind, (subject: Subject) => Assignment | string> = {
+export const DRAFT_TASKS: Record<DraftKind, (subject: Subject) => DraftTask | string> = {
   paraphrase({ project, toolId }) {
     const candidates = allCases(project).filter((testCase) => testCase.input && expectsTool(testCase, toolId))
     // A paraphrase of a paraphrase drifts, so cases that people wrote come first.

@@ -22,7 +22,7 @@ import { ModelClient } from '../models/client'
 import { EndpointError } from '../models/endpoint-error'
 import type { RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
-import { ASSIGNMENTS, writtenSchema, type Assignment } from './draft-kinds'
+import { DRAFT_TASKS, writtenSchema, type DraftTask } from './draft-kinds'
 import { section, Writer } from './writer'
 
 const MOST_TOOLS_SHOWN = 20
@@ -61,7 +61,7 @@ export async function runDrafting(
     consultations: [],
   }
   const assignments = [...new Set(kinds)].flatMap((kind) => {
-    const assignment = ASSIGNMENTS[kind]({ project, toolId: tool, rivalId: shown[1] })
+    const assignment = DRAFT_TASKS[kind]({ project, toolId: tool, rivalId: shown[1] })
     if (typeof assignment !== 'string') return [{ kind, assignment }]
     report.refusals.push({ kind, reason: assignment })
     return []
@@ -93,13 +93,7 @@ export async function runDrafting(
   return { record: history.finishRun(runId, { stopReason, planned: 0, report }), report }
 }
 
-function draftPrompt(
-  project: Project,
-  shown: string[],
-  now: string,
-  { task, form }: Assignment,
-  count: number,
-): string {
+function draftPrompt(project: Project, shown: string[], now: string, { task, form }: DraftTask, count: number): string {
   const { system } = project.settings
   const examples = allCases(project)
     .filter((testCase) => !testCase.call && (expectsTool(testCase, shown[0]!) || mustNotCall(testCase)))
@@ -126,7 +120,7 @@ function draftCollector(
   { tool, drafts, refusals }: DraftReport,
   writtenBy: string,
   shown: string[],
-): (kind: DraftKind, assignment: Assignment, item: unknown) => void {
+): (kind: DraftKind, assignment: DraftTask, item: unknown) => void {
   const known = casesByRequest(project)
   const ids = allCases(project).map(({ id }) => id)
   // The writer cannot vouch that a tool it never saw should go uncalled.

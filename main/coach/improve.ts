@@ -1,4 +1,4 @@
-import { CANDIDATES_A_ROUND, type ImproveReport, type ImproveOutcome } from '#shared/coach/improvement'
+import { CANDIDATES_PER_ROUND, type ImproveReport, type ImproveOutcome } from '#shared/coach/improvement'
 import type { ImproveRequest } from '#shared/coach/request'
 import { newVariantEdit, variantWith } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
@@ -27,7 +27,7 @@ export async function runImprovement(
   const search = new Search(run, experiment, tool, plan)
 
   const heldOutTrials = 2 * heldOut.length * options.repeats
-  run.start('improve', (1 + rounds * CANDIDATES_A_ROUND) * working.length * options.repeats + heldOutTrials)
+  run.start('improve', (1 + rounds * CANDIDATES_PER_ROUND) * working.length * options.repeats + heldOutTrials)
   const ending = await search.complete()
   const { leader } = search
   let comparison: Comparison | undefined

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { CANDIDATES_A_ROUND, type Candidate } from '#shared/coach/improvement'
+import { CANDIDATES_PER_ROUND, type Candidate } from '#shared/coach/improvement'
 import { neighboursOf } from '#shared/coach/neighbours'
 import { passagesOf, type Passage, type Wording } from '#shared/coach/wording'
 import { alternativesOf, messagesOf, textOf, type Case } from '#shared/format/case'
@@ -24,7 +24,7 @@ export interface Failure {
 }
 
 /** All that the proposer is told. It holds no suites, so a held-out case has no way in. */
-export interface Briefing {
+export interface ProposerInput {
   tools: Project['tools']
   toolId: string
   system: string | undefined
@@ -48,7 +48,7 @@ export const proposalSchema = z.object({
 
 type Proposed = z.infer<typeof proposalSchema>['candidates'][number]
 
-export function proposalPrompt({ tools, toolId, system, leader, tried, failures, passes }: Briefing): string {
+export function proposalPrompt({ tools, toolId, system, leader, tried, failures, passes }: ProposerInput): string {
   const tool = tools[toolId]!
   const passages = passagesOf(tool)
   const nameOf = (id: string): string => own(tools, id)?.name ?? id
@@ -102,7 +102,7 @@ export function proposalPrompt({ tools, toolId, system, leader, tried, failures,
         .map((testCase) => ({ conversation: conversation(testCase), expectedCalls: expected(testCase) })),
     ),
     `## Your task
-Propose ${CANDIDATES_A_ROUND} new wordings that differ in approach.
+Propose ${CANDIDATES_PER_ROUND} new wordings that differ in approach.
 - State the general rule behind the failures. Do not quote these requests: the wording will be judged on others.
 - Claim nothing that the tool cannot do, and do not take requests from the other tools.
 - Be brief, and write in the language of the present description.

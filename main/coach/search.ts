@@ -1,6 +1,6 @@
 import {
-  CANDIDATES_A_ROUND,
-  REQUESTS_A_PROPOSAL,
+  CANDIDATES_PER_ROUND,
+  REQUESTS_PER_PROPOSAL,
   withHeadroom,
   type Candidate,
   type ImprovePlan,
@@ -17,7 +17,7 @@ import { count } from '#shared/text'
 import type { Experiment } from '../compare/experiment'
 import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
-import { proposalPrompt, proposalSchema, proposedWording, type Briefing, type Failure } from './proposal'
+import { proposalPrompt, proposalSchema, proposedWording, type ProposerInput, type Failure } from './proposal'
 import { Writer } from './writer'
 
 /** The rounds of Improve. It is given the working set alone, and knows of the held-out set only what it will cost. */
@@ -33,7 +33,7 @@ export class Search {
   #toolId: string
   #plan: Pick<ImprovePlan, 'working' | 'passes' | 'budget' | 'rounds' | 'proposer'>
   /** The most requests that a wording has taken on the working set. */
-  #dearestPass = 0
+  #costliestPass = 0
   /** One for each candidate that the endpoint mostly refused. */
   #errors: (string | undefined)[] = []
 
@@ -68,12 +68,12 @@ export class Search {
     if (baseline.cases === 0) run.halt(withError('No working case got a usable reply.', baseline))
 
     for (let round = 1; round <= rounds && !run.stopReason; round++) {
-      const briefing = this.#briefing()
-      if (briefing.failures.length === 0) return 'No working case fails over this tool.'
+      const proposerInput = this.#proposerInput()
+      if (proposerInput.failures.length === 0) return 'No working case fails over this tool.'
       this.hasFailures = true
-      if (!this.#canAfford(REQUESTS_A_PROPOSAL)) return this.#outOfBudget()
+      if (!this.#canAfford(REQUESTS_PER_PROPOSAL)) return this.#outOfBudget()
       try {
-        await this.#playRound(round, briefing)
+        await this.#playRound(round, proposerInput)
       } catch (error) {
         if (error instanceof CapReached || run.signal.aborted) break
         if (!(error instanceof EndpointError)) throw error
@@ -85,14 +85,14 @@ export class Search {
     return run.stopReason ?? `It went through ${count(rounds, 'round')}.`
   }
 
-  async #playRound(round: number, briefing: Briefing): Promise<void> {
+  async #playRound(round: number, proposerInput: ProposerInput): Promise<void> {
     const run = this.#run
     const stage = `Round ${round} of ${this.#plan.rounds}`
     run.report({ stage: `${stage}: ${this.#plan.proposer} is reading the failures` })
-    const proposal = await this.writer.write(proposalPrompt(briefing), proposalSchema)
-    const passages = passagesOf(briefing.tools[this.#toolId]!)
-    for (const proposed of proposal.candidates.slice(0, CANDIDATES_A_ROUND)) {
-      const wording = proposedWording(passages, proposed, briefing.leader?.wording)
+    const proposal = await this.writer.write(proposalPrompt(proposerInput), proposalSchema)
+    const passages = passagesOf(proposerInput.tools[this.#toolId]!)
+    for (const proposed of proposal.candidates.slice(0, CANDIDATES_PER_ROUND)) {
+      const wording = proposedWording(passages, proposed, proposerInput.leader?.wording)
       if (!this.#isNew(wording) || !this.#canAfford(0)) continue
       const name = `candidate-${this.candidates.length + 1}`
       const { rate, delta, improved, regressed, leftOut, error } = await this.#measure(
@@ -119,14 +119,14 @@ export class Search {
     const [comparison] = await this.#experiment.compare(run.wordings[0]!, [applied], { cases: this.#plan.working })
     // Whatever it found from here on would be paid for, and prove nothing.
     if (comparison!.wroteWithoutReset) run.halt(describeWrites(comparison!.wroteWithoutReset))
-    this.#dearestPass = Math.max(this.#dearestPass, run.requests - before)
+    this.#costliestPass = Math.max(this.#costliestPass, run.requests - before)
     return comparison!
   }
 
   /** Whether these requests and one more candidate still leave enough for both wordings on the held-out set. */
   #canAfford(requests: number): boolean {
     const { passes, budget } = this.#plan
-    const overrun = this.#dearestPass / passes.working
+    const overrun = this.#costliestPass / passes.working
     const costOf = (expected: number): number => Math.max(withHeadroom(expected), Math.ceil(expected * overrun))
     return this.#run.requests + requests + costOf(passes.working) + 2 * costOf(passes.heldOut) <= budget
   }
@@ -139,12 +139,12 @@ export class Search {
     return 'What was left of the budget was kept for the held-out cases.'
   }
 
-  #briefing(): Briefing {
+  #proposerInput(): ProposerInput {
     const { project, workspace, id } = this.#run
     const toolId = this.#toolId
     const variant = this.leader?.name ?? BASE_VARIANT
     const failures: Failure[] = []
-    const passes: Briefing['passes'] = []
+    const passes: ProposerInput['passes'] = []
     for (const testCase of this.#plan.working) {
       const trials = workspace.history.trialsOfCase(id, testCase.id).filter((trial) => trial.variant === variant)
       const isOwn = expectsTool(testCase, toolId)

@@ -2,7 +2,7 @@ import type { CompareReport } from '#shared/compare/report'
 import { UserError } from '#shared/errors'
 import type { Column } from '#shared/history/column'
 import type { ReportFormat } from '#shared/history/report-formats'
-import { describeGap } from '#shared/history/phrases'
+import { whyIncomplete } from '#shared/history/phrases'
 import type { RunRecord } from '#shared/runs/record'
 import { caseStatus, type Status } from '#shared/runs/trial'
 import { StoredRun } from '../history/stored-run'
@@ -13,7 +13,7 @@ export type Outcome = 'passed' | 'failed' | 'nothing-judged' | 'incomplete'
 /** `hasFailed` is what this kind of run counts as failing. */
 export function outcomeOf(record: RunRecord, hasFailed = false): Outcome {
   const { summary, options } = record
-  if (describeGap(record)) return 'incomplete'
+  if (whyIncomplete(record)) return 'incomplete'
   // A shard may have been dealt no case. Whether the whole had any is for the merge to say.
   if (summary.trials > 0 && summary.skipped === summary.trials && !options.shard) return 'nothing-judged'
   return hasFailed ? 'failed' : 'passed'

@@ -3,7 +3,7 @@ import type { ExportOptions, ServeOptions } from '#shared/api/export'
 import { EXPORT_FORMATS, EXPORT_SWITCHES, switchesOf } from '#shared/api/export-formats'
 import { UserError } from '#shared/errors'
 import { toolNamed, type Project } from '#shared/format/project'
-import { sharedNames } from '#shared/format/references'
+import { duplicateNames } from '#shared/format/references'
 import { BUILT_IN_MODELS, defaultsOf, modelSettingsOf, type ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
 import { applyVariant, type OfferedTool } from '#shared/runs/applied-variant'
@@ -36,7 +36,7 @@ export function select(
 
 /** A sentence, where two of the tools have one name. */
 export function nameClash({ applied, tools }: Selection): string | undefined {
-  const shared = sharedNames(
+  const shared = duplicateNames(
     tools.map(({ id }) => id),
     (id) => applied.toolsById.get(id)!.definition.name,
   )

@@ -2,7 +2,7 @@ import { UserError } from '#shared/errors'
 import type { BadItem } from '#shared/import/found'
 import { isDeeperThan, isObject, mapValues, parseJson, valueAt, type Json } from '#shared/json'
 import { LIMITS } from '#shared/limits'
-import { schemaAsMeant } from '#shared/schema/retype'
+import { retypeSchemaValues } from '#shared/schema/retype'
 import { parseYaml } from '../project/yaml-read'
 import { jsonProblem } from './json-problem'
 
@@ -49,17 +49,17 @@ export function readYaml(text: string): Json {
   const parsed = parseYaml(text)
   if ('error' in parsed) throw new UserError(`Line ${parsed.line}: ${parsed.error}`)
   return parsed.spelled && !isDeeperThan(parsed.value, LIMITS.nesting)
-    ? withSchemasAsMeant(parsed.value, parsed.spelled)
+    ? withRetypedSchemas(parsed.value, parsed.spelled)
     : parsed.value
 }
 
 /** Wherever a schema lies in a document, an unquoted `007` in its `enum` or `default` gets the schema's type. */
-function withSchemasAsMeant(value: Json, spelled: Json | undefined): Json {
-  if (Array.isArray(value)) return value.map((item, index) => withSchemasAsMeant(item, valueAt(spelled, [index])))
+function withRetypedSchemas(value: Json, spelled: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map((item, index) => withRetypedSchemas(item, valueAt(spelled, [index])))
   if (!isObject(value)) return value
-  const meant = mapValues(value, (item, key) => withSchemasAsMeant(item, valueAt(spelled, [key])))
+  const meant = mapValues(value, (item, key) => withRetypedSchemas(item, valueAt(spelled, [key])))
   return ['enum', 'const', 'default', 'example', 'examples'].some((key) => key in meant)
-    ? schemaAsMeant(meant, spelled)
+    ? retypeSchemaValues(meant, spelled)
     : meant
 }
 

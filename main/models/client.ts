@@ -11,7 +11,7 @@ import { markIntegers, toJson } from '#shared/json-text'
 import { memoize } from '#shared/maps'
 import type { Exchange } from '#shared/runs/transcript'
 import { dropLangChainSwitches } from '../system/langchain-switches'
-import { takeTurn } from '../system/pacing'
+import { yieldInOrder } from '../system/pacing'
 import type { ProjectContext } from '../project/context'
 import type { RequestContext } from './request-context'
 import { refuseDroppedContext } from './dropped-context'
@@ -189,7 +189,7 @@ export class ModelClient {
         (attempt.exchange = { url, request: hideKeysInRequest(request, this.#settings), status: null, response: '' }),
       )
       const response = await this.#transport.send(request, requestContext)
-      await takeTurn()
+      await yieldInOrder()
       Object.assign(attempt.exchange, { status: response.status, response: response.text })
       const { reply, mended } = readReply(response, { url, protocol, keyName: this.#settings.apiKeyEnv, usedIds })
       attempt.reply = reply

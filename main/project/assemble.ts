@@ -11,7 +11,7 @@ import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { own, type Json, type Path } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { suggest } from '#shared/text'
-import { asMeant } from './as-meant'
+import { withSchemaTypes } from './scalar-types'
 import { lineCount, type ItemFile, type SuitePiece } from './parse'
 import { lineOf } from './yaml-read'
 
@@ -43,7 +43,7 @@ export function assemble(files: ParsedFiles): Project {
         const file = `${kind}s/${id}.yaml`
         for (const flaw of item.flaws) problems.push({ file, ...flaw })
         if (!item.value) return []
-        const { value, mistakes } = asMeant(kind, item.value, known)
+        const { value, mistakes } = withSchemaTypes(kind, item.value, known)
         for (const { path, message } of mistakes) report(file, item, path, message)
         return [[id, value]]
       }),
@@ -128,7 +128,7 @@ function assembleSuites(files: ParsedFiles['suites'], tools: Project['tools'], p
     for (const piece of pieces) {
       for (const { line, message } of piece.flaws) problems.push({ file, line: linesAbove + line, message })
       for (const written of piece.cases) {
-        const { value: testCase, mistakes: misread } = asMeant('case', written, tools)
+        const { value: testCase, mistakes: misread } = withSchemaTypes('case', written, tools)
         const taken = fileOfCase.get(testCase.id)
         const mistakes = taken
           ? [{ path: [], message: `The ID \`${testCase.id}\` is already used in ${taken}.` }]

@@ -4,7 +4,7 @@ import { caseSchema, type Case } from '#shared/format/case'
 import { findMistakes } from '#shared/format/check'
 import { asText, isObject, valueAt, type Json } from '#shared/json'
 import { clip } from '#shared/text'
-import { rememberSpellings } from './as-meant'
+import { rememberSpellings } from './scalar-types'
 import { refuseCutText } from './yaml-cut-text'
 import { lineAt, lineOf, parseYaml, splitSuite } from './yaml-read'
 

@@ -11,7 +11,7 @@ import { refuseOverLimit } from '#shared/limits'
 import { foldName } from '#shared/names'
 import { readText, writeTogether } from '../system/files'
 import { withProjectLock } from '../system/local-folder'
-import { asMeant } from './as-meant'
+import { withSchemaTypes } from './scalar-types'
 import { SOURCE_FILE, type ProjectFolder } from './folder'
 import { ITEM_FILE } from './listing'
 import { leftAsItIs, parseItem } from './parse'
@@ -55,7 +55,7 @@ export class ProjectWriter {
       // The edit is of the item as the project shows it, where an unquoted `007` may have become text.
       const readings = [
         current,
-        isObject(current) ? asMeant(edit.kind, current, this.#folder.project.tools).value : current,
+        isObject(current) ? withSchemaTypes(edit.kind, current, this.#folder.project.tools).value : current,
       ]
       if (!readings.some((item) => jsonEqual(item, edit.before) || jsonEqual(item, edit.after)))
         clashes.add(fileOf(edit))

@@ -3,7 +3,7 @@ import { caveats, headline } from '#shared/compare/phrases'
 import type { CompareReport } from '#shared/compare/report'
 import { modelLabel } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
-import { describeGap } from '#shared/history/phrases'
+import { whyIncomplete } from '#shared/history/phrases'
 import type { CaseOutcome, ColumnStatistics } from '#shared/history/statistics'
 import { summarize, type Status } from '#shared/runs/trial'
 import { escapeCharacter } from '#shared/text'
@@ -34,7 +34,7 @@ export async function junitReport(run: StoredRun, comparison: CompareReport | nu
         tests: column.cases.map((outcome) => testOf(run, column, outcome)),
       }))
   // Trials that never ran must not leave the report looking green.
-  const gap = describeGap(run.record)
+  const gap = whyIncomplete(run.record)
   if (gap) suites.push({ name: 'Callsheet', tests: [{ name: 'The run is complete', status: 'error', message: gap }] })
   const name = run.snapshot.project.settings.name ?? 'Callsheet'
   return [

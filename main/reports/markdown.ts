@@ -1,7 +1,7 @@
 import { compareMarkdown, type CompareReport } from '#shared/compare/report'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
-import { describeGap, figuresOf, formatLatency, formatPassRate, formatShare, traitsOf } from '#shared/history/phrases'
+import { whyIncomplete, figuresOf, formatLatency, formatPassRate, formatShare, traitsOf } from '#shared/history/phrases'
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
@@ -19,7 +19,7 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
   const { record, snapshot } = run
   const columns = await run.statistics()
   const figures = columns.map((column) => [['Pass rate', formatPassRate(column.trials)] as const, ...figuresOf(column)])
-  const gap = describeGap(record)
+  const gap = whyIncomplete(record)
   const facts = [
     count(record.summary.trials, 'trial'),
     ...traitsOf(record),

@@ -2,7 +2,7 @@ import { UserError } from '#shared/errors'
 import { protocolFactsOf } from '#shared/format/protocols'
 import { alternativesOf, type Case, type ExpectedCall } from '#shared/format/case'
 import type { Project } from '#shared/format/project'
-import { caseReferenceChecker, sharedNames } from '#shared/format/references'
+import { caseReferenceChecker, duplicateNames } from '#shared/format/references'
 import type { ModelSettings } from '#shared/format/settings'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { isObject, mapValues, own } from '#shared/json'
@@ -66,7 +66,7 @@ export function preflight(
 function checkRenaming({ id, tool, renameArgs = {} }: OfferedTool, variant: string): void {
   const keys = Object.keys(isObject(tool.parameters?.properties) ? tool.parameters.properties : {})
   const unknown = Object.keys(renameArgs).find((key) => !keys.includes(key))
-  const shared = sharedNames(keys, (key) => own(renameArgs, key) ?? key)
+  const shared = duplicateNames(keys, (key) => own(renameArgs, key) ?? key)
   if (unknown !== undefined)
     throw new UserError(
       `The variant \`${variant}\` renames \`${unknown}\`, which is no parameter of \`${id}\`.${suggest(unknown, keys)}`,
@@ -104,9 +104,9 @@ function checkVariant(
     return reasons.every(Boolean) ? reasons[0] : undefined
   }
   const nameOf = (id: string): string => applied.toolsById.get(id)!.definition.name
-  const sharedByAll = sharedNames([...applied.toolsById.keys()], nameOf)
+  const sharedByAll = duplicateNames([...applied.toolsById.keys()], nameOf)
   for (const testCase of cases) {
-    const shared = testCase.tools ? sharedNames(testCase.tools, nameOf) : sharedByAll
+    const shared = testCase.tools ? duplicateNames(testCase.tools, nameOf) : sharedByAll
     if (shared.length > 0 && !testCase.call) refuse(testCase, `two of its tools would be named ${listNames(shared)}.`)
     const reason = obstacle(testCase, applied)
     if (reason && !obstacle(testCase, base)) refuse(testCase, reason)

@@ -6,6 +6,6 @@ export const STRETCH_MS = 8
 let queue: Promise<void> = Promise.resolve()
 
 /** Lets one waiter go on in each round of the event loop. Replies come in bursts, which would be worked off in one go. */
-export function takeTurn(): Promise<void> {
+export function yieldInOrder(): Promise<void> {
   return (queue = queue.then(() => setImmediate()))
 }

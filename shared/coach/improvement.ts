@@ -12,11 +12,11 @@ import { estimateOf, scopeOf, whyNotRealModel, type Scope } from './scope'
 import { splitCases, type Split } from './split'
 import type { Wording } from './wording'
 
-export const CANDIDATES_A_ROUND = 2
+export const CANDIDATES_PER_ROUND = 2
 /** A model that errs often takes more turns than one that calls as expected. */
 const HEADROOM = 1.25
 /** A reply that cannot be read is asked for once more. */
-export const REQUESTS_A_PROPOSAL = 2
+export const REQUESTS_PER_PROPOSAL = 2
 
 export interface Candidate {
   /** The name under which the run keeps its trials. */
@@ -104,8 +104,10 @@ export function planImprovement(project: Project, request: ImproveRequest, faili
     heldOut: estimateOf(project, scope, heldOut).requests,
   }
   const budgetFor = (proposals: number, candidates: number): number =>
-    (1 + candidates) * withHeadroom(passes.working) + proposals * REQUESTS_A_PROPOSAL + 2 * withHeadroom(passes.heldOut)
-  const budget = request.maxRequests ?? budgetFor(rounds, rounds * CANDIDATES_A_ROUND)
+    (1 + candidates) * withHeadroom(passes.working) +
+    proposals * REQUESTS_PER_PROPOSAL +
+    2 * withHeadroom(passes.heldOut)
+  const budget = request.maxRequests ?? budgetFor(rounds, rounds * CANDIDATES_PER_ROUND)
   if (budget < budgetFor(1, 1)) {
     throw new UserError(
       `A budget of ${count(budget, 'request')} is too small: trying one candidate and checking it on the held-out set takes up to ${budgetFor(1, 1)}.`,

@@ -17,7 +17,7 @@ interface ComparisonPlan {
 }
 
 /** A remembered request, without what the project no longer has. With no variants named, it takes them all. */
-export function stillValid(project: Project, request: CompareRequest): CompareRequest {
+export function withoutDeletedItems(project: Project, request: CompareRequest): CompareRequest {
   const within = (known: string[], wanted?: string[]): string[] | undefined =>
     wanted?.filter(Set.prototype.has, new Set(known))
   const [variants, cases] = [Object.keys(project.variants), allCases(project)]

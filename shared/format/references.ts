@@ -26,7 +26,7 @@ function namesUnknown(id: string, tools: Project['tools']): string {
 }
 
 /** The names that more than one of these tools show to the model. */
-export function sharedNames(ids: string[], nameOf: (id: string) => string): string[] {
+export function duplicateNames(ids: string[], nameOf: (id: string) => string): string[] {
   const seen = new Set<string>()
   return [...new Set([...new Set(ids)].map(nameOf).filter((name) => seen.has(name) || !seen.add(name)))]
 }
@@ -34,7 +34,7 @@ export function sharedNames(ids: string[], nameOf: (id: string) => string): stri
 /** Makes the check of cases against one set of tools. A script may name any tool, to play a model that invents one. */
 export function caseReferenceChecker(tools: Project['tools']): (testCase: Case) => Mistake[] {
   const nameOf = (id: string): string => own(tools, id)?.name ?? id
-  const sharedByAll = sharedNames(Object.keys(tools), nameOf)
+  const sharedByAll = duplicateNames(Object.keys(tools), nameOf)
   return (testCase) => {
     const expected = expectedTools(testCase)
     const offered = testCase.tools
@@ -46,7 +46,7 @@ export function caseReferenceChecker(tools: Project['tools']): (testCase: Case) 
     if (testCase.call) return mistakes
     const withheld = offered ? expected.filter((id) => !offered.includes(id)) : []
     if (withheld.length > 0) complain(['tools'], `expects ${listNames(withheld)}, which its \`tools\` do not offer.`)
-    const shared = offered ? sharedNames(offered, nameOf) : sharedByAll
+    const shared = offered ? duplicateNames(offered, nameOf) : sharedByAll
     if (shared.length > 0)
       complain([], `offers two tools named ${listNames(shared)}. Rename one, or list its \`tools\`.`)
     return mistakes

@@ -37,7 +37,7 @@ export function figuresOf(column: ColumnStatistics): [title: string, value: stri
 }
 
 /** Why a run's figures are not the whole story. Undefined where they are. */
-export function describeGap({ status, summary, planned, stopReason }: RunRecord): string | undefined {
+export function whyIncomplete({ status, summary, planned, stopReason }: RunRecord): string | undefined {
   const reached = `${formatNumber(summary.trials)} of ${count(planned, 'trial')}`
   if (status === 'running') return `Under way, at ${reached}.`
   if (status === 'stopped') return `Stopped after ${reached}. ${stopReason}`

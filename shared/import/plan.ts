@@ -4,7 +4,7 @@ import { toFileId } from '../format/ids'
 import { suiteNamed } from '../format/suite-files'
 import { linkOf, type SourceTool } from '../format/link'
 import { allCases, takenIds, type Project } from '../format/project'
-import { caseReferenceChecker, mapToolIds, sharedNames } from '../format/references'
+import { caseReferenceChecker, mapToolIds, duplicateNames } from '../format/references'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { jsonEqual, own, withValueAt } from '../json'
 import { refuseOverLimit } from '../limits'
@@ -228,7 +228,7 @@ function planCases(
 
 /** A case that offers every tool cannot run once two of them share a name, so it keeps the ones that it had. */
 function pinOfferedTools(project: Project, tools: Project['tools'], replaced: Set<string>, plan: ImportPlan): void {
-  const sharedIn = (all: Project['tools']): string[] => sharedNames(Object.keys(all), (id) => all[id]!.name ?? id)
+  const sharedIn = (all: Project['tools']): string[] => duplicateNames(Object.keys(all), (id) => all[id]!.name ?? id)
   const shared = sharedIn(tools)
   if (shared.length === 0 || sharedIn(project.tools).length > 0) return
   const offered = Object.keys(project.tools)

@@ -22,7 +22,7 @@ export function typesAt(cursor: SchemaCursor): string[] {
  * What a word without quotes means at a place in a schema. YAML cannot know that `007` or `1.10` is text there, or
  * that `no` is false. `spelling` is the word as it was typed.
  */
-export function wordAsMeant(value: Json, spelling: string, types: string[]): Json {
+export function retypeScalar(value: Json, spelling: string, types: string[]): Json {
   const takesText = types.includes('string')
   if (typeof value === 'string')
     return (types.includes('boolean') && !takesText ? SWITCHES.get(value.toLowerCase()) : undefined) ?? value
@@ -35,7 +35,7 @@ export function wordAsMeant(value: Json, spelling: string, types: string[]): Jso
 }
 
 /** A schema whose own values, such as an `enum`, have the type that it states. `stated` gives a patch its types. */
-export function schemaAsMeant(schema: JsonObject, spelled: Json | undefined, stated = schema): JsonObject {
+export function retypeSchemaValues(schema: JsonObject, spelled: Json | undefined, stated = schema): JsonObject {
   let meant = schema
   for (const { node, path } of walkSchema(schema)) {
     const { enum: _enum, const: _const, ...typed } = cursorAt(stated, valueAt(stated, path) ?? node).node
@@ -47,7 +47,7 @@ export function schemaAsMeant(schema: JsonObject, spelled: Json | undefined, sta
       }
       const spelling = valueAt(spelled, at) ?? value
       if (!isAnyWord && typeof spelling !== 'string') return
-      const word = wordAsMeant(value, String(spelling), typesAt(cursor))
+      const word = retypeScalar(value, String(spelling), typesAt(cursor))
       if (word !== value) meant = withValueAt(meant, at, word)
     }
     const self = cursorAt(stated, typed)

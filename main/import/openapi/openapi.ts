@@ -6,7 +6,7 @@ import { toolNameClaimer, toLatinName } from '#shared/import/names'
 import { asText, isObject, unlessEmpty, type Json, type JsonObject } from '#shared/json'
 import { Collector } from '../collector'
 import { ApiFiles, firstOf, type Part } from './document'
-import { inert, OperationRequest, type Operation } from './request'
+import { escapePlaceholders, OperationRequest, type Operation } from './request'
 import { SchemaBuilder } from './schemas'
 import { variableNamer } from './variables'
 
@@ -121,7 +121,7 @@ function serverIn(document: Part, holders: Part[]): string | undefined {
         .text?.replace(/\{([^{}]+)\}/g, (_, name: string) => server.get('variables', name, 'default').text ?? '')
     : host &&
       `${schemes.includes('http') && !schemes.includes('https') ? 'http' : 'https'}://${host}${document.get('basePath').text ?? ''}`
-  return url && /^https?:\/\//i.test(url) ? inert(url) : undefined
+  return url && /^https?:\/\//i.test(url) ? escapePlaceholders(url) : undefined
 }
 
 /** Adds the first way of signing in that the operation lists, unless it can do without. */
@@ -139,7 +139,7 @@ function authorize(
     const [type, name, place] = ['type', 'name', 'in'].map((key) => scheme.get(key).text)
     if (type === 'apiKey' && name) {
       const key = secret(id, 'the API’s key')
-      if (place === 'cookie') cookies.push(`${inert(name)}=${key}`)
+      if (place === 'cookie') cookies.push(`${escapePlaceholders(name)}=${key}`)
       else (place === 'query' ? query : headers).set(name, key)
     } else if ((scheme.get('scheme').text ?? type)?.toLowerCase() === 'basic')
       headers.set('Authorization', `Basic ${secret(id, 'USER:PASSWORD in Base64')}`)
@@ -163,7 +163,7 @@ function errorsOf(operation: Part): Record<string, string> | undefined {
 /** A response that cannot be found is no reason to refuse the operation. */
 function descriptionOf(response: Part): string | undefined {
   try {
-    return inert(response.get('description').text?.trim() ?? '')
+    return escapePlaceholders(response.get('description').text?.trim() ?? '')
   } catch (error) {
     if (error instanceof UserError) return undefined
     throw error

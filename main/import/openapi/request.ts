@@ -30,7 +30,7 @@ const COLLECTION_FORMATS: Record<string, Style['style']> = {
 }
 
 /** A document's text with no placeholder left in it, so that it cannot ask for a secret. */
-export function inert(text: string): string {
+export function escapePlaceholders(text: string): string {
   return text.replace(/\{(?=\{)/g, '{ ')
 }
 
@@ -158,7 +158,7 @@ export class OperationRequest {
       types.find((name) => TEXT_TYPE.test(name) && schemaFor(name).get('type').value === 'string')
     if (!type)
       throw new UserError(`Its request body is ${listNames(types)}, and an HTTP body sends only JSON, text or a form.`)
-    if (type !== 'application/json' && type !== '*/*') this.headers.set('Content-Type', inert(type))
+    if (type !== 'application/json' && type !== '*/*') this.headers.set('Content-Type', escapePlaceholders(type))
     const encodings = mediaOf(type).get('encoding')
     const fields = plainFieldsOf(schemaFor(type))
     if (!fields) {

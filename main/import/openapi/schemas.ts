@@ -6,7 +6,7 @@ import { toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
 import { nameClaimer } from '#shared/names'
 import { SCHEMA_MAPS, SCHEMA_SLOTS, walkSchema } from '#shared/schema/navigate'
-import { schemaAsMeant } from '#shared/schema/retype'
+import { retypeSchemaValues } from '#shared/schema/retype'
 import { allowNull, readDraft4Bounds } from '#shared/schema/validator'
 import type { Part } from './document'
 import { branchesIn, fieldsOf, keywordIn, layersOf, placeOf, valueIn } from './layers'
@@ -93,7 +93,7 @@ export class SchemaBuilder {
       delete node[WORDING]
       return place ? [{ path: ['parameters', ...path, 'description'], ...place }] : []
     })
-    return { parameters: schemaAsMeant(parameters, undefined), places }
+    return { parameters: retypeSchemaValues(parameters, undefined), places }
   }
 
   /** The layers as one schema, since many providers take no `allOf`. Only what they disagree on stays in one. */

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { planComparison, stillValid } from '#shared/compare/plan'
+import { planComparison, withoutDeletedItems } from '#shared/compare/plan'
 import type { CompareRequest } from '#shared/compare/request'
 import { firstVariants } from '#shared/compare/sides'
 import { messageOf } from '#shared/errors'
@@ -74,6 +74,6 @@ export async function startComparison(
 }
 
 export async function startAsSetUp(): Promise<void> {
-  const request = stillValid(currentProject(), { models: currentModels(), ...useSetup.getState().request })
+  const request = withoutDeletedItems(currentProject(), { models: currentModels(), ...useSetup.getState().request })
   if (!planComparison(currentProject(), request).obstacle) await startComparison(request)
 }

@@ -1,7 +1,7 @@
 import './compare.css'
 import { Play, Scale, Split, Square } from 'lucide-react'
 import { useMemo, type ReactElement } from 'react'
-import { planComparison, stillValid } from '#shared/compare/plan'
+import { planComparison, withoutDeletedItems } from '#shared/compare/plan'
 import { DEFAULT_SEED, type CompareRequest } from '#shared/compare/request'
 import { allTags } from '#shared/format/project'
 import { defaultsOf, modelIds, modelLabel } from '#shared/format/settings'
@@ -31,7 +31,10 @@ export function SetupPage(): ReactElement {
   const project = useProject((project) => project)
   const { request: wanted, isRunning } = useSetup()
   const usualModels = useModels()
-  const request = useMemo(() => stillValid(project, { models: usualModels, ...wanted }), [project, usualModels, wanted])
+  const request = useMemo(
+    () => withoutDeletedItems(project, { models: usualModels, ...wanted }),
+    [project, usualModels, wanted],
+  )
   const variants = Object.entries(project.variants).map(([id, variant]) => ({
     id,
     label: id,

@@ -2,7 +2,7 @@ import { ChartNoAxesColumn, GitCompareArrows, RotateCw } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import type { RunOverview } from '#shared/api/history'
 import { columnLabel } from '#shared/history/column'
-import { describeGap, traitsOf } from '#shared/history/phrases'
+import { whyIncomplete, traitsOf } from '#shared/history/phrases'
 import { toJson } from '#shared/json-text'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -28,7 +28,7 @@ export function RunPage({ id }: { id: string }): ReactElement {
   const { data, error } = useQuery('history.overview', { runId: Number(id) }, toJson([refreshes, isFollowed && listed]))
   const record = listed ?? data?.record
   if (error) return <Empty icon={ChartNoAxesColumn} title="This run cannot be shown" hint={error} />
-  const gap = record && describeGap(record)
+  const gap = record && whyIncomplete(record)
   const neighbour = record && neighbourOf(record)
   const refresh = { label: 'Update the figures', icon: RotateCw, run: () => setRefreshes(refreshes + 1) }
   return (

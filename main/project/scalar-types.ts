@@ -10,13 +10,13 @@ import type { Json, JsonObject, Path } from '#shared/json'
 import { isMatcher, OPERANDS } from '#shared/matchers/matcher-syntax'
 import { parseNumber, whyRounded } from '#shared/numbers'
 import { childInBranches, cursorAt, type SchemaCursor } from '#shared/schema/navigate'
-import { ANY_VALUE, schemaAsMeant, TEXT_VALUE, typesAt, wordAsMeant } from '#shared/schema/retype'
+import { ANY_VALUE, retypeSchemaValues, TEXT_VALUE, typesAt, retypeScalar } from '#shared/schema/retype'
 
 type Tools = Project['tools']
 type ParametersOf = (id: string) => JsonObject | undefined
 
 /** `value` is the very item that was given, where nothing in it changed. */
-export interface Meant<Item> {
+export interface Retyped<Item> {
   value: Item
   mistakes: Mistake[]
 }
@@ -33,12 +33,12 @@ export function rememberSpellings(item: Json, spelled: Json | undefined): Json {
 }
 
 /** Every save assembles the project, so an item is read again only once a schema that it used has changed. */
-const known = new WeakMap<object, Meant<object> & { used: [id: string, parameters: JsonObject | undefined][] }>()
+const known = new WeakMap<object, Retyped<object> & { used: [id: string, parameters: JsonObject | undefined][] }>()
 
-export function asMeant<Item extends object>(kind: Edit['kind'], item: Item, tools: Tools): Meant<Item> {
+export function withSchemaTypes<Item extends object>(kind: Edit['kind'], item: Item, tools: Tools): Retyped<Item> {
   const last = known.get(item)
   if (last?.used.every(([id, parameters]) => own(tools, id)?.parameters === parameters))
-    return last as Meant<object> as Meant<Item>
+    return last as Retyped<object> as Retyped<Item>
   const used: [string, JsonObject | undefined][] = []
   const parametersOf: ParametersOf = (id) => {
     used.push([id, own(tools, id)?.parameters])
@@ -95,7 +95,7 @@ function readCase(reading: Reading<Case>, parametersOf: ParametersOf): void {
   for (const id of Object.keys(fixtures)) reading.fixtures(['fixtures', id], parametersOf(id))
 }
 
-class Reading<Item extends object> implements Meant<Item> {
+class Reading<Item extends object> implements Retyped<Item> {
   value: Item
   readonly mistakes: Mistake[] = []
   #spelled: Json | undefined
@@ -107,7 +107,7 @@ class Reading<Item extends object> implements Meant<Item> {
 
   schema(path: Path, stated?: JsonObject): void {
     const schema = valueAt(this.value, path)
-    if (isObject(schema)) this.#set(path, schemaAsMeant(schema, valueAt(this.#spelled, path), stated))
+    if (isObject(schema)) this.#set(path, retypeSchemaValues(schema, valueAt(this.#spelled, path), stated))
   }
 
   fixtures(path: Path, parameters: JsonObject = {}): void {
@@ -132,7 +132,7 @@ class Reading<Item extends object> implements Meant<Item> {
     const rounded = isNumeric(value) && types.length > 0 && !types.includes('number') && whyRounded(String(spelling))
     if (rounded) this.mistakes.push({ path, message: `\`${formatPath(path)}\`: ${rounded}` })
     else if (words === 'expected' && isQuotedNumber(value, types)) this.#set(path, parseNumber(value)!)
-    else this.#set(path, wordAsMeant(value, String(spelling), types))
+    else this.#set(path, retypeScalar(value, String(spelling), types))
   }
 
   #operands(path: Path, matcher: JsonObject, cursor: SchemaCursor): void {
