@@ -18,7 +18,7 @@ import { parseItem, parseSuite, type SuitePiece } from './parse'
 import { parseYaml } from './yaml-read'
 
 /** Only code is read as a source, so that a stranger's `code: ../.env` cannot pull a secret into the window. */
-export const SOURCE_FILE = /\.([cm]?[jt]sx?|py)$/
+export const SOURCE_FILE = /\.([cm]?[jt]sx?|py)$/i
 
 /** A project's folder, read into memory. Only files whose text changed are parsed again. */
 export class ProjectFolder {

@@ -61,6 +61,7 @@ export class CodeSession {
     const module = this.#supply.module(file)
     const loan = await this.#loanFor(module, tool.code!)
     let reply: WorkerReply = loan.ready.has(tool.code!) ? {} : await this.#load(loan, module, place, signal)
+    if (reply.result === 'mcp' || reply.result === 'fastmcp') await import('./mcp-result')
     startClock()
     if (reply.error === undefined) {
       loan.ready.add(tool.code!)

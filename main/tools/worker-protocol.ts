@@ -15,6 +15,7 @@ export interface JavaScriptLoad {
   helpers: Helpers
 }
 
+/** With a `place`, it gives the framework of that tool. */
 export interface LoadRequest {
   kind: 'load'
   path: string

@@ -6,7 +6,7 @@ import { messageOf } from '#shared/errors'
 import { formatPath, isObject, mapValues, own, type Json, type JsonObject, type Path } from '#shared/json'
 import { entryOf } from '#shared/maps'
 import type { Helpers } from '../compile'
-import type { CallRequest, Listing, LoadRequest } from '../worker-protocol'
+import type { CallRequest, Framework, Listing, LoadRequest } from '../worker-protocol'
 import { exportsOf, instanceOrSelf, toolsIn, type NamedTool } from './find-tools'
 import { argumentsFor, asFrameworkTool, type FrameworkTool } from './frameworks'
 import { connectInMemory, isMcpServer, type McpServerLike } from './mcp-server'
@@ -36,7 +36,7 @@ export class Program {
   #require = nativeRequire
   #filesRead = new Set<string>()
 
-  async load({ path, place, variables, isListing, javaScript }: LoadRequest): Promise<void> {
+  async load({ path, place, variables, isListing, javaScript }: LoadRequest): Promise<Framework | undefined> {
     const { code, packages, helpers } = javaScript!
     for (const [name, value] of Object.entries(variables)) if (value) process.env[name] ||= value
     this.#helpers = helpers
@@ -48,7 +48,13 @@ export class Program {
       const earlierServers = servers.made.size
       return { exports: exportsOf(await this.#offered.get(path)!()), earlierServers }
     })
-    if (place !== undefined) this.#tools.set(`${path}#${place}`, await this.#toolAt(path, place))
+    if (place === undefined) return undefined
+    const tool = await this.#toolAt(path, place)
+    this.#tools.set(`${path}#${place}`, tool)
+    if (typeof tool === 'function') return undefined
+    // This loads the framework's helpers now, so that it is not the tool's time.
+    await tool.define().catch(() => {})
+    return tool.framework
   }
 
   async call({ kind, path, place, ...sent }: CallRequest): ReturnType<FrameworkTool['call']> {

@@ -189,6 +189,11 @@ def _as_framework_tool(function: Callable[..., Any], module: ModuleType) -> Foun
         return (_as_plain_tool(function, function.__name__) if is_direct else as_tool()).call(arguments)
 
     framework = {"pydantic_ai": "pydantic-ai"}.get(_framework_for_functions(module) or "", "langchain")
+    packages = ("pydantic_ai",) if framework == "pydantic-ai" else ("langchain_core.tools.convert",)
+    if langchain_tools.needs_graph(function):
+        packages = langchain_tools.GRAPH_PACKAGES
+    elif is_plain and all(parameter.default is parameter.empty for parameter in parameters):
+        packages = ()
     return FoundTool(
         framework,
         function.__name__,
@@ -196,6 +201,7 @@ def _as_framework_tool(function: Callable[..., Any], module: ModuleType) -> Foun
         call,
         lambda arguments: as_tool().validate(arguments),
         function,
+        packages=packages,
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any, Callable
 from .event_loop import wait_for
 from .tool import FoundTool, Json, is_instance, is_users_class
 
+GRAPH_PACKAGES = ("langgraph.graph", "langgraph.prebuilt")
 #: The one store that the tools of a session share.
 stores: list[object] = []
 
@@ -60,6 +61,7 @@ def from_tool(tool: Any) -> FoundTool:
         lambda arguments: tool.tool_call_schema.model_validate(arguments),
         source,
         tool,
+        GRAPH_PACKAGES if _is_injected(tool) or needs_graph(source) else (),
     )
 
 
@@ -99,7 +101,7 @@ def _invoke(tool: Any, arguments: Json) -> Any:
     def run(runnable: Any, value: object, **options: object) -> Any:
         return runnable.invoke(value, **options) if is_sync else wait_for(runnable.ainvoke(value, **options))
 
-    is_injected = _fields_of(tool.args_schema) - _fields_of(tool.tool_call_schema)
+    is_injected = _is_injected(tool)
     call = {"type": "tool_call", "id": "call", "name": tool.name, "args": arguments}
     if (is_injected or needs_graph(_function_of(tool))) and importlib.util.find_spec("langgraph"):
         state = {"messages": [{"role": "ai", "content": "", "tool_calls": [call]}]}
@@ -114,8 +116,9 @@ def _invoke(tool: Any, arguments: Json) -> Any:
     return output.content
 
 
-def _fields_of(schema: object) -> set[str]:
-    return set(getattr(schema, "model_fields", ()))
+def _is_injected(tool: Any) -> bool:
+    taken, sent = (set(getattr(schema, "model_fields", ())) for schema in (tool.args_schema, tool.tool_call_schema))
+    return bool(taken - sent)
 
 
 def _context_of(tool: Any) -> Json:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
+import importlib
 import logging
 import os
 import sys
@@ -47,7 +49,12 @@ class Program:
             sys.argv = [path]
             self._modules[path] = import_module(path, request["python"])
         if "place" in request:
-            self._tools[path, request["place"]] = tool_at(self._modules[path], request["place"], self._maker(path))
+            tool = tool_at(self._modules[path], request["place"], self._maker(path))
+            self._tools[path, request["place"]] = tool
+            for package in tool.packages:
+                with contextlib.suppress(ImportError):
+                    importlib.import_module(package)
+            return {"result": tool.framework}
         return {}
 
     def call(self, request: Json) -> Json:

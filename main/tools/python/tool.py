@@ -31,6 +31,8 @@ class FoundTool:
     source: object = None
     #: The LangChain tool itself, to which exported code passes its calls on.
     tool: object = None
+    #: The packages that a call may import. They load beforehand, so that this is not the tool's time.
+    packages: tuple[str, ...] = ()
 
     def origin(self) -> Json | None:
         try:
