@@ -38,7 +38,11 @@ test.each([
   ['tools/t.yaml', 'http:\n  url: x\n  body: {{args.q}}\n', '3: A key must be plain text.'],
   ['tools/t.yaml', 'parameters:\n  maximum: .inf\n', '2: JSON has no number like `.inf`'],
   ['tools/t.yaml', 'description: *bold*\n', '1: No anchor above defines `*bold*`'],
-  ['tools/t.yaml', 'name: t\ncode: ./gone.ts\n', '2: There is no TypeScript or JavaScript file at tools/gone.ts.'],
+  [
+    'tools/t.yaml',
+    'name: t\ncode: ./gone.ts\n',
+    '2: There is no TypeScript, JavaScript or Python file at tools/gone.ts.',
+  ],
   ['tools/t.yaml', Buffer.from('\ufeffname: t', 'utf16le'), '1: Cannot read tools/t.yaml: it is not UTF-8 text.'],
   ['tools/t.yml', 'name: t\n', '1: Only files that end in .yaml are read.'],
   ['variants', 'a file', '1: Cannot list variants: a file stands where a folder is needed.'],
