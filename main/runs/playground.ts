@@ -47,7 +47,8 @@ export async function chat(
   const gate: WriteGate = async ({ name, args }, offered) => {
     if (!(await writes(offered))) return undefined
     signal.throwIfAborted()
-    const answer = mayRun({ name, args: fillDefaults(offered.definition.parameters, args) })
+    const sent = offered.tool.http?.sendDefaults === false ? args : fillDefaults(offered.definition.parameters, args)
+    const answer = mayRun({ name, args: sent })
     return (await Promise.race([answer, aborted(signal, answer)])) ? 'sent' : 'held'
   }
   try {

@@ -4,6 +4,7 @@ import type { Tool } from '#shared/format/tool'
 import type { Found, Wording } from '#shared/import/found'
 import { toolNameClaimer, toLatinName } from '#shared/import/names'
 import { asText, isObject, unlessEmpty, type Json, type JsonObject } from '#shared/json'
+import { walkSchema } from '#shared/schema/navigate'
 import { Collector } from '../collector'
 import { ApiFiles, firstOf, type Part } from './document'
 import { escapePlaceholders, OperationRequest, type Operation } from './request'
@@ -57,6 +58,8 @@ export function readOpenApi(source: JsonObject, { path: file, baseUrl, tools = {
     request.read(place)
     for (const name of request.leftOut) collector.note(`The optional ${name} cannot be sent, and is left out.`)
     const { parameters, places } = schemas.finish(request.parameters)
+    // A PATCH leaves alone what is not sent, so sending a default is a change, which the judge must not excuse.
+    if (method === 'PATCH') for (const { node } of walkSchema(parameters)) delete node.default
     const texts = descriptionsOf(operation)
     const id = collector.addTool({
       name: claimName(nameOf(operation, method, path)),

@@ -255,11 +255,14 @@ test('a default is shown and not sent, and a failure brings the service’s own 
     requestBody: jsonBody(schema),
     responses: { '4XX': { description: 'Refused' } },
   }
-  const { send, tools } = await onTheWire(api({ '/a': { patch } }), (_, response) =>
+  const { send, tools } = await onTheWire(api({ '/a': { patch, put: patch } }), (_, response) =>
     response.writeHead(429, { 'retry-after': '7' }).end('Too many edits'),
   )
-  expect(tools.patch_a.parameters.properties.archived.default).toBe(true)
-  expect(await send('patch_a', { label: 'x' })).toMatchObject({
+  expect([tools.put_a, tools.patch_a].map((tool) => tool.parameters.properties.archived.default)).toEqual([
+    true,
+    undefined,
+  ])
+  expect(await send('put_a', { label: 'x' })).toMatchObject({
     url: '/a',
     text: '{"label":"x"}',
     call: { error: 'Refused (429)\nThe service said: Too many edits\nRetry-After: 7 seconds' },
