@@ -22,6 +22,18 @@ const at = (name, ...keys) => ['parameters', 'properties', name, ...keys]
 
 test.each([
   ['unknown-parameter', said('Weather in city_name, now.'), ['description'], 'Weather in city, now.'],
+  [
+    'undefined-required',
+    tool({ parameters: object({ address: CITY }, { required: ['adress'] }) }),
+    ['parameters', 'required'],
+    ['address'],
+  ],
+  [
+    'unknown-parameter',
+    tool({ description: 'By `numbr`.', parameters: object({ number: CITY }) }),
+    ['description'],
+    'By `number`.',
+  ],
   ['values-only-in-prose', text('sort', 'One of: asc, desc'), at('sort', 'enum'), ['asc', 'desc']],
   ['values-only-in-prose', text('t', '可选值：作业、考试'), at('t', 'enum'), ['作业', '考试']],
   ['contradicts-enum', text('u', "Defaults to 'Celsius'.", UNIT), at('u', 'description'), "Defaults to 'celsius'."],
@@ -81,6 +93,8 @@ test.each([
     ['max_stops', 'min_stops'],
     ['country', 'county'],
     ['line1', 'line2'],
+    ['county', 'country'],
+    ['cost', 'coast'],
   ].flatMap(([named, defined]) => [
     ['unknown-parameter', tool({ description: `Set \`${named}\` first.`, parameters: object({ [defined]: CITY }) })],
     ['undefined-required', tool({ parameters: object({ [defined]: CITY }, { required: [named] }) })],
