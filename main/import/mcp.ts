@@ -4,7 +4,7 @@ import type { Found } from '#shared/import/found'
 import { toToolName } from '#shared/import/names'
 import { jsonEqual, type Json } from '#shared/json'
 import { uniqueName } from '#shared/names'
-import { readServer } from '../tools/mcp-client'
+import { readServer, type ServerOffer } from '../tools/mcp-client'
 import type { Workspace } from '../workspace/workspace'
 import { Collector } from './collector'
 import { addDefinition } from './definitions'
@@ -23,7 +23,10 @@ export async function readMcpServer(
   const server =
     Object.keys(known).find((other) => jsonEqual(connectionOf(known[other]!), connectionOf(settings))) ??
     uniqueName(name ?? toToolName(offer.name?.split('/').at(-1) || 'server'), Object.keys(known))
-  const { tools, instructions } = offer
+  return foundInOffer(offer, server, settings)
+}
+
+export function foundInOffer({ tools, instructions }: ServerOffer, server: string, settings: McpServer): Found {
   const collector = new Collector()
   for (const [index, tool] of tools.entries())
     collector.attempt(`tool ${index + 1}`, () =>

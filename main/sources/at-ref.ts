@@ -7,7 +7,7 @@ import { serverOf, type Link, type SourceTool } from '#shared/format/link'
 import type { Project } from '#shared/format/project'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import { projectToMerge, withRefVariants } from '#shared/sources/against'
-import { planSync, type Reading } from '#shared/sources/sync'
+import { planSync, type Readings } from '#shared/sources/sync'
 import { readSource } from '../import/read'
 import { ProjectFolder } from '../project/folder'
 import type { RepositoryCopy } from '../tools/repository-copy'
@@ -39,13 +39,13 @@ export async function projectAgainst(workspace: Workspace, ref: string, signal: 
     if (!then && !now.links)
       throw new UserError(`There is nothing to compare: \`${ref}\` does not hold this project, and no tool is linked.`)
     const past = projectToMerge(then, now)
-    const readings: Record<string, Reading> = {}
-    for (const [id, link] of Object.entries(past.links!)) {
+    const readings: Readings = {}
+    for (const link of Object.values(past.links!)) {
       if (serverOf(link.from) !== undefined) continue
       const tools = await toolsAt(workspace, link, copy, ref, signal)
-      readings[id] = { from: link.from, tools, failures: [] }
+      readings[link.from] = { tools, failures: [] }
     }
-    return withRefVariants(now, planSync(past, { links: readings, unlinked: {} }).project, ref)
+    return withRefVariants(now, planSync(past, readings).project, ref)
   } finally {
     await rm(folder, { recursive: true, force: true })
   }

@@ -10,7 +10,7 @@ import type { ReadOptions } from '#shared/import/source'
 import { own } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
-import type { Reading, Readings } from '#shared/sources/sync'
+import type { Reading } from '#shared/sources/sync'
 import { signsOfTools } from '#shared/sources/tool-files'
 import { readSource } from '../import/read'
 import { findPython } from '../tools/python'
@@ -65,15 +65,18 @@ export class SourceReader {
   refresh(request: ReadRequest): Promise<void> {
     const done = this.#queue.then(async () => {
       const workspace = this.#workspace
-      const links = Object.entries(workspace.folder.project.links ?? {})
-      const [unlinked, ...read] = await Promise.all([
-        this.#readUnlinked(request),
-        ...links.map(async ([id, link]) => {
-          const reading = (await this.#readLink(link, request)) ?? own(workspace.readings.links, id)
-          return reading ? [[id, reading] as const] : []
+      const { project } = workspace.folder
+      const read = await Promise.all([
+        ...unlinkedModules(project).map(async (file) => {
+          const tools = toolsOf(await this.readFile(file, {}, request, true))
+          return [[file, { tools, failures: [] }] as const]
+        }),
+        ...Object.values(project.links ?? {}).map(async (link) => {
+          const reading = (await this.#readLink(link, request)) ?? own(workspace.readings, link.from)
+          return reading ? [[link.from, reading] as const] : []
         }),
       ])
-      workspace.setReadings({ links: Object.fromEntries(read.flat()), unlinked })
+      workspace.setReadings(Object.fromEntries<Reading>(read.flat()))
       this.cache.save()
     })
     this.#queue = done.catch(() => {})
@@ -132,23 +135,21 @@ export class SourceReader {
     const server = serverOf(from)
     if (server !== undefined) {
       const isWanted = request.servers === 'all' || request.servers?.includes(server)
-      return isWanted ? this.#readingOf(link, [await this.#readServer(from, server, request)]) : undefined
+      return isWanted ? this.#readingOf([await this.#readServer(from, server, request)]) : undefined
     }
     const inUse = new Set([from, ...Object.values(link.tools ?? {}).map(({ file }) => file)])
     const files = await this.filesOf(link)
     const outcomes = await Promise.all(files.map((file) => this.readFile(file, { baseUrl }, request, !inUse.has(file))))
     // A script in a linked folder that never gave a tool may fail to load, and harms nothing.
-    return this.#readingOf(
-      link,
-      outcomes.filter(({ file, found }) => found ?? inUse.has(file)),
-    )
+    return this.#readingOf(outcomes.filter(({ file, found }) => found ?? inUse.has(file)))
   }
 
   async #readServer(file: string, name: string, { signal }: ReadRequest): Promise<FileOutcome> {
     const server = own(this.#workspace.project.settings.mcpServers, name)
     if (!server) return { file, error: `\`mcpServers\` has no server \`${name}\`.` }
     try {
-      return { file, found: await readSource(this.#workspace, { kind: 'mcp', server }, {}, signal) }
+      const offer = await this.#workspace.bodies.readServer(name, signal ?? new AbortController().signal)
+      return { file, found: (await import('../import/mcp')).foundInOffer(offer, name, server) }
     } catch (error) {
       signal?.throwIfAborted()
       if (!(error instanceof UserError)) throw error
@@ -156,7 +157,7 @@ export class SourceReader {
     }
   }
 
-  #readingOf({ from }: Link, outcomes: FileOutcome[]): Reading {
+  #readingOf(outcomes: FileOutcome[]): Reading {
     const failures = outcomes.flatMap(({ file, error, isUntrusted }): Reading['failures'] =>
       error === undefined
         ? []
@@ -164,7 +165,6 @@ export class SourceReader {
     )
     const server = outcomes[0]?.found?.server
     return {
-      from,
       tools: outcomes.flatMap(toolsOf),
       instructions:
         failures.length > 0 ? undefined : server ? (server.settings.instructions ?? '') : instructionsIn(outcomes),
@@ -179,20 +179,13 @@ export class SourceReader {
     const isDocument = serverOf(file) === undefined && !/\.([cm]?[jt]sx?|py)(#.*)?$/i.test(file)
     return isDocument && !existsSync(path) && !(repository && isInside(repository, path))
   }
-
-  /** The tools that the user's own modules define, where a tool with no link runs one of them. */
-  async #readUnlinked(request: ReadRequest): Promise<Readings['unlinked']> {
-    const { project } = this.#workspace.folder
-    const files = unlinkedModules(project)
-    const outcomes = await Promise.all(files.map((file) => this.readFile(file, {}, request, true)))
-    return Object.fromEntries(outcomes.flatMap(toolsOf).map((tool) => [tool.shipped.code!, tool]))
-  }
 }
 
 export function toolsOf({ file, found }: FileOutcome): SourceTool[] {
   return Object.values(found?.tools ?? {}).map((shipped) => ({ file, shipped }))
 }
 
+/** The user's own modules of tools that a tool with no link runs from. */
 function unlinkedModules(project: Workspace['project']): string[] {
   const leftOut = new Set(Object.values(project.links ?? {}).flatMap((link) => link.leftOut ?? []))
   const files = Object.entries(project.tools).flatMap(([id, { name = id, code }]) =>

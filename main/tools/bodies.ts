@@ -9,6 +9,8 @@ import { fillDefaults } from '#shared/schema/navigate'
 import { formatNumber } from '#shared/text'
 import { RunawayPattern } from '../system/deadline'
 import type { ProjectContext } from '../project/context'
+import type { McpBody } from './mcp'
+import type { ServerOffer } from './mcp-client'
 
 /** `logs` is for the developer: a code body's console, or an http body's request and reply. */
 export type Outcome = ({ result: Json; error?: undefined } | { error: string; result?: undefined }) & {
@@ -108,6 +110,13 @@ export class Bodies {
     signal.throwIfAborted()
     const answer = this.#bodyOf(id, tool).then((body) => body.isReadOnly?.(id, tool))
     return (await Promise.race([answer.catch(() => false), aborted(signal, answer)])) === true
+  }
+
+  /** What one of the project's MCP servers offers now. Calls then share the connection, so a run starts it once. */
+  async readServer(name: string, signal: AbortSignal): Promise<ServerOffer> {
+    this.#context.requireTrust(`connect to the MCP server \`${name}\``)
+    const body = await entryOf(this.#live, 'mcp', () => BODY_RUNNERS.mcp(this.#context))
+    return (body as McpBody).read(name, signal)
   }
 
   async close(): Promise<void> {

@@ -27,7 +27,7 @@ const CONNECT_TIMEOUT_MS = 60_000
 const NEWEST_REVISION = '2026-07-28'
 
 /** What a server says of itself. */
-interface ServerOffer {
+export interface ServerOffer {
   name?: string
   instructions?: string
   tools: McpTool[]

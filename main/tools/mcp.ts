@@ -8,7 +8,7 @@ import { own } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { ProjectContext } from '../project/context'
 import { timeoutMessage, type BodyCall, type LiveBody, type Outcome } from './bodies'
-import { connectMcp, offerOf, reasonOf } from './mcp-client'
+import { connectMcp, offerOf, reasonOf, type ServerOffer } from './mcp-client'
 import { isSessionExpired, mcpOutcome } from './mcp-result'
 
 /** A server that forgets this many sessions in a row during one call keeps none. */
@@ -68,6 +68,15 @@ export class McpBody implements LiveBody {
     const { server, tool: name = id } = mcp!
     const { tools } = await this.#connect(server).opened
     return tools.find((tool) => tool.name === name)?.annotations?.readOnlyHint === true
+  }
+
+  /** Connects afresh, since the server's code may have changed. Later calls take this connection. */
+  async read(name: string, signal: AbortSignal): Promise<ServerOffer> {
+    const old = this.#current.get(name)
+    this.#current.delete(name)
+    if (old) this.#closeIfDone(name, old)
+    const { client } = await untilAborted(this.#connect(name).opened, signal)
+    return offerOf(this.#context, client, signal)
   }
 
   async close(): Promise<void> {

@@ -4,7 +4,7 @@ import type { Project } from '#shared/format/project'
 import { serverOf } from '#shared/format/link'
 import { jsonEqual } from '#shared/json'
 import { toJson } from '#shared/json-text'
-import { NO_READINGS, planSync, type Readings, type Sync } from '#shared/sources/sync'
+import { planSync, type Readings, type Sync } from '#shared/sources/sync'
 import { typedKeysOf } from '#shared/format/typed-keys'
 import { History } from '../history/history'
 import type { ProjectContext } from '../project/context'
@@ -27,7 +27,7 @@ export class Workspace implements ProjectContext {
   readonly history: History
   isTrusted: boolean
   #writer: ProjectWriter
-  #readings = NO_READINGS
+  #readings: Readings = {}
   #lastSync: (Sync & { written: Project; readings: Readings }) | undefined
   /** As they were after the last save or refresh. */
   #links: Project['links']
@@ -69,8 +69,9 @@ export class Workspace implements ProjectContext {
 
   /** No file tells when a server changes, so what it said must not outlive a newer record of it. */
   forgetServers(): void {
-    const links = Object.entries(this.#readings.links).filter(([, { from }]) => serverOf(from) === undefined)
-    this.setReadings({ ...this.#readings, links: Object.fromEntries(links) })
+    this.setReadings(
+      Object.fromEntries(Object.entries(this.#readings).filter(([from]) => serverOf(from) === undefined)),
+    )
   }
 
   get #sync(): Sync {

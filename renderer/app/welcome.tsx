@@ -22,7 +22,7 @@ export function Welcome(): ReactElement {
           <FolderGit2 aria-hidden />
           <span className="grow">
             <strong>Use the tools in my code</strong>
-            <span>LangChain, AI SDK, OpenAI Agents, Pydantic AI, MCP servers or OpenAPI</span>
+            <span>TypeScript, Python, MCP or OpenAPI</span>
           </span>
           <ArrowRight aria-hidden />
         </button>

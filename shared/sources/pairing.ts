@@ -15,7 +15,7 @@ const CLUES: Clue[] = [
   { keyOf: ({ file, shipped }) => [file, shipped.name] },
   { keyOf: ({ shipped }) => shipped.name },
   { keyOf: ({ shipped: { code, http } }) => code ?? (http && [http.method, http.url]) },
-  { keyOf: ({ file, shipped: { description } }) => description && [file, description] },
+  { keyOf: ({ shipped }) => shipped.description },
   {
     keyOf: ({ file, shipped: { parameters } }) =>
       isObject(parameters?.properties) && unlessEmpty(parameters.properties) && [file, parameters.properties],

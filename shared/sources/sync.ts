@@ -10,7 +10,7 @@ import {
 } from '../format/link'
 import { takenIds, type Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
-import { own, withValueAt } from '../json'
+import { own, unlessEmpty, withValueAt } from '../json'
 import { toJson } from '../json-text'
 import { memoize } from '../maps'
 import { detectMoves } from '../refactor/detect'
@@ -21,7 +21,6 @@ import { pairTools } from './pairing'
 
 /** What one link's source holds now. */
 export interface Reading {
-  from: string
   tools: SourceTool[]
   /** A server's, which are empty where it has none. */
   instructions?: string
@@ -29,14 +28,11 @@ export interface Reading {
   failures: Omit<SourceChanges['failures'][number], 'linkId'>[]
 }
 
-export interface Readings {
-  /** By link ID. A link that has not been read is taken to be unchanged. */
-  links: Record<string, Reading>
-  /** What the user's modules define, by the `code` that names it, for tools that have no link. */
-  unlinked: Record<string, SourceTool>
-}
-
-export const NO_READINGS: Readings = { links: {}, unlinked: {} }
+/**
+ * By a link's `from`. A link that has not been read is taken to be unchanged. It also holds the modules that tools with
+ * no link run from.
+ */
+export type Readings = Record<string, Reading>
 
 export interface Sync {
   /** The project as its sources define it now, with the edits made here. */
@@ -53,10 +49,10 @@ const definitionText = memoize((tool: Tool) => toJson(definitionOf('', tool)))
 
 /** Merges what the sources say now into the project. It is pure: nothing is read and nothing is saved. */
 export function planSync(project: Project, readings: Readings): Sync {
-  if (readings === NO_READINGS) return { project, edits: [] }
+  if (!unlessEmpty(readings)) return { project, edits: [] }
   const read = Object.entries(project.links ?? {}).flatMap(([linkId, link]) => {
-    const reading = own(readings.links, linkId)
-    return reading?.from === link.from ? [{ linkId, link, reading }] : []
+    const reading = own(readings, link.from)
+    return reading ? [{ linkId, link, reading }] : []
   })
   const changes: SourceChanges = { ...NO_CHANGES, merged: [], conflicts: [], removed: [] }
   changes.failures = read.flatMap(({ linkId, reading }) => reading.failures.map((failure) => ({ ...failure, linkId })))
@@ -106,8 +102,9 @@ export function planSync(project: Project, readings: Readings): Sync {
     if (now.linkId !== old.linkId) drafts.get(old.linkId)!.delete(id)
     drafts.get(now.linkId)!.set(id, { file: now.file, shipped })
   }
-  changes.added = newTools(found, new Set(pairs.values()))
   changes.offers = offersIn(project, readings)
+  const offered = new Set(changes.offers.map(({ shipped }) => shipped))
+  changes.added = newTools(found, new Set(pairs.values())).filter(({ shipped }) => !offered.has(shipped))
 
   edits.push(...referenceEdits(project, toolChanges))
   for (const { linkId, link, reading } of read) {
@@ -147,10 +144,15 @@ function newTools(found: Found[], paired: Set<Found>): Found[] {
   return found.filter(({ shipped }) => !seen.has(definitionText(shipped)) && seen.add(definitionText(shipped)))
 }
 
-function offersIn(project: Project, { unlinked }: Readings): SourceChanges['offers'] {
+/** A tool that was unlinked on purpose is not offered again. */
+function offersIn(project: Project, readings: Readings): SourceChanges['offers'] {
+  const leftOut = new Set(Object.values(project.links ?? {}).flatMap((link) => link.leftOut ?? []))
+  const originals = new Map(
+    Object.values(readings).flatMap(({ tools }) => tools.map((tool) => [tool.shipped.code, tool])),
+  )
   return Object.entries(project.tools).flatMap(([id, { code }]) => {
-    const original = code === undefined || linkedTools(project).has(id) ? undefined : own(unlinked, code)
-    return original ? [{ ...original, tool: id }] : []
+    const original = code === undefined || linkedTools(project).has(id) ? undefined : originals.get(code)
+    return original && !leftOut.has(original.shipped.name!) ? [{ ...original, tool: id }] : []
   })
 }
 

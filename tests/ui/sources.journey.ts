@@ -16,7 +16,7 @@ test('from the welcome screen and a repository, through a conflict with an outsi
 
   await button(/^Use the tools in my code/).click()
   await page.getByLabel('Repository').fill(`${repository}/`)
-  await expect(page.getByRole('group', { name: 'Folders' })).toHaveText('apisrc')
+  await expect(page.getByRole('group', { name: 'Folders' })).toHaveText('Upapisrc')
   await expectAccessible(page, 'sources-choose')
   await answerDialogs(app, repository)
   await button('Browse…').click()

@@ -41,6 +41,7 @@ export function ResultPage({ id }: { id: string }): ReactElement {
 
 function Result({ record, report, project }: CompareResult): ReactElement {
   const { id, status, stopReason, summary, planned, options } = record
+  const { against } = options
   const progress = `${formatNumber(summary.trials)} of ${count(planned, 'trial')}`
   if (!report) {
     const title = status === 'running' ? 'This comparison is under way' : 'This comparison was interrupted'
@@ -52,14 +53,16 @@ function Result({ record, report, project }: CompareResult): ReactElement {
       {!stopReason && summary.errored > 0 && (
         <Notice tone="warning">{`Incomplete: ${count(summary.errored, 'trial')} ended in an error.`}</Notice>
       )}
-      <ChangedSince compared={project} names={options.variants.slice(1)} />
+      {against === undefined && <ChangedSince compared={project} names={options.variants.slice(1)} />}
       <ComparisonView
         runId={id}
         comparisons={report.comparisons}
-        actionsFor={(comparison) => comparison.cases > 0 && <AdoptButton comparison={comparison} compared={project} />}
+        actionsFor={(comparison) =>
+          comparison.cases > 0 && against === undefined && <AdoptButton comparison={comparison} compared={project} />
+        }
       />
       {options.variants.slice(1).map((name) => (
-        <WordingChanges key={name} project={project} name={name} />
+        <WordingChanges key={name} project={project} name={name} against={against} />
       ))}
     </>
   )

@@ -1,4 +1,4 @@
-import { Folder } from 'lucide-react'
+import { CornerLeftUp, Folder } from 'lucide-react'
 import { useEffect, useState, type ReactElement } from 'react'
 import { choosePath, useApp } from '../../state/app'
 import { call } from '../../state/engine'
@@ -21,6 +21,8 @@ export function FolderField({ value, error, onChange }: FolderFieldProps): React
     void call('repository.folders', { typed: value }).then((found) => isCurrent && setFolders(found))
     return () => void (isCurrent = false)
   }, [value])
+  const shown = (folders[0] ?? value).replace(folders[0] ? /[^/\\]*[/\\]$/ : /[^/\\]*$/, '')
+  const parent = /^(.*[/\\])[^/\\]+[/\\]$/s.exec(shown)?.[1]
   const browse = async (): Promise<void> => {
     const dir = await choosePath({ mode: 'folder', title: 'Choose your repository' })
     if (dir) onChange(dir, true)
@@ -34,6 +36,12 @@ export function FolderField({ value, error, onChange }: FolderFieldProps): React
         </div>
       </Field>
       <div className="source-folders" role="group" aria-label="Folders">
+        {parent !== undefined && (
+          <button type="button" className="sidebar-row" onClick={() => onChange(parent)}>
+            <CornerLeftUp aria-hidden />
+            <span className="sidebar-label muted">Up</span>
+          </button>
+        )}
         {folders.map((folder) => (
           <button key={folder} type="button" className="sidebar-row" onClick={() => onChange(folder)}>
             <Folder aria-hidden />

@@ -236,7 +236,7 @@ test('compares the working tree with a git ref, and leaves the checkout as it wa
   const before = state()
   const worse = await compare('main')
   expect(worse).toMatchObject({ verdict: 'worse', baseRate: 1, rate: 0, outcome: 'failed' })
-  expect(worse.markdown).toMatch(/`working-tree` is worse[^]*get\\?_outlook description \| Forecast.*\| Gets data/)
+  expect(worse.markdown).toMatch(/working-tree\*\* is worse[^]*get\\?_outlook description \| Forecast.*\| Gets data/)
   expect(state()).toEqual(before)
   expect(await compare('no-project')).toMatchObject({ verdict: 'worse' })
   await expect(compare('nowhere')).rejects.toThrow('git knows no commit `nowhere`')

@@ -18,8 +18,7 @@ const base = {
 const TITLE = ['parameters', 'properties', 'title']
 const changed = (...changes) => changes.reduce((tool, [path, value]) => withValueAt(tool, path, value), base)
 const readingsOf = (tools) => ({
-  links: { api: { from: 'api.json', tools: tools.map((shipped) => ({ file: 'api.json', shipped })), failures: [] } },
-  unlinked: {},
+  'api.json': { tools: tools.map((shipped) => ({ file: 'api.json', shipped })), failures: [] },
 })
 const statesOf = (project) => linkedFields(project).map(({ state, path }) => `${state}: ${fieldName(path)}`)
 
