@@ -8,11 +8,13 @@ import type { SourcesRead } from '../sources/import'
 import type { Workspace } from '../workspace/workspace'
 
 export class ImportOperations {
+  #reading: typeof import('../sources/import') | undefined
+
   constructor(private readonly workspace: Workspace) {}
 
   /** Changes nothing: the user chooses what comes in, and `planImport` makes the edits. */
   async read(source: Source, options: ReadOptions, signal?: AbortSignal): Promise<Found> {
-    return (await import('../sources/import')).readToLink(this.workspace, source, options, signal)
+    return (await this.#load()).readToLink(this.workspace, source, options, signal)
   }
 
   async listedServers(source: Source): Promise<ListedServers | null> {
@@ -21,11 +23,12 @@ export class ImportOperations {
 
   /** Of several sources, one that cannot be read is a bad item, and spoils only itself. */
   async readAll(sources: Source[], options: ReadOptions): Promise<SourcesRead> {
-    return (await import('../sources/import')).readAllToLink(this.workspace, sources, options)
+    return (await this.#load()).readAllToLink(this.workspace, sources, options)
   }
 
   save({ edits }: Pick<ImportPlan, 'edits'>): void {
     this.workspace.save(edits)
+    if (edits.some(({ kind }) => kind === 'link')) this.#reading?.keepReadings(this.workspace)
   }
 
   /** Imports every tool of these files with no question asked, and replaces nothing. Returns the tools' IDs. */
@@ -55,5 +58,9 @@ export class ImportOperations {
       )
     this.save({ edits })
     return { tools: [...tools], bad }
+  }
+
+  async #load(): Promise<typeof import('../sources/import')> {
+    return (this.#reading ??= await import('../sources/import'))
   }
 }

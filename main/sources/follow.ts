@@ -1,12 +1,16 @@
 import { watch } from 'chokidar'
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { serverOf } from '#shared/format/link'
+import { MODULE_FILE } from '#shared/import/source'
 import type { Workspace } from '../workspace/workspace'
 import { locate } from './locations'
 import { readerOf } from './reader'
 
 /** Long enough for a save of several files, or a checkout, to end. */
 const SETTLE_MS = 200
+/** A module may write a file as it loads, and each reading would then bring on the next. */
+const MOST_ECHOES = 2
+const ECHO_MS = 1000
 
 export interface Follower {
   /** Reads what has changed, soon. */
@@ -21,10 +25,15 @@ export function followSources(workspace: Workspace): Follower {
   const watched = new Set<string>()
   const watcher = watch([], { ignoreInitial: true, depth: 0, ignored: /[/\\](node_modules|\.git|\.callsheet)$/ })
   let timer: NodeJS.Timeout | undefined
+  let echoes = 0
+  let quietFrom = 0
 
   const read = async (): Promise<void> => {
+    echoes++
+    quietFrom = Infinity
     // What goes wrong in a source is part of its reading. Anything else shows at the next run, which reads again.
     await reader.refresh({ signal: abort.signal }).catch(() => {})
+    quietFrom = Date.now() + ECHO_MS
     if (abort.signal.aborted) return
     const places = Object.values(workspace.project.links ?? {}).flatMap(({ from }) =>
       serverOf(from) === undefined ? locate(workspace.dir, from) : [],
@@ -42,7 +51,14 @@ export function followSources(workspace: Workspace): Follower {
     clearTimeout(timer)
     timer = setTimeout(() => void read(), SETTLE_MS)
   }
-  watcher.on('all', look).on('error', () => {})
+  watcher.on('error', () => {})
+  watcher.on('all', (_event, path) => {
+    const isLinked = Object.values(workspace.project.links ?? {}).some(
+      ({ from }) => resolve(workspace.dir, from) === path,
+    )
+    if (isLinked || MODULE_FILE.test(path) || Date.now() > quietFrom) echoes = 0
+    if (echoes <= MOST_ECHOES) look()
+  })
   void read()
   return {
     look,

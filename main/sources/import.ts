@@ -53,6 +53,11 @@ export async function readToLink(
   return joined(from, outcomes, options.baseUrl)
 }
 
+/** Once an import is saved, the next command need not run its modules again. */
+export function keepReadings(workspace: Workspace): void {
+  readerOf(workspace).cache.save()
+}
+
 export interface SourcesRead {
   read: { source: Source; found: Found }[]
   /** The sources that gave nothing. */

@@ -67,9 +67,9 @@ export class SourceReader {
       const workspace = this.#workspace
       const { project } = workspace.folder
       const read = await Promise.all([
-        ...unlinkedModules(project).map(async (file) => {
+        ...unlinkedModules(project).map(async (file): Promise<[string, Reading][]> => {
           const tools = toolsOf(await this.readFile(file, {}, request, true))
-          return [[file, { tools, failures: [] }] as const]
+          return [[file, { tools, failures: [] }]]
         }),
         ...Object.values(project.links ?? {}).map(async (link) => {
           const reading = (await this.#readLink(link, request)) ?? own(workspace.readings, link.from)

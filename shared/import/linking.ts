@@ -13,15 +13,16 @@ import { shortened, stemOf } from './names'
 export function planLink(
   project: Project,
   { origin, tools }: Found,
-  items: { kind: string; id: string; savedAs: string; outcome: string }[],
+  items: { kind: string; id: string; savedAs: string; outcome: string; existing?: object }[],
 ): Edit[] {
   if (!origin) return []
   const { files, ...source } = origin
   const linkId = linkIdFor(project, source.from)
   const links = new Map<string, Link>([[linkId, { ...own(project.links, linkId), ...source }]])
-  const entries = new Map(Object.entries(links.get(linkId)!.tools ?? {}))
+  const recorded = Object.entries(links.get(linkId)!.tools ?? {})
+  const entries = new Map(recorded)
   const leftOut = new Set(links.get(linkId)!.leftOut)
-  for (const { kind, id, savedAs, outcome } of items) {
+  for (const { kind, id, savedAs, outcome, existing } of items) {
     if (kind !== 'tool') continue
     const [shipped, other] = [tools[id]!, linkOf(project, savedAs)]
     const isLinkedElsewhere = other !== undefined && other.linkId !== linkId
@@ -29,6 +30,11 @@ export function planLink(
     if (outcome !== 'add' && outcome !== 'replace' && outcome !== 'same') {
       leftOut.add(shipped.name ?? id)
       continue
+    }
+    // Where both are kept, the old one becomes the project's own: two cannot follow one tool of the source.
+    if (outcome === 'add' && existing) {
+      const twin = recorded.find(([, old]) => old.file === files[id] && old.shipped.name === shipped.name)
+      if (twin && entries.get(twin[0]) === twin[1]) entries.delete(twin[0])
     }
     entries.set(savedAs, { file: files[id]!, shipped })
     if (isLinkedElsewhere) {

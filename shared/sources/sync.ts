@@ -74,11 +74,13 @@ export function planSync(project: Project, readings: Readings): Sync {
     if (!isUnread) recorded.push({ ...linked, id })
   }
   const known = new Set(recorded.map(({ file, shipped }) => toJson([file, shipped.name])))
-  const found = read.flatMap(({ linkId, reading }) =>
+  const listed = read.flatMap(({ linkId, reading }) =>
     reading.tools
       .filter(({ file, shipped: { name } }) => !leftOut.get(linkId)!.has(name!) || known.has(toJson([file, name])))
       .map((tool): Found => ({ ...tool, linkId })),
   )
+
+  const found = withoutRepeats(listed, recorded)
 
   const pairs = pairTools(recorded, found)
   const edits: Edit[] = []
@@ -130,6 +132,17 @@ export function planSync(project: Project, readings: Readings): Sync {
   const followed = changes.merged.flatMap(({ tool, path }) => (path[0] === 'code' ? `tools/${tool}.yaml` : []))
   const problems = project.problems.filter(({ file }) => !followed.includes(file))
   return { project: { ...synced, problems, sourceChanges: changes }, edits }
+}
+
+/** A file may lie in two links, as in a folder's and its own. Each of its tools counts once, where it is recorded. */
+function withoutRepeats(found: Found[], recorded: Recorded[]): Found[] {
+  const keyOf = ({ file, shipped }: SourceTool): string => toJson([file, shipped.name])
+  const owners = new Map([...found, ...recorded].map((tool) => [keyOf(tool), tool.linkId]))
+  const listed = new Set(found.map((tool) => toJson([tool.linkId, keyOf(tool)])))
+  return found.filter((tool) => {
+    const owner = owners.get(keyOf(tool))
+    return owner === tool.linkId || !listed.has(toJson([owner, keyOf(tool)]))
+  })
 }
 
 /** The tool that a recorded one became, where its file was renamed by hand. */

@@ -68,4 +68,11 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   expect(read(repository, 'callsheet/tools/get_outlook.yaml')).toContain('rain or snow')
   expect(read(repository, 'callsheet/tools/get_outlook.yaml')).toContain('北京')
   expect(read(repository, 'callsheet/tools/get_time.yaml')).toContain('The time of day.')
+
+  await button('Compare with git…').click()
+  await expectAccessible(page, 'sources-against')
+  await button('Start').click()
+  await expect(page.getByRole('main')).toContainText('What changed since HEAD', { timeout: 60_000 })
+  await expect(page.getByRole('main')).toContainText('get_time is new')
+  await expectAccessible(page, 'sources-verdict')
 })

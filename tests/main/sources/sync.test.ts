@@ -156,6 +156,29 @@ test('a sync follows a renamed and moved tool with its cases and edits, and repo
   expect(await sync()).toMatchObject({ linked: 1, added: [] })
 })
 
+test('a tool stays one tool where two links hold its file, or an import keeps both versions', async () => {
+  const dir = tempProject({ 'api/weather.json': JSON.stringify([weatherTool]) })
+  const importFrom = async (path: string) => {
+    const engine = open(dir)
+    const found = await engine.imports.read({ kind: 'file', path }, {})
+    engine.imports.save(planImport(engine.project, found, { suite: 'x', onClash: 'keep-both' }))
+  }
+  await importFrom('api/weather.json')
+  replaceIn(dir, 'api/weather.json', 'Current weather', 'Weather')
+  await importFrom('api/weather.json')
+  expect(await open(dir).sources.sync({})).toMatchObject({ linked: 1, removed: [], added: [] })
+  expect(read(dir, 'tools/get_weather.yaml')).toContain('Current weather')
+
+  writeFiles(dir, { 'links/all.yaml': { from: 'api' } })
+  replaceIn(dir, 'api/weather.json', 'one city', 'a city')
+  expect(await open(dir).sources.sync({})).toMatchObject({
+    linked: 1,
+    removed: [],
+    added: [],
+    merged: [{ path: ['description'] }],
+  })
+})
+
 test('a tool imported earlier is offered a link, and a run says that it differs', async () => {
   const { repository, dir } = await linked()
   rmSync(join(dir, 'links'), { recursive: true })
