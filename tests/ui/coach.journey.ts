@@ -16,9 +16,9 @@ test('lint, quick fix, improve, adopt, ablate and trim', async ({ launch }) => {
   const tool = () => parse(read(dir, 'tools/find_order.yaml'))
   const { page } = await launch({ dir })
   const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')]
-  await fillEditor(page, 'Description', 'Looks up an order by its `numbr`.')
+  await fillEditor(page, 'Description', 'Looks up an order by its `numbers`.')
   const findings = page.getByRole('list', { name: 'Findings on the tool' })
-  await expect(findings).toContainText('There is no parameter numbr')
+  await expect(findings).toContainText('There is no parameter numbers')
   await findings.getByRole('button', { name: 'Write number' }).click()
   await expect(editor(page, 'Description')).toContainText('by its `number`.')
   await expect(findings).not.toContainText('There is no parameter')
