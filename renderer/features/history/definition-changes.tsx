@@ -66,7 +66,7 @@ function Subject({ title, changes, runId, wording }: Props & { title: string }):
   const restore = (): boolean =>
     edit('Restore a wording', edits!, { announce: `Restored the wording of run ${runId}.` })
   return (
-    <section className="card stack" aria-label={title}>
+    <section className="stack" aria-label={title}>
       <div className="row">
         <h3 className="ellipsis">{title}</h3>
         {name?.before === null && <Badge tone="success">Added</Badge>}
