@@ -37,13 +37,9 @@ export class ExportPlan {
 
   /** `out` is a folder, or for JSON definitions also a `.json` file. */
   static async make(source: Source, options: ExportOptions, out: string): Promise<ExportPlan> {
-    const { entry, handlers: syntax } = targetOf(options.format)
-    const fileName = isDefinitionFormat(options.format) && /\.json$/i.test(out) ? basename(out) : undefined
-    const dir = resolve(fileName ? dirname(out) : out)
-    const records = readRecords(dir)
-    const earlier = own(records, fileName ?? entry)
-    const tools = withEarlierTools(source, options.tools, earlier)
-    const { bundle, written } = buildInto(source, { ...options, tools }, dir)
+    const { handlers: syntax } = targetOf(options.format)
+    const { dir, fileName, key, records, tools, bundle, written, left } = buildInto(source, options, out)
+    const earlier = own(records, key)
     const { files, ...summary } = bundle
 
     const texts = new Map<string, string | undefined>()
@@ -62,17 +58,14 @@ export class ExportPlan {
       const state = stateOf(hashOnDisk(join(dir, path)), text === undefined ? text : hash(text), replaceable.get(path))
       return state ? [{ path, text, state }] : []
     })
-    const withHandler = syntax && summary.tools.filter(({ file }) => texts.has(syntax.pathFor(file)))
+    const withHandler = summary.tools.filter(({ file }) => syntax && texts.has(syntax.pathFor(file)))
+    const handlers = withHandler.map(({ id, file }) => [id, { module: file, marks: marksOf(source.project, id) }])
     const record: ExportRecord = {
       tools,
       files: Object.fromEntries(generated.map(([path, text]) => [path, hash(text!)])),
-      handlers:
-        withHandler &&
-        Object.fromEntries(
-          withHandler.map(({ id, file }) => [id, { module: file, marks: marksOf(source.project, id) }]),
-        ),
+      handlers: syntax && { ...left, ...Object.fromEntries(handlers) },
     }
-    return new ExportPlan(dir, summary, planned, { ...records, [fileName ?? entry]: record })
+    return new ExportPlan(dir, summary, planned, { ...records, [key]: record })
   }
 
   get report(): FolderReport {
@@ -92,22 +85,34 @@ export class ExportPlan {
   }
 }
 
-/** The export for a folder, with the handlers that the user has written there. */
-export function buildInto(
-  source: Source,
-  options: ExportOptions,
-  out: string,
-): { bundle: Bundle } & Pick<Handlers, 'written'> {
-  const { entry, handlers: syntax } = targetOf(options.format)
-  const plain = buildExport(source, options, { out, handled: new Set() })
-  if (!syntax) return { bundle: plain, written: new Map() }
-  const { written, notes } = findHandlers(source.project, plain, out, syntax, own(readRecords(out), entry))
-  const bundle = written.size > 0 ? buildExport(source, options, { out, handled: new Set(written.keys()) }) : plain
+interface PlacedExport extends Omit<Handlers, 'notes'> {
+  dir: string
+  /** Set where `out` names the one file. */
+  fileName?: string
+  /** This export's, among the folder's `records`. */
+  key: string
+  records: Record<string, ExportRecord>
+  tools?: string[]
+  bundle: Bundle
+}
+
+/** The export for `out`, with the tools that it already has and the handlers that the user has written there. */
+export function buildInto(source: Source, given: ExportOptions, out: string): PlacedExport {
+  const { entry, handlers: syntax } = targetOf(given.format)
+  const fileName = isDefinitionFormat(given.format) && /\.json$/i.test(out) ? basename(out) : undefined
+  const dir = resolve(fileName ? dirname(out) : out)
+  const [key, records] = [fileName ?? entry, readRecords(dir)]
+  const options = { ...given, tools: withEarlierTools(source, given.tools, own(records, key)) }
+  const place = { dir, fileName, key, records, tools: options.tools }
+  const plain = buildExport(source, options, { out: dir, handled: new Set() })
+  if (!syntax) return { ...place, bundle: plain, written: new Map() }
+  const { written, left, notes } = findHandlers(source.project, plain, dir, syntax, own(records, key))
+  const bundle = written.size > 0 ? buildExport(source, options, { out: dir, handled: new Set(written.keys()) }) : plain
   const texts = new Map([...written.values()].map(({ destination, text }) => [destination, text]))
   const files = bundle.files.map((file) =>
     texts.has(file.path) ? { path: file.path, text: texts.get(file.path)! } : file,
   )
-  return { bundle: { ...bundle, files, notes: [...notes, ...bundle.notes] }, written }
+  return { ...place, bundle: { ...bundle, files, notes: [...notes, ...bundle.notes] }, written, left }
 }
 
 /** Exporting one tool adds it to those that the folder already has. */

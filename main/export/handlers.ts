@@ -27,6 +27,8 @@ interface Written {
 export interface Handlers {
   /** By tool ID. */
   written: Map<string, Written & { destination: string }>
+  /** The records of those whose tool is gone, in case it comes back under another name. */
+  left?: ExportRecord['handlers']
   notes: string[]
 }
 
@@ -97,7 +99,7 @@ export function findHandlers(
     if (isCertain) claim(heir.id, heir.file, code)
   }
 
-  const orphans = [...unclaimed].map(({ path }) => path)
+  const orphans = [...unclaimed].filter(({ id = '' }) => !own(earlier.handlers, id)?.isLeft).map(({ path }) => path)
   const empty = added.filter(({ id, file }) => !written.has(id) && needsOne(file))
   if (orphans.length > 0 && empty.length > 0) {
     const places = empty.map(({ file }) => ([...unclaimed][0]!.whole ? file : syntax.pathFor(file)))
@@ -107,8 +109,10 @@ export function findHandlers(
     )
   }
   const moves = [...written.values()].filter(({ path, destination }) => path !== destination)
+  const left = gone.filter(([id]) => unclaimed.has(byId.get(id)!))
   return {
     written,
+    left: Object.fromEntries(left.map(([id, handler]) => [id, { ...handler, isLeft: true }])),
     notes: [
       ...moves.map(
         ({ path, destination, whole }) =>

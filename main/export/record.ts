@@ -12,8 +12,10 @@ const recordSchema = z.object({
   tools: z.array(z.string()).optional(),
   /** The hash of each file that is export's own. */
   files: z.record(insideFolder, z.string()),
-  /** By ID, the tools that have a handler. */
-  handlers: z.record(z.string(), z.object({ module: insideFolder, marks: z.array(z.string()) })).optional(),
+  /** By ID, the tools that have a handler. One that `isLeft` has lost its tool, and the user has been told. */
+  handlers: z
+    .record(z.string(), z.object({ module: insideFolder, marks: z.array(z.string()), isLeft: z.boolean().optional() }))
+    .optional(),
 })
 export type ExportRecord = z.infer<typeof recordSchema>
 

@@ -66,6 +66,16 @@ test('paste Zod, preview the export, save it, and keep an edit to it', async ({ 
   await expect(main).toContainText('Up to date')
   expect(read(out, 'get_weather.ts')).toContain('Weather, briefly.')
 
+  await page.getByRole('combobox', { name: 'File' }).selectOption('search.ts')
+  await expect(main).toContainText('Fill in handle in search.handler.ts')
+  const filledIn = read(out, 'search.handler.ts').replace('"ok"', '"found"')
+  writeFiles(out, { 'search.handler.ts': filledIn })
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(main).not.toContainText('Fill in')
+  await expect(main).toContainText('Up to date')
+  expect(read(out, 'search.handler.ts')).toBe(filledIn)
+  await page.getByRole('combobox', { name: 'File' }).selectOption('get_weather.ts')
+
   const model = page.getByRole('combobox', { name: 'The agent’s model' })
   await page.getByRole('checkbox', { name: 'LangGraph agent' }).check()
   await expect(model.locator(':checked')).toHaveText('Model: mock (stand-in)')
@@ -81,6 +91,11 @@ test('paste Zod, preview the export, save it, and keep an edit to it', async ({ 
   await format.selectOption('openai')
   await page.getByRole('checkbox', { name: 'Strict mode' }).check()
   await expect(page.getByRole('row', { name: 'get_weather.additionalProperties absent false' })).toBeVisible()
+
+  await format.selectOption('ai-sdk')
+  await expect(code).toContainText('import { tool } from "ai"')
+  await expect(main.getByText(/^Needs .*ai@6, zod@4/)).toBeVisible()
+  await expectAccessible(page, 'export-ai-sdk')
 
   await format.selectOption('python')
   await expect(code).toContainText('class Args(Arguments)')

@@ -1,6 +1,6 @@
 import './export.css'
 import { Copy, Plug, Save } from 'lucide-react'
-import { useState, type ReactElement } from 'react'
+import { useMemo, useState, type ReactElement } from 'react'
 import type { ExportPreview, ToolReport } from '#shared/api/export'
 import type { ToolProps } from '../../app/feature'
 import { CodeEditor } from '../../monaco/code-editor'
@@ -32,7 +32,8 @@ export function ExportTab({ id }: ToolProps): ReactElement {
   const out = settings.folders[options.format]
   const [path, setPath] = useState<string>()
   const [saving, setSaving] = useState({ isUnderWay: false, done: 0 })
-  const { data, error } = useQuery('export.preview', { options, path, tool: id, out }, project)
+  const version = useMemo(() => [project, saving.done], [project, saving.done])
+  const { data, error } = useQuery('export.preview', { options, path, tool: id, out }, version)
   // The last preview stays while the next one loads, so that the page does not blink.
   const [preview, setPreview] = useState(data)
   if (data && data !== preview) setPreview(data)
@@ -68,7 +69,7 @@ export function ExportTab({ id }: ToolProps): ReactElement {
       ) : (
         preview && <Preview preview={preview} onChoose={setPath} onServe={() => showServing(options)} />
       )}
-      {out && !error && <FolderStatus out={out} options={options} saves={saving.done} />}
+      {out && <FolderStatus out={out} options={options} saves={saving.done} isBlocked={!!error} />}
     </div>
   )
 }

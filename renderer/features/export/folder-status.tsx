@@ -14,23 +14,24 @@ import { chooseFolder } from './actions'
 /** A check formats every file, so in a larger project it waits to be asked for. */
 const MOST_TOOLS_WATCHED = 50
 
-/** The folder that Save writes into, and whether it has drifted from the project. `saves` counts the saves so far. */
-export function FolderStatus({
-  out,
-  options,
-  saves,
-}: {
+interface FolderStatusProps {
   out: string
   options: ExportOptions
+  /** Counts the saves so far. */
   saves: number
-}): ReactElement {
+  /** Set while the export has an error. Another folder may mend it, so that choice stays. */
+  isBlocked: boolean
+}
+
+/** The folder that Save writes into, and whether it has drifted from the project. */
+export function FolderStatus({ out, options, saves, isBlocked }: FolderStatusProps): ReactElement {
   const project = useProject((project) => project)
   const [asked, setAsked] = useState({ of: '', project })
   const subject = toJson([out, options])
   const isDue =
     Object.keys(project.tools).length <= MOST_TOOLS_WATCHED || (asked.of === subject && asked.project === project)
   const version = useMemo(() => [project, saves, asked], [project, saves, asked])
-  const { data, error } = useQuery('export.check', isDue ? { options, out } : null, version)
+  const { data, error } = useQuery('export.check', isDue && !isBlocked ? { options, out } : null, version)
   const drifted = data?.files.filter(({ state }) => state !== 'current') ?? []
   return (
     <>

@@ -104,6 +104,10 @@ describe.each(LANGUAGES)('a handler in $format', ({ format, module, handler, fil
     last.save(true)
     expect(last.summary.notes).toEqual([expect.stringContaining('for a tool that is gone')])
     expect(read(out, handler('cancel'))).toContain('Counts from one')
+    writeFiles(dir, {
+      'tools/call_off.yaml': read(RELEASED, 'project/tools/book_trip.yaml').replace('Books', 'Cancels'),
+    })
+    expect((await plan()).summary.notes).toEqual([expect.stringContaining(`moves to \`${handler('call_off')}\``)])
   })
 
   test.each(['book_trip', 'reserve'])('is carried over from the released version, to %s', async (id) => {
