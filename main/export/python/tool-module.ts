@@ -6,6 +6,7 @@ import type { OfferedTool } from '#shared/runs/applied-variant'
 import { walkSchema } from '#shared/schema/navigate'
 import { allowNull, readDraft4Bounds } from '#shared/schema/validator'
 import { listNames } from '#shared/text'
+import { withDefaultsOptional } from '../../tools/lenient-calls'
 import { bodyNames, fillsDefaults, handlerNote, type ExportedBody } from '../bodies'
 import { Imports } from '../imports'
 import { Inexpressible, propertiesIn } from '../keywords'
@@ -119,24 +120,28 @@ function asSent(expression: string, parameters: JsonObject, imports: Imports): s
   return isRewritten(parameters) ? `${imports.add('.support.verbatim', 'verbatim')}(${expression})` : expression
 }
 
-/** The user's own Python checks its arguments itself. */
+/** An original whose rules were not edited here checks its arguments itself. */
 function rewordedTool(named: NamedTool, selection: Selection, code: UserCode): Written {
   const { name, definition, tool } = named
   const imports = new Imports()
   const helper = (member: string): string => imports.add('.support.original', member)
   const module = code.importOf(named)
-  const hasDefaults =
-    fillsDefaults(selection, named) && [...walkSchema(definition.parameters)].some(({ node }) => 'default' in node)
+  const rules = fillsDefaults(selection, named) && withDefaultsOptional(rulesOf(definition.parameters))
+  const hasOwnRules = rules && !jsonEqual(rules, definition.parameters)
+  const type = `dict[str, ${imports.add('typing', 'Any')}]`
   const declaration = call(helper('reworded'), ['original', quoted(parseCodeReference(named.code!).exportName)], {
     name: quoted(definition.name),
     description: 'DESCRIPTION',
     parameters: asSent('PARAMETERS', definition.parameters, imports),
     body_names: optional(bodyNames(named)),
-    defaults: hasDefaults ? 'PARAMETERS' : undefined,
+    check: rules
+      ? `lambda sent: ${imports.add('.support.validation', 'check_arguments')}(${hasOwnRules ? 'RULES' : 'PARAMETERS'}, sent)`
+      : undefined,
     return_direct: tool.returnDirect ? 'True' : undefined,
   })
   const blocks = [
-    constant('PARAMETERS', `dict[str, ${imports.add('typing', 'Any')}]`, definition.parameters),
+    constant('PARAMETERS', type, definition.parameters),
+    ...(hasOwnRules ? [constant('RULES', type, rules)] : []),
     layOut(prefixed('original = ', call(helper('import_original'), [module.name, ...module.roots].map(quoted)))),
     layOut(prefixed(`${name} = `, declaration)),
   ]

@@ -111,7 +111,7 @@ const BODIES: Record<ExportedBody['body'], (named: NamedTool, args: string, cont
   handler(named, _args, { selection, imports }) {
     const path = handlerSyntax.pathFor(`${named.file}.ts`)
     return {
-      call: `${imports.add(carried('code'), 'runHandler')}(() => ${imports.add(`./${asImported(path)}`, 'handle')}(args))`,
+      call: `${imports.add(carried('code'), 'runHandler')}(${imports.add(`./${asImported(path)}`, 'handle')}, args)`,
       notes: [handlerNote(selection, named, path)],
     }
   },

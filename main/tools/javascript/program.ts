@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { messageOf } from '#shared/errors'
-import { formatPath, isObject, mapValues, own, type Json, type JsonObject, type Path } from '#shared/json'
+import { own, type JsonObject } from '#shared/json'
 import { entryOf } from '#shared/maps'
 import type { Helpers } from '../compile'
 import type { CallRequest, Framework, Listing, LoadRequest } from '../worker-protocol'
@@ -12,6 +12,7 @@ import { argumentsFor, asFrameworkTool, type FrameworkTool } from './frameworks'
 import { connectInMemory, isMcpServer, type McpServerLike } from './mcp-server'
 import { adapt, importedPackage, importPackage, servers } from './packages'
 import { Surroundings } from './surroundings'
+import { toNumbers } from './to-numbers'
 
 type Exports = Record<string, unknown>
 type PlainTool = (args: JsonObject) => unknown
@@ -214,16 +215,4 @@ function placeOf(filename: string): object {
   const resolveUrl = (id: string): string =>
     (/^[./]/.test(id) ? new URL(id, url) : pathToFileURL(requireResolve(id))).href
   return { url, filename, dirname: dirname(filename), main: false, resolve: resolveUrl, requireResolve }
-}
-
-/** In the user's program the arguments are parsed as numbers, so a `bigint` here would pass a call that fails there. */
-function toNumbers(value: Json, path: Path = []): Json {
-  if (Array.isArray(value)) return value.map((item, index) => toNumbers(item, [...path, index]))
-  if (isObject(value)) return mapValues(value, (item, key) => toNumbers(item, [...path, key]))
-  if (typeof value !== 'bigint') return value
-  const number = Number(value)
-  if (String(number) === String(value) && BigInt(number) === value) return number
-  throw new Error(
-    `The call was not made: a JavaScript number cannot hold \`${formatPath(path)}\`, ${value}, exactly. The tool must take it as a string.`,
-  )
 }

@@ -90,6 +90,7 @@ describe('code and MCP bodies, under a variant that renames an argument', () => 
         ['legacy', { input: 'text' }],
         ['made', {}],
         ['slow', {}],
+        ['made', { input: 'x', id: 2 ** 53 }],
         ['say', { message: 'hi' }],
         ['say', {}],
       ],
@@ -101,6 +102,7 @@ describe('code and MCP bodies, under a variant that renames an argument', () => 
       { result: 'got text' },
       { result: 'new' },
       { error: 'The tool did not finish within 20 ms.' },
+      'refused',
       { result: 'Echo: hi' },
       { error: expect.stringContaining('message') },
     ])
@@ -172,7 +174,10 @@ def leak(fails: bool = False):
     'loses the secrets in its error and its result, and no ordinary word',
     async () => {
       const dir = tempProject({
-        'tools/leak.yaml': { code: `./${code}` },
+        'tools/leak.yaml': {
+          code: `./${code}`,
+          parameters: { type: 'object', properties: { fails: { type: 'boolean' } } },
+        },
         [`tools/${code.split('#')[0]}`]: source,
         'tools/words.py': 'WORDS = "postgres created_at "',
       })
@@ -188,12 +193,14 @@ def leak(fails: bool = False):
         calls: [
           ['leak', {}],
           ['leak', { fails: true }],
+          ['leak', { fails: 'true' }],
         ],
         env,
       })
       expect(outcomes).toEqual([
         { result: 'postgres created_at [DATABASE_URL]' },
         { error: expect.stringMatching(/^postgres created_at \[DATABASE_URL\] \[\w+\]$/) },
+        'refused',
       ])
     },
   )

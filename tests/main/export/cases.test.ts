@@ -125,7 +125,10 @@ describe('the Vitest file', () => {
     const dir = tempProject({
       'callsheet.yaml': { ...model.settings({}, { repeats: 2 }), reset: { command: 'node reset.mjs' } },
       'reset.mjs': `await fetch('${shop.url}/reset')`,
-      'tools/delete_order.yaml': { http: { method: 'DELETE', url: `${shop.url}/orders/{{args.id}}` } },
+      'tools/delete_order.yaml': {
+        parameters: { type: 'object', properties: { id: { type: 'integer' } } },
+        http: { method: 'DELETE', url: `${shop.url}/orders/{{args.id}}` },
+      },
       'tools/book.yaml': { code: './book.ts' },
       'tools/book.ts': 'let seats = 0\nexport default () => String(++seats)',
       'tools/get_weather.yaml': weatherTool,

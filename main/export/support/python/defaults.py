@@ -23,10 +23,14 @@ def with_defaults(parameters: dict[str, Any], arguments: dict[str, Any]) -> Any:
                 properties.setdefault(key, child)
         filled = {key: complete(properties.get(key), item) for key, item in value.items()}
         for key, child in properties.items():
-            rules = {k: v for layer in reversed(_layers(parameters, child)) for k, v in layer.items()}
-            default, kind = deepcopy(rules.get("default", ABSENT)), rules.get("type", "null")
+            rules = {
+                k: v for layer in reversed(_layers(parameters, child)) for k, v in layer.items()
+            }
+            default, kind = deepcopy(rules.get("default")), rules.get("type", "null")
             # `name: str = None` says that the key may be left out, not that null may be sent.
-            if default is not ABSENT and (default is not None or "null" in kind or rules.get("nullable")):
+            if "default" in rules and (
+                default is not None or "null" in kind or rules.get("nullable")
+            ):
                 is_text = kind == "string" and is_number(default)
                 filled.setdefault(key, as_text(default) if is_text else default)
         return filled
@@ -49,8 +53,18 @@ def without_optional_nulls(parameters: dict[str, Any], arguments: dict[str, Any]
             return [clean([_item_at(layers, index)], item) for index, item in enumerate(value)]
         if not isinstance(value, dict):
             return value
-        required = {key for node in nodes for layer in _layers(parameters, node) for key in layer.get("required", [])}
-        optional = {key for layer in layers for key in layer.get("properties", {}) if key not in layer.get("required", [])}
+        required = {
+            key
+            for node in nodes
+            for layer in _layers(parameters, node)
+            for key in layer.get("required", [])
+        }
+        optional = {
+            key
+            for layer in layers
+            for key in layer.get("properties", {})
+            if key not in layer.get("required", [])
+        }
         return {
             key: clean([get(layer.get("properties"), key) for layer in layers], item)
             for key, item in value.items()

@@ -104,7 +104,9 @@ def _send_cached(request: Request, cache_seconds: float, timeout: float) -> Resp
     return reply
 
 
-def _failure_message(endpoint: Endpoint, status: str, reply: Response, args: Args, writes: bool) -> str:
+def _failure_message(
+    endpoint: Endpoint, status: str, reply: Response, args: Args, writes: bool
+) -> str:
     errors = endpoint.get("errors", {})
     stock = _WRITE_TIMEOUT if writes and status == "timeout" else _MESSAGES.get(status)
     written = errors.get(status) or errors.get(f"{status[0]}XX") or errors.get("default")

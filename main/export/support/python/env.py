@@ -14,7 +14,9 @@ def require_env(name: str) -> str:
     value = os.environ.get(name, "").strip()
     if not value:
         raise ToolException(f"The variable {name} is not set.")
-    _handed_out.update(one for one in secrets_in(name, value) if len(one.text) >= 8 or not one.is_words)
+    _handed_out.update(
+        one for one in secrets_in(name, value) if len(one.text) >= 8 or not one.is_words
+    )
     return value
 
 
@@ -32,5 +34,7 @@ def mask_environment(text: str, *, is_error: bool) -> str:
     """Code may read any variable. A result loses what is surely a secret, an error what may be one."""
     secrets = [one for name, value in os.environ.items() for one in secrets_in(name, value.strip())]
     if is_error:
-        return mask_url_passwords(mask(text, (one for one in secrets if one.is_declared or one.is_token)))
+        return mask_url_passwords(
+            mask(text, (one for one in secrets if one.is_declared or one.is_token))
+        )
     return mask(text, (one for one in secrets if one.is_declared and not one.is_words))

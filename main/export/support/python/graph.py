@@ -64,7 +64,9 @@ def build_agent(
 
     graph = StateGraph(MessagesState)
     graph.add_node("model", ask_model)
-    graph.add_node("tools", ToolNode(tools, handle_tool_errors=_message_of, wrap_tool_call=refuse_unsound))
+    graph.add_node(
+        "tools", ToolNode(tools, handle_tool_errors=_message_of, wrap_tool_call=refuse_unsound)
+    )
     graph.add_edge(START, "model")
     graph.add_conditional_edges("model", after_model, ["tools", END])
     graph.add_conditional_edges("tools", after_tools, ["model", END])

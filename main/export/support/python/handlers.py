@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Any
 
 from langchain_core.tools import ToolException
@@ -16,12 +17,16 @@ from .values import as_text
 def run_handler(handle: Callable[[Any], Any], args: Any) -> str:
     """Gives the text that the model gets. Neither it nor an error holds a secret."""
     with masked_errors():
-        result = handle(args)
-        if inspect.iscoroutine(result):
-            # On a thread of its own, since this one may have a loop running.
-            with ThreadPoolExecutor(1) as pool:
-                result = pool.submit(asyncio.run, result).result()
+        result = finish(handle(args))
     return mask_environment(as_text(result), is_error=False)
+
+
+def finish(result: Any) -> Any:
+    """Awaits a coroutine on a thread of its own, since this one may have a loop running."""
+    if not inspect.iscoroutine(result):
+        return result
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(copy_context().run, asyncio.run, result).result()
 
 
 @contextmanager

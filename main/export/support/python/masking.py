@@ -26,8 +26,10 @@ _KNOWN_DEFAULT = (
     r"|dev(elopment)?|local(host)?|dummy|empty|changeme|not[-_ ]?needed|none|null|true|false"
 )
 _WORDS = r"(?i)(?:(?:[^\W\d_]{1,15}|[a-z]{0,2}\d{1,4}[a-z]?)(?:[\s_.,:@/\\-]+|$))+"
-_PLAIN_VALUE = r"(?i)[a-z][\w+.-]*://|[.~]{0,2}[/\\]|[a-z]:[/\\]|\d{4}-\d\d-\d\d|-?[\d.]{1,15}$|.*\s"
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)([^\s/]+)(?=@)")
+_PLAIN_VALUE = (
+    r"(?i)[a-z][\w+.-]*://|[.~]{0,2}[/\\]|[a-z]:[/\\]|\d{4}-\d\d-\d\d|-?[\d.]{1,15}$|.*\s"
+)
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)(?!\d+[/?])(\S+)(?=@)")
 _SECRET_FIELD = re.compile(
     r"""(?i)(?:password|pwd|pass|secret|key|token|sig|signature)["']?\s*[=:]\s*"""
     r"""(?:"([^"]+)"|'([^']+)'|([^\s&;,]+))"""
@@ -46,7 +48,11 @@ class Secret(NamedTuple):
     @property
     def is_words(self) -> bool:
         """Whether it could turn up in ordinary text by chance."""
-        if self.is_token or len(self.text) >= 20 or re.search("(?i)secret|passw|token", self.text):
+        if (
+            self.is_token
+            or len(self.text) >= 20
+            or re.search("(?i)secret|passw|token|key", self.text)
+        ):
             return False
         return re.fullmatch(_WORDS, self.text) is not None
 
@@ -54,11 +60,14 @@ class Secret(NamedTuple):
 def secrets_in(name: str, value: str) -> list[Secret]:
     """Nothing where the value is plainly no secret, such as SORT_KEY=created_at."""
     upper = re.sub("([a-z])([A-Z])", r"\1_\2", name).upper()
-    is_public = re.search(_PUBLIC_NAME, upper)
-    parts = _secret_parts(value)
-    if parts and (not is_public or _URL_PASSWORD.search(value)):
-        found = [Secret(name, text, True) for text in (value, *parts)]
-    elif is_public or re.match("https?://", value):
+    gives_access = re.search("AUTH|SECRET|SESSION|TOKEN|APP_ID", upper) and _is_token(value)
+    passwords, tokens = _secret_parts(value)
+    if re.search(_PUBLIC_NAME, upper) and not gives_access and not _URL_PASSWORD.search(value):
+        found = []
+    elif passwords or tokens:
+        is_declared = bool(passwords or re.search(f"{_PASSWORD_NAME}|{_KEY_NAME}", upper))
+        found = [Secret(name, text, is_declared) for text in (value, *passwords, *tokens)]
+    elif re.match("https?://", value):
         found = []
     elif re.search(_PASSWORD_NAME, upper):
         found = [Secret(name, value, True)]
@@ -68,8 +77,12 @@ def secrets_in(name: str, value: str) -> list[Secret]:
         found = [] if re.fullmatch(r"\d{0,7}", value) else [Secret(name, value, True)]
     else:
         unsure = Secret(name, value, False)
-        found = [] if len(value) < 8 or unsure.is_words or re.match(_PLAIN_VALUE, value) else [unsure]
-    return [one for one in found if len(one.text) >= 4 and not re.fullmatch(_KNOWN_DEFAULT, one.text)]
+        found = (
+            [] if len(value) < 8 or unsure.is_words or re.match(_PLAIN_VALUE, value) else [unsure]
+        )
+    return [
+        one for one in found if len(one.text) >= 4 and not re.fullmatch(_KNOWN_DEFAULT, one.text)
+    ]
 
 
 def mask(text: str, secrets: Iterable[Secret]) -> str:
@@ -89,20 +102,23 @@ def mask(text: str, secrets: Iterable[Secret]) -> str:
 
 def mask_url_passwords(text: str) -> str:
     return _URL_PASSWORD.sub(
-        lambda found: found[0] if re.fullmatch(r"\[\w+\]", found[2]) else f"{found[1]}[password]", text
+        lambda found: found[0] if re.fullmatch(r"\[\w+\]", found[2]) else f"{found[1]}[password]",
+        text,
     )
 
 
 def _is_token(text: str) -> bool:
     """A long run of letters and digits that no person made up."""
     runs = re.findall(r"[A-Za-z\d]{12,}", text)
-    if any(re.search(r"\d\D+\d|\D\d{8}", run) or len(re.findall("[a-z][A-Z]", run)) > 4 for run in runs):
+    if any(
+        re.search(r"\d\D+\d|\D\d{8}", run) or len(re.findall("[a-z][A-Z]", run)) > 4 for run in runs
+    ):
         return True
     opening = r"(sk|pk|rk|gh[pousr]|xox[a-z]|glpat|hf)[-_]|[\da-f]{8}(-[\da-f]{4}){3}-"
     return len(text) >= 16 and re.match(opening, text) is not None
 
 
-def _secret_parts(value: str) -> list[str]:
+def _secret_parts(value: str) -> tuple[list[str], list[str]]:
     """The password in a URL, a connection string or a JSON text, and the tokens in a longer text."""
     passwords = [password for _, password in _URL_PASSWORD.findall(value)]
     fields = ["".join(groups) for groups in _SECRET_FIELD.findall(value)]
@@ -112,4 +128,4 @@ def _secret_parts(value: str) -> list[str]:
     else:
         pieces = re.split(r"\s+|\\n", value)
     tokens = [piece for piece in pieces if piece != value and _is_token(piece)]
-    return [*passwords, *map(unquote, passwords), *fields, *tokens]
+    return [*passwords, *map(unquote, passwords), *fields], tokens

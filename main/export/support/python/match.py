@@ -50,7 +50,11 @@ def _holds(name: str, matcher: dict[str, Any], value: Any) -> bool:
         case "$contains" if isinstance(value, list):
             return any(matches(operand, item) for item in value)
         case "$contains":
-            return is_text and (isinstance(operand, str) or is_number(operand)) and as_text(operand) in value
+            return (
+                is_text
+                and (isinstance(operand, str) or is_number(operand))
+                and as_text(operand) in value
+            )
         case "$unordered":
             return _is_list_of(len(operand), value) and _can_pair(operand, value)
         case "$min":

@@ -24,8 +24,16 @@ from .protocols import PROTOCOLS, Json, Turn
 from .values import ABSENT, clip, from_text, get, is_number, to_json
 
 _RETRIES = 6
-_TRUNCATED = ("length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded")
-_NO_REPLY = r"(?i)refusal|.*content_filter|sensitive|safety|recitation|blocklist|prohibited_content|error"
+_TRUNCATED = (
+    "length",
+    "model_length",
+    "max_tokens",
+    "max_output_tokens",
+    "model_context_window_exceeded",
+)
+_NO_REPLY = (
+    r"(?i)refusal|.*content_filter|sensitive|safety|recitation|blocklist|prohibited_content|error"
+)
 _CUT_SHORT = r"insufficient_system_resource|network_error|abort|server_timeout"
 _OTHER_LIMIT = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 
@@ -51,13 +59,21 @@ class TestedModel(BaseChatModel):
         return self.provider
 
     def bind_tools(self, tools: Sequence[Any], **kwargs: Any) -> Runnable:
-        return self.bind(tools=[convert_to_openai_tool(tool)["function"] for tool in tools], **kwargs)
+        return self.bind(
+            tools=[convert_to_openai_tool(tool)["function"] for tool in tools], **kwargs
+        )
 
-    def _generate(self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any) -> ChatResult:
+    def _generate(
+        self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
         protocol = PROTOCOLS[self.provider]
         tools = kwargs.pop("tools", [])
         strict = {} if self.strict is None else {"strict": self.strict}
-        offer = {"tools": [protocol.tool(tool | strict) for tool in tools], **self.tool_fields} if tools else {}
+        offer = (
+            {"tools": [protocol.tool(tool | strict) for tool in tools], **self.tool_fields}
+            if tools
+            else {}
+        )
         turn, body = self._ask(protocol.write(messages, self.system_role) | offer | kwargs)
 
         used = {call["id"] for message in messages for call in getattr(message, "tool_calls", [])}
@@ -90,7 +106,9 @@ class TestedModel(BaseChatModel):
                 response = self._post(conversation)
                 limit = next((key for key in _OTHER_LIMIT if key in self.fields), None)
                 if limit and response.status in (400, 422) and _refuses(limit, response.text):
-                    self.fields = {_OTHER_LIMIT.get(key, key): value for key, value in self.fields.items()}
+                    self.fields = {
+                        _OTHER_LIMIT.get(key, key): value for key, value in self.fields.items()
+                    }
                     response = self._post(conversation)
             except TimeoutError:
                 raise
@@ -112,7 +130,9 @@ class TestedModel(BaseChatModel):
                     return turn, body
             if retry == _RETRIES or (300 <= status < 500 and status not in (408, 409, 429)):
                 break
-            time.sleep(int(response.retry_after) if response.retry_after.isdigit() else 2**retry / 2)
+            time.sleep(
+                int(response.retry_after) if response.retry_after.isdigit() else 2**retry / 2
+            )
         raise ModelError(problem)
 
     def _post(self, conversation: Json) -> Response:
@@ -121,13 +141,21 @@ class TestedModel(BaseChatModel):
         headers |= PROTOCOLS[self.provider].headers(key)
         headers |= {name.lower(): fill_env(value) for name, value in self.headers.items()}
         body = to_json(_patched(self.fields | conversation, self.extra_body))
-        return send(Request(self.url, body.encode(errors="backslashreplace"), headers), self.timeout)
+        return send(
+            Request(self.url, body.encode(errors="backslashreplace"), headers), self.timeout
+        )
 
 
 def _refuses(limit: str, refusal: str) -> bool:
     """Whether the server wants the token limit under its other name."""
-    hint = "max_tokens" if limit == "max_tokens" else "unrecognized|unknown|extra.|unsupported parameter"
-    return "max_completion_tokens" in refusal and re.search(hint, refusal, re.IGNORECASE) is not None
+    hint = (
+        "max_tokens"
+        if limit == "max_tokens"
+        else "unrecognized|unknown|extra.|unsupported parameter"
+    )
+    return (
+        "max_completion_tokens" in refusal and re.search(hint, refusal, re.IGNORECASE) is not None
+    )
 
 
 def _read_arguments(sent: Any) -> Json | None:
@@ -149,7 +177,9 @@ def _usage(usage: Any) -> Any:
     def tokens(*keys: str) -> int:
         return sum(int(value) for key in keys if is_number(value := get(usage, key)))
 
-    read = tokens("prompt_tokens", "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    read = tokens(
+        "prompt_tokens", "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"
+    )
     # Gemini shows its thinking in the total alone.
     total = max(tokens("total_tokens"), read + tokens("completion_tokens", "output_tokens"))
     return {"input_tokens": read, "output_tokens": total - read, "total_tokens": total}

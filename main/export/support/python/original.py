@@ -1,6 +1,5 @@
 """Gives a tool of your own program the wording that was tested. The original still does the work."""
 
-import asyncio
 import inspect
 import sys
 from collections.abc import Callable
@@ -14,11 +13,11 @@ from typing import Any
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool, ToolException, tool
 
-from .defaults import rename_args, with_defaults
+from .defaults import rename_args
 from .env import mask_environment
 from .event_loop import wait_for
 from .find_tools import tool_at
-from .handlers import masked_errors
+from .handlers import finish, masked_errors
 from .tool import FoundTool
 from .values import as_text
 from .verbatim import takes_one_dict
@@ -41,7 +40,7 @@ class Reworded(BaseTool):
     original: BaseTool
     parameters: dict[str, Any]
     body_names: dict[str, str] = {}  # From the model's names for arguments to the original's.
-    defaults: dict[str, Any] = {}  # The tested schema, where its defaults are not the original's.
+    check: Callable[[dict[str, Any]], Any] | None = None  # Where the tested rules are not its own.
 
     @property
     def tool_call_schema(self) -> Any:
@@ -65,13 +64,15 @@ class Reworded(BaseTool):
 
     def invoke(self, input: Any, config: Any = None, **kwargs: Any) -> Any:
         if self.coroutine and not self.func:
-            return _thread.submit(asyncio.run, self.ainvoke(input, config, **kwargs)).result()
+            return finish(self.ainvoke(input, config, **kwargs))
+        passed = self._passed(input)
         with masked_errors():
-            return self._masked(self.original.invoke(self._passed(input), config, **kwargs))
+            return self._masked(self.original.invoke(passed, config, **kwargs))
 
     async def ainvoke(self, input: Any, config: Any = None, **kwargs: Any) -> Any:
+        passed = self._passed(input)
         with masked_errors():
-            return self._masked(await self.original.ainvoke(self._passed(input), config, **kwargs))
+            return self._masked(await self.original.ainvoke(passed, config, **kwargs))
 
     def _run(self, **arguments: Any) -> Any:
         return self.invoke(arguments)
@@ -84,7 +85,13 @@ class Reworded(BaseTool):
         return self._arguments(input)
 
     def _arguments(self, sent: dict[str, Any]) -> dict[str, Any]:
-        return rename_args(with_defaults(self.defaults, sent) if self.defaults else sent, self.body_names)
+        if self.check:
+            injected = {*self.get_input_schema().model_fields, "runtime"} - {
+                *self.original.args,
+                *self.args,
+            }
+            sent = sent | self.check({key: sent[key] for key in sent if key not in injected})
+        return rename_args(sent, self.body_names)
 
     def _masked(self, output: Any) -> Any:
         if isinstance(output, ToolMessage):
@@ -123,4 +130,6 @@ def _as_langchain(found: FoundTool) -> BaseTool:
         return text or as_text(reply["mcp"].get("structuredContent"))
 
     schema = {"type": "object", "properties": {}}
-    return takes_one_dict(StructuredTool(name=found.name, func=call, args_schema=schema, handle_tool_error=True))
+    return takes_one_dict(
+        StructuredTool(name=found.name, func=call, args_schema=schema, handle_tool_error=True)
+    )

@@ -24,7 +24,11 @@ def _objects(value: Any) -> list[Json]:
 
 
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else "".join(part.get("text") or "" for part in _objects(value))
+    return (
+        value
+        if isinstance(value, str)
+        else "".join(part.get("text") or "" for part in _objects(value))
+    )
 
 
 def _carried(source: Json) -> Json:
@@ -45,8 +49,10 @@ def _parts(message: BaseMessage, text: Any, image: Any) -> Any:
     if isinstance(message.content, str):
         return message.content
     return [
-        text(part["text"]) if part.get("type") == "text"
-        else image(part["image_url"]["url"]) if part.get("type") == "image_url"
+        text(part["text"])
+        if part.get("type") == "text"
+        else image(part["image_url"]["url"])
+        if part.get("type") == "image_url"
         else part
         for part in _objects(message.content)
     ]
@@ -65,9 +71,17 @@ class ChatCompletions:
     def _message(self, message: BaseMessage, system_role: str) -> Json:
         if isinstance(message, ToolMessage):
             name = {"name": message.name} if message.name else {}
-            return {"role": "tool", "content": message.content, **name, "tool_call_id": message.tool_call_id}
+            return {
+                "role": "tool",
+                "content": message.content,
+                **name,
+                "tool_call_id": message.tool_call_id,
+            }
         if not isinstance(message, AIMessage):
-            return {"role": system_role if message.type == "system" else "user", "content": message.content}
+            return {
+                "role": system_role if message.type == "system" else "user",
+                "content": message.content,
+            }
         written = {"role": "assistant", "content": message.text}
         if not message.tool_calls:
             return written
@@ -91,9 +105,21 @@ class ChatCompletions:
         # Mistral's thoughts are chunks of the content, and it wants them back there.
         has_thoughts = any(chunk.get("type") == "thinking" for chunk in _objects(content))
         fields = _carried(message) | ({"content": content} if has_thoughts else {})
-        calls = [(call.get("id"), get(call.get("function"), "name"), get(call.get("function"), "arguments")) for call in sent]
+        calls = [
+            (
+                call.get("id"),
+                get(call.get("function"), "name"),
+                get(call.get("function"), "arguments"),
+            )
+            for call in sent
+        ]
         reason = "refusal" if message.get("refusal") else choice.get("finish_reason")
-        return Turn(_text(content), calls, {"fields": fields, "calls": list(map(_carried, sent))}, reason or "")
+        return Turn(
+            _text(content),
+            calls,
+            {"fields": fields, "calls": list(map(_carried, sent))},
+            reason or "",
+        )
 
 
 class Responses(ChatCompletions):
@@ -101,20 +127,39 @@ class Responses(ChatCompletions):
         return {"type": "function", **definition}
 
     def write(self, messages: list[BaseMessage], system_role: str) -> Json:
-        return {"input": [item for message in messages for item in self._items(message, system_role)]}
+        return {
+            "input": [item for message in messages for item in self._items(message, system_role)]
+        }
 
     def _items(self, message: BaseMessage, system_role: str) -> list[Json]:
         if isinstance(message, ToolMessage):
-            return [{"type": "function_call_output", "call_id": message.tool_call_id, "output": message.content}]
+            return [
+                {
+                    "type": "function_call_output",
+                    "call_id": message.tool_call_id,
+                    "output": message.content,
+                }
+            ]
         if not isinstance(message, AIMessage):
             content = _parts(
                 message,
                 lambda text: {"type": "input_text", "text": text},
                 lambda url: {"type": "input_image", "image_url": url},
             )
-            return [{"type": "message", "role": system_role if message.type == "system" else "user", "content": content}]
+            return [
+                {
+                    "type": "message",
+                    "role": system_role if message.type == "system" else "user",
+                    "content": content,
+                }
+            ]
         calls = [
-            {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": to_json(call["args"])}
+            {
+                "type": "function_call",
+                "call_id": call["id"],
+                "name": call["name"],
+                "arguments": to_json(call["args"]),
+            }
             for call in _calls(message)
         ]
         kept = _kept(message) or [{"type": "message", "role": "assistant", "content": message.text}]
@@ -144,7 +189,10 @@ class Anthropic:
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
 
     def tool(self, definition: Json) -> Json:
-        return {"input_schema" if key == "parameters" else key: value for key, value in definition.items()}
+        return {
+            "input_schema" if key == "parameters" else key: value
+            for key, value in definition.items()
+        }
 
     def write(self, messages: list[BaseMessage], system_role: str) -> Json:
         system = "\n\n".join(message.text for message in messages if message.type == "system")
@@ -153,7 +201,11 @@ class Anthropic:
             if isinstance(message, ToolMessage):
                 if not isinstance(before, ToolMessage):
                     written.append({"role": "user", "content": []})
-                result = {"type": "tool_result", "content": message.content, "tool_use_id": message.tool_call_id}
+                result = {
+                    "type": "tool_result",
+                    "content": message.content,
+                    "tool_use_id": message.tool_call_id,
+                }
                 written[-1]["content"].append(result)
             elif isinstance(message, AIMessage):
                 written.append({"role": "assistant", "content": self._blocks(message)})
@@ -164,14 +216,23 @@ class Anthropic:
 
     def _image(self, url: str) -> Json:
         kind, is_inline, data = url.removeprefix("data:").partition(";base64,")
-        source = {"type": "base64", "media_type": kind, "data": data} if is_inline else {"type": "url", "url": url}
+        source = (
+            {"type": "base64", "media_type": kind, "data": data}
+            if is_inline
+            else {"type": "url", "url": url}
+        )
         return {"type": "image", "source": source}
 
     def _blocks(self, message: AIMessage) -> Any:
-        calls = [{"type": "tool_use", "id": call["id"], "name": call["name"], "input": call["args"]} for call in _calls(message)]
+        calls = [
+            {"type": "tool_use", "id": call["id"], "name": call["name"], "input": call["args"]}
+            for call in _calls(message)
+        ]
         if not calls:
             return message.text
-        return _with_calls(_kept(message) or [{"type": "text", "text": message.text}] * bool(message.text), calls)
+        return _with_calls(
+            _kept(message) or [{"type": "text", "text": message.text}] * bool(message.text), calls
+        )
 
     def read(self, body: Json) -> Turn:
         calls, kept = [], []
@@ -190,7 +251,11 @@ def _with_calls(kept: list[Json], calls: list[Json]) -> list[Json]:
     """Puts each call in the place where it came, and any others at the end."""
     left = list(calls)
     is_call = ("function_call", "tool_use")
-    items = [item | left.pop(0) if item["type"] in is_call else item for item in kept if left or item["type"] not in is_call]
+    items = [
+        item | left.pop(0) if item["type"] in is_call else item
+        for item in kept
+        if left or item["type"] not in is_call
+    ]
     return items + left
 
 

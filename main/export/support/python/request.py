@@ -29,7 +29,9 @@ def build_request(endpoint: Any, args: Args) -> Request:
     url = _fill_url(endpoint["url"], args).partition("#")[0]
     if not re.match("https?://[^/]", url, re.IGNORECASE):
         raise ToolException(f"The tool's URL, {endpoint['url']}, is not an http or https address.")
-    if query := _encode_fields({key: _fill(item, args) for key, item in endpoint.get("query", {}).items()}):
+    if query := _encode_fields(
+        {key: _fill(item, args) for key, item in endpoint.get("query", {}).items()}
+    ):
         url += ("&" if "?" in url else "?") + query
     return Request(
         quote(url, safe="!#$%&'()*+,/:;=?@[]"),
@@ -120,7 +122,9 @@ def _encode_parts(fields: Args, headers: dict[str, str]) -> str:
         name = re.sub('["\r\n]', lambda found: encode(found[0]), key)
         for item in value if isinstance(value, list) else [value]:
             if item is not None:
-                kind = "Content-Type: application/json\r\n" if isinstance(item, (dict, list)) else ""
+                kind = (
+                    "Content-Type: application/json\r\n" if isinstance(item, (dict, list)) else ""
+                )
                 head = f'Content-Disposition: form-data; name="{name}"\r\n{kind}'
                 text += f"--{boundary}\r\n{head}\r\n{as_text(item)}\r\n"
     return f"{text}--{boundary}--\r\n"

@@ -43,10 +43,14 @@ def styled_pairs(name: str, value: Any, style: Style | None) -> list[str]:
         return [] if value is None else [f"{encode(name)}={escape(as_text(value))}"]
     entries = _entries(value)
     if style.style == "deepObject":
-        return [pair for key, item in entries for pair in styled_pairs(f"{name}[{key}]", item, style)]
+        return [
+            pair for key, item in entries for pair in styled_pairs(f"{name}[{key}]", item, style)
+        ]
     pieces = _pieces(value, style.explode, escape)
     if not style.explode:
-        return [f"{encode(name)}={_SEPARATORS.get(style.style, ',').join(pieces)}"] if entries else []
+        return (
+            [f"{encode(name)}={_SEPARATORS.get(style.style, ',').join(pieces)}"] if entries else []
+        )
     if isinstance(value, list):
         return [f"{encode(name)}={piece}" for piece in pieces]
     return [
@@ -88,4 +92,6 @@ def _pieces(value: Any, explode: bool, escape: Encode) -> list[str]:
         items = _entries(value if isinstance(value, list) else [value])
         return [escape(as_text(item)) for _, item in items]
     pairs = [(escape(key), escape(as_text(item))) for key, item in _entries(value)]
-    return ["=".join(pair) for pair in pairs] if explode else [part for pair in pairs for part in pair]
+    return (
+        ["=".join(pair) for pair in pairs] if explode else [part for pair in pairs for part in pair]
+    )

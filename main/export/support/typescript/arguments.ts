@@ -1,5 +1,5 @@
 import { admitCall, type RequestedCall } from '#main/tools/call'
-import { formatPath, isObject, mapKeys, own, type Json, type JsonObject, type Path } from '#shared/json'
+import { formatPath, isObject, mapKeys, mapValues, own, type Json, type JsonObject, type Path } from '#shared/json'
 import { fromJson, toJson, unmarkIntegers } from '#shared/json-text'
 import type { ToolCall } from '#shared/runs/transcript'
 import { childOf, cursorAt, fillDefaults, typeOf, type SchemaCursor } from '#shared/schema/navigate'
@@ -48,7 +48,10 @@ export function withDefaults<Args>(parameters: JsonObject, input: unknown): Args
 
 /** The agent's model carries long integers through LangChain as marked strings. */
 export function withExactIntegers(input: unknown): Json {
-  return fromJson(unmarkIntegers(toJson(input ?? null))) as Json
+  if (Array.isArray(input)) return input.map(withExactIntegers)
+  if (isObject(input)) return mapValues(input, withExactIntegers)
+  const written = toJson(input ?? null)
+  return (unmarkIntegers(written) === written ? input : fromJson(unmarkIntegers(written))) as Json
 }
 
 /** Where a framework has read an integer past 2^53 as a float, which may be another number than the model sent. */

@@ -1,6 +1,6 @@
 // Finds and calls a tool of your own code. Frameworks are known by shape, so that none of their packages is needed here.
 import { connectInMemory, isMcpServer } from '#main/tools/javascript/mcp-server'
-import { asText, formatPath, isObject, type Json, type JsonObject, type Path } from '#shared/json'
+import { asText, type Json, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { entryOf } from '#shared/maps'
 
@@ -29,8 +29,8 @@ interface AnyTool {
 }
 
 /** What LangChain passes as `config`, or the AI SDK as `options`. */
-interface Caller {
-  toolCall?: object
+export interface Caller {
+  toolCall?: { name: string }
   context?: unknown
   signal?: unknown
 }
@@ -43,7 +43,9 @@ export async function toolAt({ exported, place = '' }: CodeReference): Promise<u
   const make = exported as Callable & (new () => unknown)
   const isClass = typeof make === 'function' && typeof make.prototype?.invoke === 'function'
   const isMade = isClass || place.startsWith('()')
-  const value = isMade ? await entryOf(made, make, () => (isClass ? new make() : make())) : exported
+  const value = isMade
+    ? await entryOf(made, make, () => (isClass ? new make() : make.length > 0 ? make({}) : make()))
+    : exported
   const name = /\.(.*)/s.exec(place)?.[1]
   const tool = name === undefined ? value : find(value, name, name)
   if (!tool) throw new Error(`The module has no tool named ${name}.`)
@@ -72,21 +74,12 @@ export async function accepts(code: CodeReference, args: JsonObject): Promise<bo
 }
 
 export async function callTool(target: unknown, args: JsonObject, caller: Caller = {}): Promise<unknown> {
-  const long = longIntegerIn(args, [])
   const tool = target as AnyTool
-  if (long && tool.type === 'function')
-    throw new Error(`\`${formatPath(long)}\` is an integer that is too long to reach this tool exactly.`)
   if (typeof target === 'function') return target(args)
   if (tool.invoke && tool.type === 'function') return tool.invoke({ context: caller.context ?? {} }, toJson(args))
   if (tool.invoke) return tool.invoke(caller.toolCall ? { ...caller.toolCall, type: 'tool_call', args } : args, caller)
   if (tool.execute) return callAiSdkTool(tool, args, caller)
   throw new Error('The export is neither a function nor a tool that can be run.')
-}
-
-function longIntegerIn(value: Json, path: Path): Path | undefined {
-  if (typeof value === 'bigint') return path
-  const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : []
-  return entries.map(([key, item]) => longIntegerIn(item, [...path, key])).find(Boolean)
 }
 
 async function callAiSdkTool(tool: AnyTool, args: JsonObject, caller: Caller): Promise<unknown> {

@@ -3,7 +3,9 @@ import { AIMessage, SystemMessage, ToolMessage, type BaseMessage } from '@langch
 import type { RunnableConfig } from '@langchain/core/runnables'
 import type { StructuredToolInterface } from '@langchain/core/tools'
 import {
+  Command,
   END,
+  isCommand,
   isGraphBubbleUp,
   MessagesAnnotation,
   START,
@@ -52,10 +54,12 @@ export function buildAgent(options: AgentOptions): Agent {
     return { messages: [reply] }
   }
 
-  async function runTools({ messages }: State, config: RunnableConfig): Promise<State> {
+  async function runTools({ messages }: State, config: RunnableConfig): Promise<Command[]> {
     const calls = await callsIn(messages.at(-1) as AIMessage, stepsTaken(messages), options)
     beforeCalls?.(calls)
-    return { messages: await Promise.all(calls.map((call) => carryOut(call, toolNamed(call.name), config))) }
+    const outputs = await Promise.all(calls.map((call) => carryOut(call, toolNamed(call.name), config)))
+    // A linked tool may answer with a command, which brings its own message.
+    return outputs.map((output) => (isCommand(output) ? output : new Command({ update: { messages: [output] } })))
   }
 
   function afterModel({ messages }: State): 'tools' | typeof END {

@@ -71,8 +71,10 @@ export class TestedModel extends BaseChatModel {
       if (kept?.reply.unparsedCall) return new AIMessage('')
       throw failure ?? error
     })
-    const { text, usage: { input = 0, output = 0 } = {} } = kept!.reply
+    const { text, calls, usage: { input = 0, output = 0 } = {} } = kept!.reply
     Object.assign(message, {
+      // LangChain has read the arguments itself, and rounded their long integers.
+      tool_calls: calls.map(({ id, name, args }) => ({ type: 'tool_call', id, name, args: forLangChain(args) })),
       // As text, so that it outlasts any checkpointer.
       response_metadata: { ...message.response_metadata, kept_reply: toJson(kept) },
       usage_metadata: { input_tokens: input, output_tokens: output, total_tokens: input + output },
