@@ -64,7 +64,7 @@ test('--stop-early and --seed reach the engine, and too few cases are announced'
 })
 
 test.each([
-  [[], 'required option'],
+  [[], 'Say what to compare'],
   [['--variant', 'explict'], 'Did you mean `explicit`?'],
   [['--variant', 'base'], 'other than `base`'],
   [['--variant', 'numeric'], 'makes the case `news-1` impossible'],
