@@ -137,6 +137,12 @@ export const engineHandlers: Handlers<Omit<Api, keyof AppProcedures>> = {
   'sources.sync': (request, { session, engine }) =>
     session.runJob('Reading the sources', ({ signal }) => engine.sources.sync(request, signal)),
   'sources.refresh': (_, { engine }) => engine.sources.look(),
+  'apply.plan': (request, { session, engine }) =>
+    session.runJob('Preparing the patch', ({ signal }) => engine.apply.plan(request, signal)),
+  'apply.write': ({ id }, { session, engine }) =>
+    session.runJob('Applying', ({ signal }) => engine.apply.write(id, signal)),
+  'apply.last': (_, { engine }) => engine.apply.last(),
+  'apply.undo': (_, { session, engine }) => session.runJob('Undoing the apply', () => engine.apply.undo()),
 
   'export.preview': ({ options, ...wanted }, { engine }) => engine.exports.preview(options, wanted),
   'export.check': async ({ options, out }, { engine }) =>

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { messageOf, UserError } from '#shared/errors'
 import { description, version } from '../../package.json'
+import { registerApply } from './commands/apply'
 import { registerCoach } from './commands/coach'
 import { registerExport } from './commands/export'
 import { registerHistory } from './commands/history'
@@ -26,6 +27,7 @@ for (const register of [
   registerExport,
   registerImport,
   registerSync,
+  registerApply,
   registerLint,
   registerCoach,
 ]) {

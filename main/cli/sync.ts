@@ -77,7 +77,7 @@ function blocksOf({ merged, edited, conflicts, added, removed, failures, offers,
   ]
 }
 
-function linesOf(style: Parameters<typeof paint>[0], mark: string, value: Json | undefined): string[] {
+export function linesOf(style: Parameters<typeof paint>[0], mark: string, value: Json | undefined): string[] {
   const text = fieldText(value)
   return text === '' ? [] : text.split('\n').map((line) => paint(style, `${mark} ${line}`))
 }

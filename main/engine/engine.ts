@@ -11,6 +11,7 @@ import { keepWork, readKeptWork } from '../project/kept-work'
 import { isEditableFile } from '../project/writer'
 import { readText } from '../system/files'
 import { Workspace, type WorkspaceOptions } from '../workspace/workspace'
+import { ApplyOperations } from './apply'
 import { CoachOperations } from './coach'
 import { ConnectionOperations } from './connections'
 import { ExportOperations } from './exports'
@@ -46,6 +47,7 @@ export class Engine {
   readonly lint: LintOperations
   readonly imports: ImportOperations
   readonly sources: SourceOperations
+  readonly apply: ApplyOperations
   readonly exports: ExportOperations
   readonly connections: ConnectionOperations
   #workspace: Workspace
@@ -58,6 +60,7 @@ export class Engine {
     this.lint = new LintOperations(workspace)
     this.imports = new ImportOperations(workspace)
     this.sources = new SourceOperations(workspace)
+    this.apply = new ApplyOperations(workspace)
     this.exports = new ExportOperations(workspace)
     this.connections = new ConnectionOperations(workspace)
   }

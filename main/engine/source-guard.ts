@@ -15,7 +15,13 @@ export function hasSources({ links, tools }: Project): boolean {
 }
 
 export async function readSources(workspace: Workspace, request: ReadRequest): Promise<void> {
-  if (hasSources(workspace.project)) await (await import('../sources/reader')).readLinkedSources(workspace, request)
+  if (!hasSources(workspace.project)) return
+  const [{ recoverApply }, { readLinkedSources }] = await Promise.all([
+    import('../apply/restore'),
+    import('../sources/reader'),
+  ])
+  recoverApply(workspace.dir)
+  await readLinkedSources(workspace, request)
 }
 
 /** The linked servers that a run may connect to anyway. */

@@ -18,7 +18,13 @@ const LISTS = [
   ['functionDeclarations'],
   ['function_declarations'],
 ]
-const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema', 'parametersJsonSchema', 'parameters_json_schema']
+export const SCHEMA_KEYS = [
+  'parameters',
+  'input_schema',
+  'inputSchema',
+  'parametersJsonSchema',
+  'parameters_json_schema',
+]
 /** Gemini's 64-bit numbers travel as strings. */
 const COUNT_KEYWORDS = ['minItems', 'maxItems', 'minLength', 'maxLength', 'minProperties', 'maxProperties']
 

@@ -43,7 +43,7 @@ function packagesStayInPlace(helpers: Helpers, copy?: RepositoryCopy): Plugin {
       ): Promise<string> => {
         const from = async (folder: string): Promise<string> =>
           (await bundler.resolve(path, { kind, resolveDir: folder, pluginData: true })).path
-        return (await from(resolveDir)) || (copy ? inCopy(copy, await from(inOriginal(copy, resolveDir))) : '')
+        return inCopy(copy, (await from(resolveDir)) || (copy ? await from(inOriginal(copy, resolveDir)) : ''))
       }
       const searched = new Set<string>()
       bundler.onResolve({ filter: /^[^./]/, namespace: 'file' }, async ({ path, kind, resolveDir, pluginData }) => {

@@ -8,7 +8,7 @@ import { attempt } from './toast'
 
 interface DialogProps {
   title: string
-  size?: 'small' | 'medium' | 'large'
+  size?: 'small' | 'medium' | 'wide' | 'large'
   onClose: () => void
   /** Called on Enter, and by a button of type `submit`. */
   onSubmit?: () => unknown

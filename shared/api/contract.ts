@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Project } from '../format/project'
 import { appApi, type Job } from './app'
+import { applyApi } from './apply'
 import { coachApi } from './coach'
 import { compareApi } from './compare'
 import { exportApi } from './export'
@@ -25,6 +26,7 @@ export const api = {
   ...exportApi,
   ...importApi,
   ...sourcesApi,
+  ...applyApi,
   ...repositoryApi,
   ...lintApi,
   ...coachApi,

@@ -74,8 +74,8 @@ export function adoptMeasured(
   name: string,
   measured: Variant,
 ): Adoption & { replaced: string[] } {
-  const changes = detectChanges(then, now).filter(({ newId }) => newId !== null)
-  const adoption = adopt(now, name, followInVariant(measured, changes, then.tools))
+  const changes = changesSince(then, now)
+  const adoption = adopt(now, name, followSince(then, now, measured))
   const replaced = adoption.edits.flatMap((edit) => {
     if (edit.kind === 'settings') return promptsEditedSince(then.settings, now.settings, measured)
     if (edit.kind !== 'tool') return []
@@ -89,6 +89,15 @@ export function adoptMeasured(
     return fields.map((field) => `the ${field} of \`${edit.id}\``)
   })
   return { ...adoption, replaced }
+}
+
+function changesSince(then: Project, now: Project): ToolChange[] {
+  return detectChanges(then, now).filter(({ newId }) => newId !== null)
+}
+
+/** A wording that was measured `then`, under the names that its tools and parameters have `now`. */
+export function followSince(then: Project, now: Project, measured: Variant): Variant {
+  return followInVariant(measured, changesSince(then, now), then.tools)
 }
 
 /** True where the project `now` reads as the project `then` would have, had it adopted the variant. */

@@ -16,7 +16,7 @@ const ORDER = [
   ...words(
     'main',
     `system project tools models history workspace runs reports compare coach lint import export
-    sources engine library api web desktop cli`,
+    sources apply engine library api web desktop cli`,
   ),
   'preload',
   ...words('renderer', 'ui state monaco app'),

@@ -1,13 +1,15 @@
 import { answerDialogs, editor, expect, expectAccessible, fillEditor, openInSidebar, saved, test } from '../support/app'
 import { read, writeFiles } from '../support/project'
-import { AGENT, FORECAST, RAIN_CASE, replaceIn, tempRepository } from '../support/repository'
+import { AGENT, FORECAST, git, RAIN_CASE, replaceIn, tempRepository } from '../support/repository'
 
 const PETS =
   'openapi: 3.1.0\nservers: [{ url: "http://127.0.0.1:9" }]\npaths:\n  /pets:\n    get: { operationId: listPets, summary: Lists the pets. }\n'
 const MINE = 'Forecast for tomorrow in one city: whether it will rain or snow.'
 const THEIRS = 'Weather outlook for tomorrow in one city: whether it will rain.'
 
-test('from the welcome screen and a repository, through a conflict with an outside edit', async ({ launch }) => {
+test('from the welcome screen and a repository, through a conflict with an outside edit, to an applied patch', async ({
+  launch,
+}) => {
   const repository = tempRepository({ ...AGENT, 'api/pets.yaml': PETS })
   const { app, page } = await launch()
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true })
@@ -75,4 +77,41 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   await expect(page.getByRole('main')).toContainText('What changed since HEAD', { timeout: 60_000 })
   await expect(page.getByRole('main')).toContainText('get_time is new')
   await expectAccessible(page, 'sources-verdict')
+
+  git(repository, 'commit', '-qam', 'The outside edits')
+  const changed = () => git(repository, 'diff', '-U0').match(/^[+-] .*/gm)
+  const dialog = page.getByRole('dialog')
+  await openInSidebar(page, 'get_outlook')
+  await page.getByRole('main').getByRole('button', { name: 'Apply to source…' }).first().click()
+  await expect(dialog.getByRole('region', { name: 'src/tools.ts' })).toContainText(MINE, { timeout: 60_000 })
+  expect(changed()).toBeNull()
+  await button('Write 1 description').click()
+  await expect(mark('In step')).toBeVisible({ timeout: 60_000 })
+  await expect(dialog).toBeHidden({ timeout: 60_000 })
+  expect(changed()).toEqual([`-  description: '${THEIRS}',`, `+  description: '${MINE}',`])
+  await openInSidebar(page, 'Sources')
+  await expect(page.getByRole('main')).toContainText('The last apply wrote 1 description')
+  await expectAccessible(page, 'sources-applied')
+  await button('Undo the apply').click()
+  await expect(page.getByText(/^Put back 1 description/)).toBeVisible({ timeout: 60_000 })
+  await expect(mark('Edited here')).toBeVisible()
+  expect(changed()).toBeNull()
+
+  const properties = { a: { type: 'integer', description: 'The first number.' } }
+  const tools = {
+    get_outlook: { parameters: { properties: { city: { description: '城市名，例如北京。' } } } },
+    add: { parameters: { properties } },
+  }
+  writeFiles(repository, { 'callsheet/variants/clearer.yaml': { tools } })
+  await openInSidebar(page, 'clearer')
+  await expectAccessible(page, 'sources-variant')
+  await page.getByRole('main').getByRole('button', { name: 'Apply to source…' }).click()
+  await expect(dialog.getByRole('region', { name: 'For you to change' })).toContainText(/src\/tools\.ts:\d+/, {
+    timeout: 60_000,
+  })
+  await expectAccessible(page, 'sources-apply')
+  await button('Write 3 descriptions').click()
+  await expect(dialog).toBeHidden({ timeout: 60_000 })
+  expect(read(repository, 'src/texts.ts')).toBe(`export const CITY = '城市名，例如北京。'\n`)
+  expect(read(repository, 'src/tools.ts')).toContain(`a: z.number().describe('The first number.')`)
 })

@@ -8,6 +8,7 @@ import type { Tool } from '#shared/format/tool'
 import { own } from '#shared/json'
 import { overlayTool } from '#shared/runs/applied-variant'
 import { count, formatNumber, percent } from '#shared/text'
+import { ApplyButton } from '../../app/apply-button'
 import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
 import { Button } from '../../ui/button'
@@ -87,6 +88,7 @@ function Decision({ report, project }: ImprovementProps): ReactNode {
           Adopt
         </Button>
       )}
+      {name && <ApplyButton wording={name} measured={{ project, variant }} />}
     </>
   )
 }

@@ -2,6 +2,7 @@ import { RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
 import { count, formatNumber } from '#shared/text'
+import { ApplyButton } from '../../app/apply-button'
 import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -58,7 +59,16 @@ function Result({ record, report, project }: CompareResult): ReactElement {
         runId={id}
         comparisons={report.comparisons}
         actionsFor={(comparison) =>
-          comparison.cases > 0 && against === undefined && <AdoptButton comparison={comparison} compared={project} />
+          comparison.cases > 0 &&
+          against === undefined && (
+            <>
+              <AdoptButton comparison={comparison} compared={project} />
+              <ApplyButton
+                wording={comparison.variant}
+                measured={{ project, variant: project.variants[comparison.variant] ?? {} }}
+              />
+            </>
+          )
         }
       />
       {options.variants.slice(1).map((name) => (

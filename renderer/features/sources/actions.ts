@@ -1,3 +1,4 @@
+import type { Applied } from '#shared/api/apply'
 import type { SyncReport } from '#shared/api/sources'
 import { linkEdit, type Edit } from '#shared/format/edits'
 import { linkOf, type FieldChange, type SourceChanges } from '#shared/format/link'
@@ -36,6 +37,14 @@ export async function sync(force = false): Promise<void> {
 function describeSync({ merged }: SyncReport, waits: boolean): string {
   if (merged.length > 0) return `Merged ${count(merged.length, 'change')} from the source.`
   return waits ? 'Nothing could be merged without you.' : 'The source has not changed.'
+}
+
+export function describeApplied({ descriptions, files }: Applied): string {
+  return `${count(descriptions, 'description')} in ${listNames(files, 3)}`
+}
+
+export async function undoApply(): Promise<void> {
+  toast(`Put back ${describeApplied(await callSaved('apply.undo', {}))}.`)
 }
 
 export function settle(change: FieldChange, side: decisions.Side): void {

@@ -1,10 +1,12 @@
 import './sources.css'
-import { FolderGit2, RefreshCw } from 'lucide-react'
+import { FileDiff, FolderGit2, RefreshCw, Undo2 } from 'lucide-react'
 import { useEffect } from 'react'
 import type { Feature } from '../../app/feature'
+import { applyToSource } from '../../state/apply'
 import { call } from '../../state/engine'
 import { showDialog } from '../../ui/ask'
-import { hasLinks, openSources, sync } from './actions'
+import { hasLinks, openSources, sync, undoApply } from './actions'
+import { ApplyOverlay } from './apply-dialog'
 import { LinkDialog } from './link-dialog'
 import { SourcesLink, SourcesPage } from './sources-page'
 import { ToolMark } from './states'
@@ -23,7 +25,10 @@ function LookOnFocus(): null {
 export const feature: Feature = {
   pages: { sources: { Component: SourcesPage } },
   sidebarLinks: [{ order: 15, Component: SourcesLink }],
-  overlays: [{ order: 20, Component: LookOnFocus }],
+  overlays: [
+    { order: 20, Component: LookOnFocus },
+    { order: 21, Component: ApplyOverlay },
+  ],
   toolMarks: [{ order: 10, Component: ToolMark }],
   definitionHeads: [{ order: 10, Component: ToolSource }],
   descriptionAddons: [{ order: 5, Component: DescriptionState }],
@@ -46,6 +51,22 @@ export const feature: Feature = {
       menu: 'File',
       isEnabled: hasLinks,
       run: () => sync(),
+    },
+    {
+      id: 'sources.apply',
+      title: 'Apply to source…',
+      icon: FileDiff,
+      menu: 'File',
+      isEnabled: hasLinks,
+      run: () => applyToSource(),
+    },
+    {
+      id: 'sources.undo',
+      title: 'Undo the last apply',
+      icon: Undo2,
+      menu: 'File',
+      isEnabled: hasLinks,
+      run: undoApply,
     },
   ],
 }

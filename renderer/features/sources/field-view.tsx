@@ -2,6 +2,7 @@ import { Undo2 } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { diffWords } from '#shared/language/word-diff'
 import { fieldName, fieldText, type LinkedField } from '#shared/sources/fields'
+import { ApplyButton } from '../../app/apply-button'
 import { Button } from '../../ui/button'
 import { Prose } from '../../ui/text'
 import { WordDiff } from '../../ui/word-diff'
@@ -25,6 +26,7 @@ export function FieldView({ field, owner }: FieldViewProps): ReactElement {
         <span className="muted small grow">
           <Prose text={fieldName(path)} />
         </span>
+        {state === 'edited' && !owner && <ApplyButton isSmall variant="ghost" tool={field.tool} />}
         {state === 'edited' && (
           <Button isSmall variant="ghost" icon={Undo2} onClick={() => revert(field)}>
             Revert

@@ -1,19 +1,21 @@
-import { FileCode, FolderGit2, GitBranch, Plug, Plus, RefreshCw } from 'lucide-react'
+import { FileCode, FileDiff, FolderGit2, GitBranch, Plug, Plus, RefreshCw, Undo2 } from 'lucide-react'
 import { useMemo, type ReactElement, type ReactNode } from 'react'
 import { linkOf, serverOf, type Link, type SourceChanges } from '#shared/format/link'
 import { own } from '#shared/json'
 import { linkedFields, sourceChangesOf, STATE_NAMES, type FieldState, type LinkedField } from '#shared/sources/fields'
 import { count, formatNumber } from '#shared/text'
+import { ApplyButton } from '../../app/apply-button'
 import { runCommand } from '../../app/commands'
 import { SidebarRow } from '../../app/sidebar-section'
 import { useIsBusy } from '../../state/app'
 import { openPage } from '../../state/navigation'
 import { useProject, useSettledProject } from '../../state/project'
+import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
 import { Menu, type MenuItems } from '../../ui/menu'
 import { Empty, Notice } from '../../ui/notice'
 import { PageBody, PageHeader, Section } from '../../ui/page'
-import { add, leaveOut, offerLeftOut, relocate, sync, unlinkSource } from './actions'
+import { add, describeApplied, leaveOut, offerLeftOut, relocate, sync, undoApply, unlinkSource } from './actions'
 import { FieldView } from './field-view'
 import { FailureNotice, OfferNotice, RemovedNotice } from './notices'
 import { StateIcon } from './states'
@@ -71,6 +73,7 @@ export function SourcesPage(): ReactElement {
       </PageHeader>
       <PageBody>
         {isInStep && <Notice tone="success">Every linked tool is in step with its source.</Notice>}
+        <LastApply version={project.links} />
         {changes.failures.length + removed.length + offers.length > 0 && (
           <div className="stack">
             {changes.failures.map((failure) => (
@@ -119,11 +122,27 @@ export function SourcesPage(): ReactElement {
   )
 }
 
+function LastApply({ version }: { version: unknown }): ReactNode {
+  const applied = useQuery('apply.last', {}, version).data
+  const when = applied && new Date(applied.at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+  return (
+    applied && (
+      <Notice icon={FileDiff} actions={[{ label: 'Undo the apply', icon: Undo2, run: undoApply }]}>
+        {`The last apply wrote ${describeApplied(applied)}, on ${when}.`}
+      </Notice>
+    )
+  )
+}
+
 function FieldSection({ state, fields }: { state: FieldState; fields: LinkedField[] }): ReactNode {
   const shown = fields.filter((field) => field.state === state)
   if (shown.length === 0) return null
   return (
-    <Section title={STATE_NAMES[state]} hint={HINTS[state]}>
+    <Section
+      title={STATE_NAMES[state]}
+      hint={HINTS[state]}
+      actions={state === 'edited' && <ApplyButton isSmall variant="primary" />}
+    >
       <div className="list-box source-list">
         {shown.slice(0, MOST_SHOWN).map((field) => (
           <FieldView key={keyOf(field)} field={field} owner={<Owner field={field} />} />

@@ -4,6 +4,7 @@ import { linkOf } from '#shared/format/link'
 import type { Path } from '#shared/json'
 import { fieldsOf, sourceChangesOf, startsWith, toolState, type LinkedField } from '#shared/sources/fields'
 import { notShippedNotice } from '#shared/sources/notices'
+import { ApplyButton } from '../../app/apply-button'
 import { useProject, useSettledProject } from '../../state/project'
 import { Button } from '../../ui/button'
 import { Prose } from '../../ui/text'
@@ -68,10 +69,7 @@ export function NotShipped(): ReactNode {
       <p className="footnote" data-tone="accent">
         <PencilLine aria-hidden />
         <span>
-          <Prose text={notice} />{' '}
-          <Button variant="link" onClick={openSources}>
-            Review
-          </Button>
+          <Prose text={notice} /> <ApplyButton variant="link" />
         </span>
       </p>
     )

@@ -1,5 +1,7 @@
-import { Check, Copy, FileCode, PencilLine, Scale, Trash2 } from 'lucide-react'
+import { Check, Copy, FileCode, FileDiff, PencilLine, Scale, Trash2 } from 'lucide-react'
+import { applyVariantToSource } from '../../state/apply'
 import { openPage } from '../../state/navigation'
+import { currentProject } from '../../state/project'
 import { adoptVariant, askToRenameVariant, deleteVariant, duplicateVariant } from '../../state/variants'
 import type { MenuItems } from '../../ui/menu'
 import { setUpComparison } from '../compare/actions'
@@ -8,6 +10,12 @@ export function variantMenu(name: string): MenuItems {
   return () => [
     { label: 'Compare…', icon: Scale, run: () => setUpComparison({ variants: [name] }) },
     { label: 'Adopt', icon: Check, run: () => adoptVariant(name) },
+    {
+      label: 'Apply to source…',
+      icon: FileDiff,
+      isDisabled: !currentProject().links,
+      run: () => applyVariantToSource(name),
+    },
     'separator',
     { label: 'Rename…', icon: PencilLine, shortcut: 'F2', run: () => askToRenameVariant(name) },
     { label: 'Duplicate', icon: Copy, run: () => duplicateVariant(name) },

@@ -3,6 +3,7 @@ import { Check, Scale, Split } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { own } from '#shared/json'
 import { changesNothing } from '#shared/variants/overlay'
+import { ApplyButton } from '../../app/apply-button'
 import { useProject, useSettledProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -38,6 +39,7 @@ export function VariantPage({ id: name, tab: tool }: { id: string; tab?: string 
         <Button icon={Check} disabled={changesNothing(variant)} onClick={() => adoptVariant(name)}>
           Adopt
         </Button>
+        <ApplyButton wording={name} disabled={changesNothing(variant)} />
         <Button variant="primary" icon={Scale} onClick={() => setUpComparison({ variants: [name] })}>
           Compare…
         </Button>
