@@ -5,10 +5,10 @@ import type { JsonObject } from '#shared/json'
 import type { Verdict } from '#shared/judge/verdict'
 import { entryOf, memoize } from '#shared/maps'
 import { applyVariant, offerTool } from '#shared/runs/applied-variant'
-import type { RunRequest } from '#shared/runs/options'
+import { selectCases, type RunRequest } from '#shared/runs/options'
 import type { RunRecord } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
-import { changesSince } from '#shared/sources/against'
+import { changesSince, firstTurnNotice } from '#shared/sources/against'
 import { verdictOf } from '../history/verdict'
 import type { chat, ChatRequest } from '../runs/playground'
 import type { ResumeOptions } from '../runs/resume'
@@ -118,6 +118,8 @@ export class RunOperations {
         : await (await import('../sources/at-ref')).projectAgainst(this.workspace, against, signal)
     if (project && changesSince(project, against!).length === 0)
       onNotice?.(`No definition differs from those at \`${against}\`, so any gap is chance.`)
+    const cut = project && !request.firstTurn && firstTurnNotice(project, selectCases(project, request))
+    if (cut) onNotice?.(cut)
     const { record } = await runComparison(
       this.workspace,
       request,

@@ -5,7 +5,7 @@ import { whyIncomplete, figuresOf, formatLatency, formatPassRate, formatShare, t
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
-import { changesSince } from '#shared/sources/against'
+import { changesSince, firstTurnNotice } from '#shared/sources/against'
 import { sourceNotices } from '#shared/sources/notices'
 import { clip, count, formatNumber } from '#shared/text'
 import type { StoredRun } from '../history/stored-run'
@@ -43,12 +43,14 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }
 
-function changeBlocks({ record: { options }, snapshot }: StoredRun): string[] {
+function changeBlocks({ record: { options }, snapshot, cases }: StoredRun): string[] {
   if (options.against === undefined) return []
   const rows = changesSince(snapshot.project, options.against).map(({ part, before, after }) =>
     [part.replaceAll('`', ''), before, after].map((text) => clip(text.replace(/\s+/g, ' '), LONGEST_CELL)),
   )
+  const cut = options.firstTurn ? undefined : firstTurnNotice(snapshot.project, [...cases.values()])
   return [
+    cut ? markdownSentence(cut) : '',
     `### What changed since ${escapeMarkdown(options.against)}`,
     markdownTable(['Part', 'Before', 'Now'], rows.slice(0, MOST_ROWS)) || 'No definition differs.',
     more(rows),

@@ -7,7 +7,7 @@ import { SERVER_PREFIX } from '#shared/format/link'
 import { definitionOf } from '#shared/format/tool'
 import type { BadItem, Found } from '#shared/import/found'
 import type { ReadOptions, Source } from '#shared/import/source'
-import { mapValues } from '#shared/json'
+import { mapValues, own, withValueAt } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { nameClaimer } from '#shared/names'
 import { listedServers } from '../import/mcp-config'
@@ -50,7 +50,7 @@ export async function readToLink(
     throw new UserError(`No file in ${source.path} seems to define tools. If one does, name that file itself.`)
   const outcomes = await Promise.all(files.map((file) => reader.readFile(file, options, { signal, force: true })))
   if (outcomes.some(({ isUntrusted }) => isUntrusted)) workspace.requireTrust('run its modules and list their tools')
-  return joined(from, outcomes, options.baseUrl)
+  return joined(from, withoutParts(dir, outcomes), options.baseUrl)
 }
 
 /** Once an import is saved, the next command need not run its modules again. */
@@ -88,7 +88,26 @@ export async function readAllToLink(
     }
   })
   read.flat()[0]?.found.notes.push(...lists.flatMap((list) => list?.notes ?? []))
-  return { read: read.flat().sort((left, right) => breadth(left) - breadth(right)), bad, hasFailed }
+  const sorted = withOwnServerNames(workspace, read.flat()).sort((left, right) => breadth(left) - breadth(right))
+  const parts = inputsOf(sorted)
+  return { read: sorted, bad: bad.filter(({ where }) => hasFailed || !parts.has(where)), hasFailed }
+}
+
+/** A file that only registers its tools with another module has none of its own, and that is no fault. */
+function inputsOf(read: { found?: Found }[]): Set<string> {
+  return new Set(read.flatMap(({ found }) => found?.inputs ?? []))
+}
+
+/** Two new servers may call themselves the same. */
+function withOwnServerNames({ project }: Workspace, read: SourcesRead['read']): SourcesRead['read'] {
+  const known = project.settings.mcpServers ?? {}
+  const claimName = nameClaimer(Object.keys(known))
+  return read.map(({ source, found }) => {
+    if (!found.server || own(known, found.server.name)) return { source, found }
+    const name = claimName(found.server.name)
+    const tools = mapValues(found.tools, (tool) => withValueAt(tool, ['mcp', 'server'], name))
+    return { source, found: withServerOrigin({ ...found, tools, server: { ...found.server, name } }) }
+  })
 }
 
 /** A module that passes on another's tool depends on that one, and so on more files. The tool's own file must come first. */
@@ -122,6 +141,11 @@ function withOrigin(found: Found, from: string, baseUrl?: string): Found {
       files: mapValues(found.tools, () => from),
     },
   }
+}
+
+function withoutParts(dir: string, outcomes: FileOutcome[]): FileOutcome[] {
+  const parts = inputsOf(outcomes)
+  return outcomes.filter(({ file, found }) => !found || found.inputs !== undefined || !parts.has(resolve(dir, file)))
 }
 
 function joined(from: string, outcomes: FileOutcome[], baseUrl?: string): Found {

@@ -48,8 +48,10 @@ export function SetupPage(): ReactElement {
     <>
       <PageHeader
         icon={Scale}
-        title="Compare variants"
-        detail={`Each against ${against === undefined ? 'the project as written' : 'a git ref'}`}
+        title={against === undefined ? 'Compare variants' : 'Compare with git'}
+        detail={
+          against === undefined ? 'Each against the project as written' : 'Your tools now, against an earlier commit'
+        }
       >
         <Segmented
           label="Base of the comparison"

@@ -9,13 +9,13 @@ import { openPage } from '../../state/navigation'
 import { switchProject } from '../../state/open-project'
 import { useProjectStore } from '../../state/project'
 import { useAction } from '../../ui/action'
-import { ask } from '../../ui/ask'
+import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Checkbox } from '../../ui/fields'
 import { TextField } from '../../ui/labelled-fields'
 import { Empty, Notice } from '../../ui/notice'
-import { Badge } from '../../ui/text'
+import { Badge, Prose } from '../../ui/text'
 import { toast } from '../../ui/toast'
 import { FolderField } from './folder-field'
 
@@ -25,7 +25,8 @@ const MOST_NAMES = 5
 const MOST_CHOSEN_AT_FIRST = 30
 
 export function LinkDialog({ close }: { close: () => void }): ReactElement {
-  const [dir, setDir] = useState('')
+  // A project usually lies in its repository.
+  const [dir, setDir] = useState(() => useProjectStore.getState().dir?.replace(/[^/\\]+$/, '') ?? '')
   const [repository, setRepository] = useState<Repository>()
   const [scan, { isPending: isScanning, error }] = useAction(async (folder: string) =>
     setRepository(await call('repository.scan', { dir: folder })),
@@ -199,10 +200,22 @@ async function announce(tools: string[], bad: BadItem[]): Promise<void> {
   openPage({ kind: 'tool', id: tools[0] })
   const linked = `Linked ${count(tools.length, 'tool')}.`
   if (bad.length === 0) return toast(linked)
-  const message = bad.map(({ where, message: reason }) => `\`${where}\`: ${reason}`).join('\n')
-  await ask({
-    title: `${linked} ${count(bad.length, 'item')} could not come in`,
-    message,
-    choices: [{ value: 'ok', label: 'Go on', variant: 'primary' }],
-  })
+  await showDialog((close) => (
+    <Dialog
+      title={`${linked} ${count(bad.length, 'item')} could not come in.`}
+      size="medium"
+      footer={
+        <Button variant="primary" onClick={() => close()}>
+          Go on
+        </Button>
+      }
+      onClose={close}
+    >
+      {bad.map(({ where, message }, index) => (
+        <p key={index}>
+          <Prose text={message.includes(where) ? message : `\`${where}\`: ${message}`} />
+        </p>
+      ))}
+    </Dialog>
+  ))
 }

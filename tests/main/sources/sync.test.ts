@@ -236,6 +236,13 @@ await server.connect(new StdioServerTransport())`
   expect((await run(dir, {})).outcome).toBe('failed')
   expect((await open(dir).sources.sync({})).merged.map(({ source }) => source)).toEqual(['Gets data.', 'Be exact.'])
   expect(read(dir, 'callsheet.yaml')).toContain('Be exact.')
+
+  const twins = ['a', 'b'].map((flag) => ({
+    kind: 'mcp',
+    server: { command: process.execPath, args: ['server.mjs', flag] },
+  }))
+  const { read: both } = await open(dir).imports.readAll(twins, {})
+  expect(new Set(both.map((each) => each.found.tools.get_outlook.mcp.server)).size).toBe(2)
 })
 
 test('compares the working tree with a git ref, and leaves the checkout as it was', async () => {
@@ -245,7 +252,7 @@ test('compares the working tree with a git ref, and leaves the checkout as it wa
     'cases/main.yaml': cities.map((city) => ({ ...RAIN_CASE, id: city, input: `Will it rain tomorrow in ${city}?` })),
   })
   const compare = async (against: string) => {
-    const result = await open(dir).runs.compare({ against, firstTurn: true }, { signal: new AbortController().signal })
+    const result = await open(dir).runs.compare({ against }, { signal: new AbortController().signal })
     return { ...result.comparison().comparisons[0], outcome: result.outcome, markdown: await result.report('markdown') }
   }
   git(repository, 'tag', 'no-project')
@@ -260,6 +267,7 @@ test('compares the working tree with a git ref, and leaves the checkout as it wa
   const worse = await compare('main')
   expect(worse).toMatchObject({ verdict: 'worse', baseRate: 1, rate: 0, outcome: 'failed' })
   expect(worse.markdown).toMatch(/working-tree\*\* is worse[^]*get\\?_outlook description \| Forecast.*\| Gets data/)
+  expect(worse.markdown).toContain('Judged on the first turn only: 8 cases')
   expect(state()).toEqual(before)
   expect(await compare('no-project')).toMatchObject({ verdict: 'worse' })
   await expect(compare('nowhere')).rejects.toThrow('git knows no commit `nowhere`')
