@@ -142,7 +142,7 @@ export const engineHandlers: Handlers<Omit<Api, keyof AppProcedures>> = {
   'apply.write': ({ id }, { session, engine }) =>
     session.runJob('Applying', ({ signal }) => engine.apply.write(id, signal)),
   'apply.last': (_, { engine }) => engine.apply.last(),
-  'apply.undo': (_, { session, engine }) => session.runJob('Undoing the apply', () => engine.apply.undo()),
+  'apply.undo': ({ at }, { session, engine }) => session.runJob('Undoing the apply', () => engine.apply.undo(at)),
 
   'export.preview': ({ options, ...wanted }, { engine }) => engine.exports.preview(options, wanted),
   'export.check': async ({ options, out }, { engine }) =>

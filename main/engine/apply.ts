@@ -43,8 +43,9 @@ export class ApplyOperations {
     return record ? summaryOf(record) : null
   }
 
-  async undo(): Promise<Applied> {
+  async undo(at?: string): Promise<Applied> {
     const { workspace } = this
+    if (at !== undefined && at !== this.last()?.at) throw new UserError('That apply is no longer the last one.')
     workspace.requireTrust('write to its sources')
     workspace.refresh()
     refuseMistakes(workspace, { cases: false })

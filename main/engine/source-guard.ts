@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs'
 import { UserError } from '#shared/errors'
 import { linkedTools, serverOf } from '#shared/format/link'
 import { allCases, type Project } from '#shared/format/project'
@@ -16,12 +17,14 @@ export function hasSources({ links, tools }: Project): boolean {
 
 export async function readSources(workspace: Workspace, request: ReadRequest): Promise<void> {
   if (!hasSources(workspace.project)) return
-  const [{ recoverApply }, { readLinkedSources }] = await Promise.all([
-    import('../apply/restore'),
-    import('../sources/reader'),
-  ])
-  recoverApply(workspace.dir)
-  await readLinkedSources(workspace, request)
+  await recoverFromCrash(workspace)
+  await (await import('../sources/reader')).readLinkedSources(workspace, request)
+}
+
+/** An apply that died before its proof must not be taken for a change in the source. */
+export async function recoverFromCrash({ dir }: Workspace): Promise<void> {
+  const { recoverApply } = await import('../apply/restore')
+  recoverApply(realpathSync(dir))
 }
 
 /** The linked servers that a run may connect to anyway. */

@@ -3,7 +3,7 @@ import { sourceChangesOf } from '#shared/sources/fields'
 import type { Follower } from '../sources/follow'
 import type { Workspace } from '../workspace/workspace'
 import { refuseMistakes } from './guard'
-import { hasSources, readSources } from './source-guard'
+import { hasSources, readSources, recoverFromCrash } from './source-guard'
 
 /** Keeping the project in step with the user's own source. */
 export class SourceOperations {
@@ -38,6 +38,8 @@ export class SourceOperations {
   look(): void {
     if (!this.#isFollowing || !hasSources(this.workspace.project)) return
     void this.#follower?.then((follower) => follower.look())
-    this.#follower ??= import('../sources/follow').then(({ followSources }) => followSources(this.workspace))
+    this.#follower ??= recoverFromCrash(this.workspace)
+      .catch(() => {})
+      .then(async () => (await import('../sources/follow')).followSources(this.workspace))
   }
 }

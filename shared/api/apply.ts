@@ -57,5 +57,6 @@ export const applyApi = {
   /** Writes the last plan, and puts every file back unless the source then reads as intended. */
   'apply.write': returns<Applied>()(z.object({ id: z.string() })),
   'apply.last': returns<Applied | null>()(z.object({})),
-  'apply.undo': returns<Applied>()(z.object({})),
+  /** With `at`, only where the last apply is still that one. */
+  'apply.undo': returns<Applied>()(z.object({ at: z.string().optional() })),
 }

@@ -15,8 +15,13 @@ function pathOf(field: string) {
 }
 
 /** A repository whose project is linked to `from`, with everything committed. */
-export async function linkedRepository(files: Record<string, unknown>, from = Object.keys(files).slice(0, 1)) {
+export async function linkedRepository(
+  files: Record<string, unknown>,
+  from = Object.keys(files).slice(0, 1),
+  install = (_repository: string) => {},
+) {
   const repository = tempRepository({ '.gitignore': 'node_modules\n', ...files })
+  install(repository)
   const python = from.some((file) => /\.py\b/.test(file)) ? (process.env.TEST_PYTHON ?? PYTHON) : undefined
   const { projectDir: dir, bad } = await linkRepository({
     dir: repository,

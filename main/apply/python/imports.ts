@@ -4,12 +4,14 @@ import type { Module } from './syntax-tree'
 const IMPORTS = { Annotated: 'typing', Field: 'pydantic' }
 
 /** What a module needs in order to use this name: nothing, a longer import, or a new one. */
-export function importOf({ file, root }: Module, name: keyof typeof IMPORTS): Splice[] {
+export function importOf({ file, root, parents }: Module, name: keyof typeof IMPORTS): Splice[] {
   const [body, from, eol] = [root.body!, IMPORTS[name], lineEndOf(file)]
   const isImport = ({ type }: (typeof body)[number]): boolean => type.startsWith('Import')
   const firstUse = body.findIndex(({ body: inside, type }) => inside && type.endsWith('Def'))
   const imports = body.slice(0, firstUse < 0 ? undefined : firstUse).filter(isImport)
   if (imports.some(({ names }) => names!.some((alias) => (alias.asname ?? alias.name) === name))) return []
+  // The name comes from somewhere else, such as `import *`, and must not be hidden.
+  if ([...parents.keys()].some((node) => node.id === name || (node.body && node.name === name))) return []
   // Python 3.9 does not say where the names of an import stand.
   const names = imports.find(
     ({ module, names: list }) => module === from && list![0]!.start && list![0]!.name !== '*',

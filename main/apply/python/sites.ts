@@ -1,4 +1,5 @@
 // Where a description can be added in Python, or written when a docstring would not carry it.
+import { valueAt } from '#shared/json'
 import { parameterOf, type Field, type Outline, type Parameter, type Site } from '../places'
 import { addItem, indentAt, insert, lineAt, lineEndOf, replace, startsLine, type Rewrite } from '../text/splices'
 import type { Docstring } from './docstring'
@@ -77,7 +78,7 @@ export function pythonSites(module: Module, docstrings: Map<Node, Docstring>): O
     const isLangChain = field.tool.framework === 'langchain'
     const usesField = parameters.some(fieldCallOf)
     // A text that moves out of the docstring leaves no old one there, where it can be taken out.
-    const removals = docstring?.removals(name) ?? []
+    const removals = (valueAt(field.tool.definition, field.path) && docstring?.removals(name)) || []
     const leavings = [...(isLangChain ? removals.slice(0, 1) : removals.slice(-1)), []]
     const inSignature = siteAt(parameter, (text) =>
       [...new Set([isLangChain && !usesField, false])]

@@ -42,7 +42,8 @@ export function wordingOf(literals: Literal[], role: Role, separator = ''): Word
   const isProse = /\S\s+\S|[^\0-\x7f]/.test(literals.map(({ value }) => value).join(' '))
   return (text) => {
     const found = ways.find(({ texts }) => texts.length > 0 && texts.every((each) => text.includes(each)))
-    const isMeant = isProse || role.isDescription || (role.constant && found?.texts[0] === text)
+    const isWhole = found?.texts[0] === text && (role.constant !== undefined || !/^[a-z_][\w-]*$/.test(text))
+    const isMeant = isProse || role.isDescription || isWhole
     return found && isMeant ? found.way : []
   }
 }

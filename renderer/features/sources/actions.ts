@@ -43,8 +43,8 @@ export function describeApplied({ descriptions, files }: Applied): string {
   return `${count(descriptions, 'description')} in ${listNames(files, 3)}`
 }
 
-export async function undoApply(): Promise<void> {
-  toast(`Put back ${describeApplied(await callSaved('apply.undo', {}))}.`)
+export async function undoApply(at?: string): Promise<void> {
+  toast(`Put back ${describeApplied(await callSaved('apply.undo', { at }))}.`)
 }
 
 export function settle(change: FieldChange, side: decisions.Side): void {

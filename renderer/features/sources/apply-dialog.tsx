@@ -57,7 +57,10 @@ function ApplyDialog({
     try {
       const applied = await call('apply.write', { id: plan!.id })
       close()
-      toast(`Wrote ${describeApplied(applied)}.`, { tone: 'success', action: { label: 'Undo', run: undoApply } })
+      toast(`Wrote ${describeApplied(applied)}.`, {
+        tone: 'success',
+        action: { label: 'Undo', run: () => undoApply(applied.at) },
+      })
     } catch (thrown) {
       setProgress({ failure: messageOf(thrown) })
     }

@@ -66,7 +66,7 @@ export const feature: Feature = {
       icon: Undo2,
       menu: 'File',
       isEnabled: hasLinks,
-      run: undoApply,
+      run: () => undoApply(),
     },
   ],
 }

@@ -127,7 +127,7 @@ function LastApply({ version }: { version: unknown }): ReactNode {
   const when = applied && new Date(applied.at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
   return (
     applied && (
-      <Notice icon={FileDiff} actions={[{ label: 'Undo the apply', icon: Undo2, run: undoApply }]}>
+      <Notice icon={FileDiff} actions={[{ label: 'Undo the apply', icon: Undo2, run: () => undoApply(applied.at) }]}>
         {`The last apply wrote ${describeApplied(applied)}, on ${when}.`}
       </Notice>
     )

@@ -1,4 +1,6 @@
 // Each way of writing a description, and the exact lines that change.
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
@@ -241,6 +243,75 @@ class Count(BaseTool):
     `)
   })
 
+  test('plain functions: tabs, raw and formatted strings, and a text that cannot survive', SLOW, async () => {
+    const { apply, diff } = await linkedRepository({
+      'app/tools.py': `import textwrap
+from typing import Annotated
+
+from langchain_core.tools import StructuredTool
+
+from .texts import TEMPLATE
+
+
+def tabbed(a: int, b: Annotated[int, 'Second']) -> int:
+\tr'''Matches \\d+ in a text.
+
+\tArgs:
+\t\ta: A number.
+\t'''
+
+
+def paragraphs() -> int:
+\t'''One paragraph.'''
+
+
+def trimmed() -> int:
+\t'''Has no line end.'''
+
+
+def made(a: int) -> int: ...
+
+
+TOOLS = [
+\ttabbed,
+\tparagraphs,
+\ttrimmed,
+\tStructuredTool.from_function(made, description=TEMPLATE.format(most=3)),
+\tStructuredTool.from_function(made, name='dedented', description=textwrap.dedent('''\\
+\t\tFirst line.
+\t\tSecond line.''')),
+]
+`,
+      'app/texts.py': `TEMPLATE = 'Makes at most {most} things at once.'\n`,
+      'app/__init__.py': '',
+    })
+    const left = await apply({
+      tabbed: 'Matches \\w+ in a text.',
+      'tabbed.a': 'A number.\nOr none.',
+      'tabbed.b': 'The other',
+      paragraphs: 'One.\n\nTwo.',
+      trimmed: 'Has a line end.\n',
+      made: 'Builds at most 3 things in one go.',
+      dedented: 'First line.\nA new one.\nSecond line.',
+    })
+    expect(left).toEqual(['paragraphs not-kept app/tools.py:18'])
+    expect(diff()).toMatchInlineSnapshot(`
+      "-TEMPLATE = 'Makes at most {most} things at once.'
+      +TEMPLATE = 'Builds at most {most} things in one go.'
+      -def tabbed(a: int, b: Annotated[int, 'Second']) -> int:
+      -	r'''Matches \\d+ in a text.
+      +def tabbed(a: Annotated[int, (
+      +	'A number.\\n'
+      +	'Or none.'
+      +)], b: Annotated[int, 'The other']) -> int:
+      +	r'''Matches \\w+ in a text.
+      -		a: A number.
+      -	'''Has no line end.'''
+      +	'''Has a line end.'''
+      +		A new one."
+    `)
+  })
+
   test('Pydantic AI and the MCP SDK: NumPy, Sphinx, no docstring, and one that is sent as it is', SLOW, async () => {
     const { apply, diff } = await linkedRepository({
       'tools.py': `from mcp.server.mcpserver import MCPServer
@@ -293,6 +364,16 @@ def verbatim(path: str) -> str:
 
 
 @mcp.tool()
+def unparsed(a: int, b: int) -> str:
+    """Divides.
+
+    Args:
+        a: The first.
+        b: The second.
+    """
+
+
+@mcp.tool()
 def rewritten() -> str:
     """Closes it."""
 `,
@@ -310,6 +391,7 @@ def rewritten() -> str:
       bare: 'Gives one.',
       verbatim: '\n    Opens a spreadsheet.\n    Keeps it open.\n    ',
       'verbatim.path': 'A path.',
+      'unparsed.a': 'What is divided.',
       rewritten: 'Closes it.\n\nSaves first.',
     })
     expect(left).toEqual([])
@@ -338,6 +420,8 @@ def rewritten() -> str:
       +def verbatim(path: Annotated[str, Field(description="A path.")]) -> str:
       -    Opens a workbook.
       +    Opens a spreadsheet.
+      -def unparsed(a: int, b: int) -> str:
+      +def unparsed(a: Annotated[int, Field(description="What is divided.")], b: int) -> str:
       -@mcp.tool()
       +@mcp.tool(description=(
       +    "Closes it.\\n\\n"
@@ -347,10 +431,61 @@ def rewritten() -> str:
   })
 })
 
+test(
+  'JavaScript: a server that starts itself, a workspace package, and a file that passes tools on',
+  SLOW,
+  async () => {
+    const { apply, diff } = await linkedRepository(
+      {
+        'server.js': `#!/usr/bin/env node
+const { McpServer } = require('@modelcontextprotocol/sdk/server/mcp.js')
+const { StdioServerTransport } = require('@modelcontextprotocol/sdk/server/stdio.js')
+const { z } = require('zod3')
+const text = (description) => z.string().describe(description)
+const server = new McpServer({ name: 's', version: '1' })
+server.tool('bare', { city: text('City'), note: z.string().describe('A note.').nullable() }, () => ({}))
+server.registerTool('titled', {
+\ttitle: 'Titled',
+\tinputSchema: { rows: z.array(z.object({ id: z.number() })) },
+}, () => ({}))
+server.connect(new StdioServerTransport())
+`,
+        'src/weather.ts': `import { tool } from 'ai'\nimport { z } from 'zod'\nimport { TEXT } from '@acme/texts'\nexport const weather = tool({ description: TEXT, inputSchema: z.object({}) })\n`,
+        'src/index.ts': `import { tool } from 'ai'\nimport { z } from 'zod'\nexport * from './weather'\nexport const time = tool({ inputSchema: z.object({}) })\n`,
+        'texts/index.ts': `export const TEXT = 'Gives the weather.'\n`,
+      },
+      ['server.js', 'src'],
+      (repository) => {
+        mkdirSync(join(repository, 'src/node_modules/@acme'), { recursive: true })
+        symlinkSync(join(repository, 'texts'), join(repository, 'src/node_modules/@acme/texts'), 'junction')
+      },
+    )
+    const texts = {
+      bare: 'Was bare.',
+      'bare.city': 'Town',
+      'bare.note': 'Any note.',
+      titled: 'Has rows.',
+      'titled.rows.[].id': 'An ID.',
+    }
+    expect(await apply({ ...texts, weather: 'Gives a forecast.', time: 'Gives the time.' })).toEqual([])
+    expect(diff()).toMatchInlineSnapshot(`
+      "-server.tool('bare', { city: text('City'), note: z.string().describe('A note.').nullable() }, () => ({}))
+      +server.tool('bare', 'Was bare.', { city: text('Town'), note: z.string().describe('Any note.').nullable() }, () => ({}))
+      -	inputSchema: { rows: z.array(z.object({ id: z.number() })) },
+      +	description: 'Has rows.',
+      +	inputSchema: { rows: z.array(z.object({ id: z.number().describe('An ID.') })) },
+      -export const time = tool({ inputSchema: z.object({}) })
+      +export const time = tool({ description: 'Gives the time.', inputSchema: z.object({}) })
+      -export const TEXT = 'Gives the weather.'
+      +export const TEXT = 'Gives a forecast.'"
+    `)
+  },
+)
+
 test('OpenAPI in YAML and JSON, over several files, and tool JSON', SLOW, async () => {
   const { apply, diff } = await linkedRepository(
     {
-      'api/openapi.yaml': `openapi: 3.0.3
+      'api/openapi.yaml': `\uFEFFopenapi: 3.0.3
 servers: [{ url: 'http://127.0.0.1:9' }]
 paths:
   /pets:
@@ -380,6 +515,7 @@ paths:
       'api/pet.yaml':
         'type: object\r\nproperties:\r\n  name:\r\n    type: string\r\n    description: |\r\n      Its name.\r\n      Short.\r\n  age:\r\n    description: In years.\r\n    type: integer\r\n',
       'api/page.json': '{\n\t"name": "page",\n\t"in": "query",\n\t"schema": { "type": "integer" }\n}\n',
+      'lines.jsonl': '\uFEFF{"name":"a","description":"A."}\r\n{"name":"b","description":"B.","input_schema":{}}\r\n',
       'tools.json': JSON.stringify(
         [
           {
@@ -395,7 +531,7 @@ paths:
         2,
       ),
     },
-    ['api/openapi.yaml', 'tools.json'],
+    ['api/openapi.yaml', 'tools.json', 'lines.jsonl'],
   )
   const left = await apply({
     listPets:
@@ -409,6 +545,7 @@ paths:
     clearPets: 'Clear\n\nno',
     ping: 'Pings a "host".',
     'ping.host': 'A name.',
+    b: 'The second.',
   })
   expect(left).toEqual([])
   expect(diff().replaceAll('\r', '<CR>')).toMatchInlineSnapshot(`
@@ -431,6 +568,8 @@ paths:
     -      Short.<CR>
     +      名字.<CR>
     -    description: In years.<CR>
+    -{"name":"b","description":"B.","input_schema":{}}<CR>
+    +{"name":"b","description":"The second.","input_schema":{}}<CR>
     -      "description": "Pings.",
     +      "description": "Pings a \\"host\\".",
     -            "type": "string"
