@@ -10,7 +10,11 @@ function withToolFlags(command: Command): Command {
 }
 
 export function registerExport(program: Command): void {
-  withToolFlags(program.command('export').description('write the tools as LangChain code or JSON definitions'))
+  withToolFlags(
+    program
+      .command('export')
+      .description('write the tools as code for LangChain or the AI SDK, or as JSON definitions'),
+  )
     .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).default('ts'))
     .option('--out <path>', 'the folder to write into (JSON goes to standard output without it)')
     .option('--agent', 'add a LangGraph agent with the project’s system prompt and model')

@@ -120,13 +120,15 @@ const BODIES: Record<ExportedBody['body'], (named: NamedTool, args: string, cont
 export function toolModule(named: NamedTool, context: Context): { files: ExportFile[]; report: ToolReport } {
   const { selection, framework, imports } = context
   const { parameters } = named.definition
-  const zod = toZod(parameters)
+  // An original has its own Zod, which may be version 3, so its module needs none.
+  const zod: { source?: string; reason?: string } =
+    named.body === 'original' && !selection.options.plainZod ? {} : toZod(parameters)
   const hasDefaults = fillsDefaults(selection, named)
   // Zod would fill in the defaults that a service must not be sent.
   const isPlain =
-    zod.reason === undefined && selection.options.plainZod === true && (hasDefaults || named.body !== 'http')
+    zod.source !== undefined && selection.options.plainZod === true && (hasDefaults || named.body !== 'http')
   const schema =
-    zod.reason === undefined
+    zod.source !== undefined
       ? [
           zod.source,
           isPlain ? undefined : `const parameters = ${imports.add(carried('zod'), 'toParameters')}(schema)`,
@@ -152,11 +154,11 @@ export function toolModule(named: NamedTool, context: Context): { files: ExportF
   )
   const file = moduleFile(`${named.file}.ts`, imports, [...schema, declaration, ...declared])
   // LangChain changes the Zod schema that it converts, so it gets a fresh one.
-  const sent = isPlain ? toJsonSchema(evaluateZod(zod.source).schema) : forFramework(parameters)
+  const sent = isPlain ? toJsonSchema(evaluateZod(zod.source!).schema) : forFramework(parameters)
   const report: ToolReport = {
     id: named.id,
     file: file.path,
-    schema: zod.reason === undefined ? 'zod' : 'json-schema',
+    schema: zod.source !== undefined ? 'zod' : 'json-schema',
     reason: zod.reason,
     changes: schemaChanges(parameters, sent as JsonObject),
     notes: [

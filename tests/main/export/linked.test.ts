@@ -46,8 +46,9 @@ test('TypeScript imports the originals, which keep their state, config and artif
     { book: 'book', hold: 'makeTools().hold', free: 'list.free', check: 'server.check' },
   )
   for (const format of ['ts', 'ts-class', 'ai-sdk'] as const) {
-    const { out } = await exportProject(dir, { format, variant: 'place' }, home)
+    const { out, packages } = await exportProject(dir, { format, variant: 'place' }, home)
     expect(existsSync(join(out, 'code'))).toBe(false)
+    expect(packages).not.toContain('zod@4')
   }
   const contents = `import { booked } from './src/tools.js'
     import * as plain from './exported_ts/index.js'
@@ -82,6 +83,14 @@ test('TypeScript imports the originals, which keep their state, config and artif
     ['1A', '1A'],
   ])
   expect(await typeErrors(home)).toBe('')
+})
+
+test('a module that starts an MCP server is not imported', async () => {
+  const source = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+    await new McpServer({ name: 's', version: '1' }).connect(transport)`
+  const { dir } = linkedTo('server.ts', source, { book: 'server.book' })
+  const { tools } = await exportProject(dir, { format: 'ts' })
+  expect(tools[0]!.notes).toEqual([expect.stringContaining('cannot be imported without starting it')])
 })
 
 test.skipIf(lacksPython())('Python does too, with what LangGraph injects', async () => {
