@@ -89,7 +89,7 @@ export class Run {
     this.#selected = control.resume ? allCases(project) : selectCases(project, request)
     this.cases = casesOfShard(this.#selected, request.shard)
     this.#replay = request.replay === undefined ? undefined : new Replay(workspace.dir, request.replay)
-    this.#player = new TrialPlayer(workspace, project, this.#replay)
+    this.#player = new TrialPlayer(workspace, project, this.cases, this.#replay)
     this.#control = control
     for (const model of this.options.models) this.client(model)
     this.wordings = this.options.variants.map((name) => this.applyVariant(name))
@@ -149,7 +149,7 @@ export class Run {
 
   /** Every trial of the request. The wordings of a case come together, so that a drifting endpoint treats them alike. */
   *plan(): Generator<TrialSpec> {
-    for (const testCase of this.cases) {
+    for (const testCase of this.#player.orderOfCases(this.wordings[0]!)) {
       for (let repeat = 0; repeat < this.options.repeats; repeat++) {
         for (const model of this.options.models)
           for (const applied of this.wordings) yield { testCase, applied, model, repeat }

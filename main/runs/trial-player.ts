@@ -1,12 +1,16 @@
+import { expectedTools, type Case } from '#shared/format/case'
+import { mayWrite } from '#shared/format/effects'
 import type { Project } from '#shared/format/project'
-import { toolsFor } from '#shared/runs/applied-variant'
+import { liveKindOf } from '#shared/format/tool'
+import { entryOf } from '#shared/maps'
+import { toolsFor, type AppliedVariant, type OfferedTool } from '#shared/runs/applied-variant'
 import type { ToolCall } from '#shared/runs/transcript'
 import { isRecorded } from '../history/recording'
 import type { Workspace } from '../workspace/workspace'
 import type { Replay } from './replay'
 import { runReset } from './reset'
 import { playTrial, type PlayedTrial, type TrialContext, type TrialSpec } from './trial'
-import { expectedAmong, expectedWritesOnly, writeTest, type WriteGate, type WriteTest } from './writes'
+import { expectedWritesOnly, writeTest, type WriteGate, type WriteTest } from './writes'
 
 type Context = Omit<TrialContext, 'project' | 'bodies' | 'gate'>
 
@@ -15,14 +19,27 @@ export class TrialPlayer {
   #workspace: Workspace
   #project: Project
   #replay: Replay | undefined
-  /** Settles when the last trial that needed the `reset` has ended. */
-  #lastWriter: Promise<unknown> = Promise.resolve()
+  #cases: Case[]
+  #hasWriters = new WeakMap<AppliedVariant, Promise<boolean>>()
+  /** Settles when all trials so far that needed the `reset` have ended. */
+  #underWay = Promise.resolve()
+  /** The last reset, until a trial that may write takes it. It gives what went wrong, if anything did. */
+  #unusedReset: Promise<string | undefined> | undefined
   #resetFailure: string | undefined
 
-  constructor(workspace: Workspace, project: Project, replay: Replay | undefined) {
+  constructor(workspace: Workspace, project: Project, cases: Case[], replay: Replay | undefined) {
+    this.#cases = cases
     this.#workspace = workspace
     this.#project = project
     this.#replay = replay
+  }
+
+  /** With a `reset`, the cases that only read come first, so that they need no reset of their own. */
+  orderOfCases(applied: AppliedVariant): Case[] {
+    if (!this.#project.settings.reset) return this.#cases
+    const writes = (testCase: Case): boolean =>
+      expectedIn(applied, [testCase]).some(({ tool }) => mayWrite(tool, this.#project))
+    return [...this.#cases.filter((testCase) => !writes(testCase)), ...this.#cases.filter(writes)]
   }
 
   /** `beforeWrite` is told of each write that is about to leave. */
@@ -33,7 +50,7 @@ export class TrialPlayer {
     const tools = toolsFor(spec.applied, spec.testCase)
     const writes = writeTest(project, this.#workspace.bodies, signal)
     // A replay reaches no server, not even to ask it about a tool.
-    const writesLive: WriteTest = async (offered) => !(this.#replay && isRecorded(offered.tool)) && writes(offered)
+    const writesLive: WriteTest = async (offered) => !this.#isReplayed(offered) && writes(offered)
     const decide = expectedWritesOnly(spec.testCase, tools, writesLive)
     const gate: WriteGate = async (call, offered, earlier) => {
       const write = await decide(call, offered, earlier)
@@ -45,16 +62,40 @@ export class TrialPlayer {
       const whole = { ...context, project, bodies, gate }
       return (this.#replay?.play(spec, whole) ?? playTrial(spec, whole)).finally(bodies.close)
     }
-    if (!reset || context.firstTurn) return play()
-    if (!(await Promise.all(expectedAmong(tools, spec.testCase).map(writesLive))).includes(true)) return play()
+    const seesState = (offered: OfferedTool): boolean =>
+      (liveKindOf(offered.tool) !== undefined || mayWrite(offered.tool, project)) && !this.#isReplayed(offered)
+    if (!reset || context.firstTurn || !tools.some(seesState)) return play()
+    const expectsWrite = async (cases: Case[]): Promise<boolean> =>
+      (await Promise.all(expectedIn(spec.applied, cases).map(writesLive))).includes(true)
+    if (!(await entryOf(this.#hasWriters, spec.applied, () => expectsWrite(this.#cases)))) return play()
+    const isWriter = await expectsWrite([spec.testCase])
 
-    const played = this.#lastWriter.then(async (): Promise<PlayedTrial> => {
+    // Trials that only read share one reset and run together. One that writes goes alone, and uses the reset up.
+    const earlier = this.#underWay
+    const ready = (this.#unusedReset ??= earlier.then(async () => {
       signal.throwIfAborted()
-      const reason = (this.#resetFailure ??= await runReset(this.#workspace, reset, signal))
+      return (this.#resetFailure ??= await runReset(this.#workspace, reset, signal))
+    }))
+    if (isWriter) this.#unusedReset = undefined
+    const played = Promise.all([ready, isWriter && earlier]).then(([reason]): PlayedTrial | Promise<PlayedTrial> => {
+      signal.throwIfAborted()
       if (reason === undefined) return play()
       return { transcript: { turns: [], ending: 'setup-error', answer: null, reason }, endsRun: true }
     })
-    this.#lastWriter = played.catch(() => {})
+    this.#underWay = Promise.allSettled([earlier, played]).then(() => {})
     return played
   }
+
+  #isReplayed({ tool }: OfferedTool): boolean {
+    return this.#replay !== undefined && isRecorded(tool)
+  }
+}
+
+/** Only these can write, since calls of any other tool are held. */
+function expectedIn(applied: AppliedVariant, cases: Case[]): OfferedTool[] {
+  const ofCase = (testCase: Case): OfferedTool[] => {
+    const expected = expectedTools(testCase)
+    return toolsFor(applied, testCase).filter(({ id }) => expected.includes(id))
+  }
+  return [...new Set(cases.flatMap(ofCase))]
 }

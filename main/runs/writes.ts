@@ -1,4 +1,4 @@
-import { alternativesOf, expectedTools, type Case } from '#shared/format/case'
+import { alternativesOf, type Case } from '#shared/format/case'
 import { mayWrite } from '#shared/format/effects'
 import type { Project } from '#shared/format/project'
 import { isValid } from '#shared/judge/call-diff'
@@ -35,10 +35,4 @@ export function expectedWritesOnly(testCase: Case, tools: OfferedTool[], writes:
       )
     return testCase.call || withPatternDeadline(testCase.expect, isExpected) ? 'sent' : 'held'
   }
-}
-
-/** Only these can write in a trial, since calls of any other tool are held. */
-export function expectedAmong(tools: OfferedTool[], testCase: Case): OfferedTool[] {
-  const expected = expectedTools(testCase)
-  return tools.filter(({ id }) => expected.includes(id))
 }

@@ -157,7 +157,8 @@ describe('the Vitest file', () => {
     const results = JSON.parse(read(home, 'report.json')).testResults[0].assertionResults
     expect(Object.fromEntries(results.map(({ title, status }) => [title, status.slice(0, 4)]))).toEqual(expected)
     expect(results.find(({ title }) => title === 'fail-args').failureMessages[0]).toContain('failed with wrong-args')
-    expect(received()).toEqual(inTheRun)
+    // The file keeps the order of the cases, so each of the two that may write is cleaned up after.
+    expect(received()).toEqual([...inTheRun, 'GET /reset', 'GET /reset'])
 
     // One run of the compiler also serves the other providers, and a project with no real model.
     for (const name of ['claude', 'responses', 'mock']) {

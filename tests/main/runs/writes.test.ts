@@ -15,7 +15,7 @@ import { cli, spawnCli } from '../../support/cli'
 import { GENERAL_FIX, orderTool, parcelCases, orderCases, startShop } from '../../support/coach'
 import { openWorkspace, runProject } from '../../support/engine'
 import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
-import { tempProject, writeFiles } from '../../support/project'
+import { read, tempProject, writeFiles } from '../../support/project'
 import { startModel, startServer } from '../../support/server'
 
 const parameters = { type: 'object', properties: { id: { type: 'integer' }, note: { type: 'string' } } }
@@ -169,6 +169,30 @@ describe('reset', () => {
     expect(api.requests.map(({ method }) => method).join(' ')).toBe('PUT GET DELETE PUT GET DELETE PUT GET DELETE')
   })
 
+  test('keeps what was written from the trials that only read, in the next run and in a comparison too', async () => {
+    let isThere = true
+    const api = await startServer(({ method }) => (method === 'GET' ? isThere : (isThere = method === 'PUT')))
+    onTestFinished(api.close)
+    const reader = { expect: calls(look(1, { result: true })), script: [calls(look(1)), DONE] }
+    const { dir } = await shop(
+      [writer, reader],
+      {
+        'tools/remove.yaml': { parameters, http: { method: 'DELETE', url: api.url } },
+        'tools/look.yaml': { parameters, http: { url: api.url } },
+        'variants/v.yaml': { system: 'Be brief.' },
+        'reset.mjs': `export default async () => void await fetch('${api.url}', { method: 'PUT' })`,
+      },
+      { reset: { code: './reset.mjs' } },
+    )
+    const resets = () => api.requests.filter(({ method }) => method === 'PUT').length
+    expect([(await runProject(dir, { cases: ['c1'] })).record.summary.passed, resets()]).toEqual([1, 0])
+    for (const total of [2, 4])
+      expect([(await runProject(dir, { repeats: 2 })).record.summary.passed, resets()]).toEqual([4, total])
+    const control = { signal: new AbortController().signal }
+    const { record } = await runComparison(openWorkspace(dir), { variants: ['v'], repeats: 2 }, control)
+    expect(record.summary).toMatchObject({ passed: 8, failed: 0 })
+  })
+
   test('as a code export reaches the state that tools share', async () => {
     const book = { tool: 'book', result: 1 }
     const { dir } = await shop(
@@ -215,6 +239,23 @@ test('a replay holds the same calls, and plays a recorded one without sending it
   expect(await replay()).toEqual(['extra-call', 'skipped'])
   writeFiles(dir, { 'cases/all.yaml': [{ id: 'c0', input: 'Orders 1 and 2', expect: calls() }] })
   expect([await replay(), deleted()]).toEqual([['extra-call'], [2]])
+})
+
+test('reports show a held call, and every digit of a long ID', async () => {
+  const id = 9007199254740993n
+  const { dir, api } = await shop([
+    { expect: calls(remove(id)), script: [calls(remove(id - 1n)), DONE] },
+    { expect: { answer: 'Gone.' }, script: [calls(remove(id)), DONE] },
+  ])
+  const flags = ['junit', 'markdown', 'csv'].flatMap((kind) => [`--${kind}`, join(dir, kind)])
+  const { stdout, code } = await cli(['run', dir, '--json', ...flags])
+  expect([code, api.requests]).toEqual([1, []])
+  expect(stdout).toMatch(/"args":\{"id":9007199254740993\}/)
+  expect(read(dir, 'csv')).toContain(`remove({""id"":${id}})`)
+  for (const kind of ['junit', 'markdown']) {
+    expect(read(dir, kind)).toMatch(/remove \(held, turn 1\)\n.*id: 9007199254740993 +id: 9007199254740992/)
+    expect(read(dir, kind)).toContain('may write, and was held')
+  }
 })
 
 test('resuming repeats the write of a killed trial only when told to', async () => {

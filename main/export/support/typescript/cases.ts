@@ -11,10 +11,12 @@ export interface Suite extends Omit<TrialSettings, 'model'> {
   createModel?: () => TrialSettings['model']
   /** Called for each trial, so that the tools can start with fresh state. */
   loadTools(): Promise<ToolUnderTest[]>
-  /** Puts outside state back. Called before each trial that may write. */
+  /** Puts outside state back. Called before each trial that may write, and before the one that follows it. */
   reset?: () => unknown
   repeats?: number
 }
+
+let lastTrialWrote = false
 
 /** The body of a test that gives a case the verdict that Callsheet gives it. */
 export function checkCase(suite: Suite, testCase: Case): (context: { skip(note?: string): void }) => Promise<void> {
@@ -43,7 +45,9 @@ async function playTrial(suite: Suite & { firstTurn: boolean }, testCase: Case):
     return offer({ ...tool, fixtures: own(testCase.fixtures, id) ?? tool.fixtures })
   })
   const expected = expectedTools(testCase)
-  if (!suite.firstTurn && tools.some(({ id, mayWrite }) => mayWrite && expected.includes(id))) await suite.reset?.()
+  const writes = !suite.firstTurn && tools.some(({ id, mayWrite }) => mayWrite && expected.includes(id))
+  if (writes || lastTrialWrote) await suite.reset?.()
+  lastTrialWrote = writes
   const transcript = testCase.call
     ? await callAlone(testCase, tools[0]!)
     : await converse(testCase, tools, { ...suite, model: suite.createModel!() })
