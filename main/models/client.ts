@@ -193,14 +193,16 @@ export class ModelClient {
       Object.assign(attempt.exchange, { status: response.status, response: response.text })
       const { reply, mended } = readReply(response, { url, protocol, keyName: this.#settings.apiKeyEnv, usedIds })
       attempt.reply = reply
-      usage.input += reply.usage?.input ?? 0
-      usage.output += reply.usage?.output ?? 0
       if (!mended) throw new Error('There is nothing for LangChain to read.')
       replies.push(mended)
       return new Response(markIntegers(toJson(mended)), { headers: { 'content-type': 'application/json' } })
     } catch (error) {
       attempt.failure = error
       throw error
+    } finally {
+      const spent = attempt.failure instanceof EndpointError ? attempt.failure.usage : attempt.reply?.usage
+      usage.input += spent?.input ?? 0
+      usage.output += spent?.output ?? 0
     }
   }
 }

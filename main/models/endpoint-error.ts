@@ -1,5 +1,6 @@
 import { messageOf } from '#shared/errors'
 import { parseJson, valueAt } from '#shared/json'
+import type { Usage } from '#shared/runs/transcript'
 import { clip } from '#shared/text'
 import { TooLargeError, type HttpResponse } from '../system/network'
 
@@ -10,6 +11,8 @@ export class EndpointError extends Error {
   readonly remedy: 'retry' | 'retry-then-stop' | 'retry-for-a-minute' | 'fatal' | 'none'
   readonly status: number | undefined
   readonly retryAfterMs: number | undefined
+  /** The tokens of the reply that was of no use. */
+  usage: Usage | undefined
 
   constructor(message: string, remedy: EndpointError['remedy'] = 'none', status?: number, retryAfterMs?: number) {
     super(message)

@@ -48,7 +48,11 @@ export function readReply(response: HttpResponse, source: ReplySource): { reply:
   const sound = status < 300 && isObject(body) ? body : undefined
   const stopReason = sound ? protocol.stopReason(sound) : ''
   const [, what, remedy] = NO_REPLY.find(([reasons]) => reasons.test(stopReason)) ?? []
-  if (what) throw new EndpointError(`The reply from ${url} ${what} (${stopReason}), so it was not judged.`, remedy)
+  if (what) {
+    const error = new EndpointError(`The reply from ${url} ${what} (${stopReason}), so it was not judged.`, remedy)
+    error.usage = protocol.read(sound!, new CallReader(new Set()))?.reply.usage
+    throw error
+  }
 
   const reader = new CallReader(usedIds)
   const read = sound && protocol.read(sound, reader)

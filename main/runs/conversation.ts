@@ -4,7 +4,7 @@ import { asText } from '#shared/json'
 import { HELD_MESSAGE } from '#shared/judge/expected-writes'
 import { markedUpCall, writtenCall } from '#shared/judge/written-calls'
 import type { OfferedTool } from '#shared/runs/applied-variant'
-import { callsOf, type ToolCall, type Transcript, type Turn } from '#shared/runs/transcript'
+import { callsOf, usageOf, type ToolCall, type Transcript, type Turn, type Usage } from '#shared/runs/transcript'
 import type { ModelClient } from '../models/client'
 import type { RequestContext } from '../models/request-context'
 import { EndpointError } from '../models/endpoint-error'
@@ -63,7 +63,8 @@ export class Conversation implements CallRunner {
 
   /** Runs to the end. An endpoint's failure ends the transcript; Stop and a runaway pattern reject. */
   async complete(): Promise<Transcript> {
-    const { client, messages, firstTurn } = this.#setup
+    const { client, messages, firstTurn, requestContext } = this.#setup
+    const before = { ...requestContext.usage }
     await client.load()
     try {
       if (firstTurn) {
@@ -76,6 +77,10 @@ export class Conversation implements CallRunner {
       this.failure = error
       Object.assign(this.transcript, { ending: 'endpoint-error', reason: error.message })
     }
+    const judged = usageOf(this.transcript)
+    const rest = (key: keyof Usage): number => requestContext.usage[key] - before[key] - judged[key]
+    if (rest('input') + rest('output') > 0)
+      this.transcript.unjudgedUsage = { input: rest('input'), output: rest('output') }
     return this.transcript
   }
 

@@ -16,6 +16,8 @@ const MARKUP = patterns(
   String.raw`<[^<>\n]{0,24}(?:invoke|function|tool_call|tool)\s{1,8}name=["']NAME`,
   // Qwen's XML, Llama, Seed.
   String.raw`<function=["']?NAME`,
+  // Functionary, and Qwen-Agent.
+  String.raw`(?:>>>(?=\S{1,128}\n\{)|✿FUNCTION✿: ?)NAME`,
   // Harmony, with or without its special tokens.
   String.raw`\bto=(functions\.[\w.-]{1,128})`,
   // Where a server took the opening tag away: Kimi, Mistral, GLM.
@@ -31,6 +33,11 @@ const PLAIN = patterns(
   String.raw`["']parameters["']\s*:\s*\{[^{}]{0,2000}\}\s*,\s*["']name["']\s*:\s*["']NAME["']`,
   // Python's syntax: as the whole reply, as Gemma's `tool_code`, or as a list on a line of its own.
   String.raw`(?:^\s*(?:\x60{3}\w*\s*)?\[?|\x60{3}tool_(?:code|call)\s*\[?|\n\[)(?:print\()?NAME\(\s*(?:\w+\s?=|[{"')])`,
+  // The same, on the last line of a reply that announces it.
+  String.raw`\nNAME\((?:\w{1,128}\s?=|\{)[^\n]{0,2000}\)\s{0,8}$`,
+  // The name as a tag or a key around the arguments.
+  String.raw`<NAME>\s{0,40}(?:\{\s{0,40}"|<\w{1,128}>)`,
+  String.raw`^\s{0,40}\{\s{0,40}"NAME"\s?:\s?\{`,
   // The name with its JSON straight after it, or on the next line.
   String.raw`(?<![\w.:\x60-])NAME\{\s*(?:["'][^"'\n]{1,128}["']\s*:|\w{1,128}:|\})`,
   String.raw`(?:^|\n)NAME[ \n]\{\s*"[^"\n]{1,128}"\s*:`,

@@ -62,6 +62,8 @@ export interface Transcript {
   /** Why the trial was skipped, or what the endpoint did. */
   reason?: string
   routing?: Routing
+  /** The tokens of replies that became no turn, such as one that a filter cut. They are billed all the same. */
+  unjudgedUsage?: Usage
 }
 
 /** One request and its reply, as text. Headers are left out, since they hold the key. */
@@ -76,8 +78,8 @@ export function callsOf(transcript: Transcript): ToolCall[] {
   return transcript.turns.flatMap((turn) => turn.calls)
 }
 
-export function usageOf({ turns, routing }: Transcript): Usage {
-  const total = { input: 0, output: 0 }
+export function usageOf({ turns, routing, unjudgedUsage }: Transcript): Usage {
+  const total = { input: 0, output: 0, ...unjudgedUsage }
   for (const { usage } of routing ? [routing, ...turns] : turns) {
     total.input += usage?.input ?? 0
     total.output += usage?.output ?? 0

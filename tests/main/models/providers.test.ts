@@ -131,6 +131,18 @@ test('Gemini’s thinking tokens count as output', async () => {
   expect(usageOf(trial.transcript)).toEqual({ input: 50, output: 810 })
 })
 
+test.each([
+  ['content_filter', 1],
+  ['insufficient_system_resource', 2],
+])('the tokens of a reply that ends in %s count', async (finish_reason, replies) => {
+  const usage = { prompt_tokens: 50, completion_tokens: 10 }
+  const { trial } = await runAgainst(chat, (_request, _response, index) => ({
+    ...choice({ finish_reason: index ? 'stop' : finish_reason }),
+    usage,
+  }))
+  expect(usageOf(trial.transcript)).toEqual({ input: 50 * replies, output: 10 * replies })
+})
+
 test('the token limit goes under the name that the server takes', async () => {
   const azure = { model: 'prod', baseUrl: 'https://acme.openai.azure.com/openai/v1' }
   expect([azure, { model: 'prod' }].map(tokenLimitFieldOf)).toEqual(['max_completion_tokens', 'max_tokens'])
