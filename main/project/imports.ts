@@ -34,7 +34,7 @@ export function readWithImports(path: string, known = new Map<string, string[]>(
     texts.set(file, text)
     const imported = entryOf(known, file, () =>
       PYTHON_FILE.test(file)
-        ? pythonImports(file, text, (roots ??= pythonModuleAt(file, text).roots))
+        ? pythonImports(file, text, (roots ??= pythonRoots(file, text)))
         : javaScriptImports(file, text, tsconfigs),
     )
     for (const other of imported) if (!IN_A_PACKAGE.test(other)) paths.add(other)
@@ -109,6 +109,15 @@ function placesOf(specifier: string, file: string, tsconfigs: Cache): string[] {
       return []
     }
   })
+}
+
+/** With the folders that the module adds to `sys.path`, as far as their quoted parts tell. */
+function pythonRoots(file: string, text: string): string[] {
+  const { roots } = pythonModuleAt(file, text)
+  const added = Array.from(text.matchAll(/\bsys\.path\.(?:insert|append)\(.*/g), ([call]) =>
+    Array.from(call.matchAll(/["']([^"']*)["']/g), ([, part]) => part!),
+  )
+  return [...new Set([...roots, ...added.flatMap((parts) => roots.map((root) => resolve(root, ...parts)))])]
 }
 
 function pythonImports(file: string, text: string, roots: string[]): string[] {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { fingerprinter } from '#main/history/fingerprint'
+import { whyBodyWrites } from '#shared/format/effects'
 import { applyVariant } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { openTools } from '../../support/bodies'
@@ -65,6 +66,17 @@ describe.each(Object.entries(SEATS).filter(([name]) => name !== 'Python' || !lac
     workspace.folder.refresh([store])
     expect(fingerprint()).not.toBe(before)
   })
+})
+
+test('a file that Python finds through `sys.path` is one of the tool’s imports', () => {
+  const { project } = openWorkspace(
+    tempProject({
+      'tools/wipe.yaml': { code: './wipe.py#wipe' },
+      'tools/wipe.py': 'import sys\nsys.path.insert(0, str(Path(__file__).parents[1] / "app"))\nfrom db import wipe',
+      'app/db.py': 'def wipe(): pass',
+    }),
+  )
+  expect(whyBodyWrites(project.tools.wipe, project)).toContain('app/db.py')
 })
 
 test.each([
