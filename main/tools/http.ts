@@ -71,14 +71,31 @@ export class HttpBody implements LiveBody {
  * Follows a GET's redirects, and the 303 by which a service points at what a write has made. Only on the same origin,
  * since the headers may hold a secret.
  */
-async function fetchWithinOrigin(first: BuiltRequest, signal: AbortSignal, send: Send): Promise<HttpResponse> {
-  let request = { ...first, url: new URL(first.url), headers: { 'user-agent': 'Callsheet', ...first.headers } }
-  for (let redirects = 0; ; redirects++) {
-    const response = await send({ ...request, signal, maxBytes: LIMITS.resultBytes })
-    const { status, headers } = response
-    const isRedirect = request.method === 'GET' ? status >= 300 && status < 400 : status === 303
-    const url = isRedirect && typeof headers.location === 'string' && new URL(headers.location, request.url)
-    if (!url || redirects === MOST_REDIRECTS || url.origin !== request.url.origin) return response
-    request = { ...request, url, method: 'GET', body: undefined }
-  }
+async function fetchWithinOrigin(
+  request: BuiltRequest,
+  signal: AbortSignal,
+  send: Send,
+  redirects = 0,
+): Promise<HttpResponse> {
+  const from = new URL(request.url)
+  const headers = { 'user-agent': 'Callsheet', ...request.headers }
+  const response = await send({ ...request, url: from, headers, signal, maxBytes: LIMITS.resultBytes })
+  const { status } = response
+  const { location } = response.headers
+  const isRedirect = request.method === 'GET' ? status >= 300 && status < 400 : status === 303
+  const url = isRedirect && typeof location === 'string' && new URL(location, from)
+  if (!url || redirects === MOST_REDIRECTS || url.origin !== from.origin) return response
+  const followed = fetchWithinOrigin(
+    { ...request, url: url.href, method: 'GET', body: undefined },
+    signal,
+    send,
+    redirects + 1,
+  )
+  // The write was made, whatever becomes of reading about it.
+  return request.method === 'GET'
+    ? followed
+    : followed.then(
+        (made) => (made.status < 300 ? made : response),
+        () => response,
+      )
 }

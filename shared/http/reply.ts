@@ -77,6 +77,7 @@ export function outcomeOfReply(
 ): { result: Json } | { error: string } {
   const { status, text } = reply
   const { method = 'GET', pick, errors } = tool.http!
+  if (status === 303 && isWrite(tool)) return { result: 'ok' }
   if (status >= 300) return { error: failureMessage(tool, String(status), args, reply) }
   const parsed = parseJson(text)
   if (isDeeperThan(parsed, LIMITS.nesting))

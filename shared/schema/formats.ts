@@ -20,7 +20,8 @@ export const LENIENT_FORMATS: Record<string, Check> = {
   email: (text) => strict('email', asLetters(text)),
   hostname: (text) => strict('hostname', asLetters(text).replaceAll('_', 'x').replace(/\.$/, '')),
   time: (text) => strict('time', withZone(text)),
-  'date-time': (text) => strict('date-time', withZone(text)),
+  // With no zone it names no moment, and services refuse it.
+  'date-time': (text) => /:\d\d(\.\d+)?[z+-]/i.test(text) && strict('date-time', withZone(text)),
   duration: (text) => /^-?P(?=.)(?:\d+(?:[.,]\d+)?[YMWD]){0,4}(?:T(?:\d+(?:[.,]\d+)?[HMS]){1,3})?$/.test(text),
   regex: (text) => patternProblem(text) === undefined,
 }

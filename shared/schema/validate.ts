@@ -119,6 +119,8 @@ function describe(error: OutputUnit, schema: JsonObject, args: Json): ArgumentIs
       return { path, message: `${name} is ${quote(value)}, and must be one of ${quote(rule, 300)}.` }
     case 'pattern':
       return { path, message: `${name} is ${quote(value)}, and must match \`${String(rule)}\`.` }
+    case 'exclusiveMinimum':
+      return { path, message: `${name}: ${error.error.replace('less than', 'not greater than')}` }
     case 'false':
       return { path, message: `${name} is not allowed.` }
     case 'anyOf':

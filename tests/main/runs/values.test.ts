@@ -29,7 +29,11 @@ test.each([
   ],
   [{ format: 'uri' }, ['https://zh.example/wiki/北京', 'urn:a:b'], ['/a']],
   [{ format: 'email' }, ['张三@例子.中国'], ['a@', 'a b@c.d']],
-  [{ format: 'date-time' }, ['2026-05-04T10:00:00', '2026-05-04T10:00+0800'], ['2026-05-04', '2026-13-04T10:00:00Z']],
+  [
+    { format: 'date-time' },
+    ['2026-05-04T10:00:00Z', '2026-05-04T10:00+0800'],
+    ['2026-05-04', '2026-05-04T10:00:00', '2026-13-04T10:00:00Z'],
+  ],
   [{ format: 'time' }, ['14:30', '14:30:00Z'], ['25:00', '2pm']],
   [{ format: 'duration' }, ['PT1.5S', 'P1Y2D'], ['P', '5s']],
 ])('%o takes the valid values, and only those', async (schema, valid, invalid) => {
@@ -42,6 +46,11 @@ test.each([
   const dir = tempProject({ 'tools/go.yaml': toolWith({ value: schema }), 'cases/s.yaml': cases })
   const { trials } = await runProject(dir, { models: ['script'] })
   expect(trials.map(({ status }) => status)).toEqual([...valid.map(() => 'pass'), ...invalid.map(() => 'fail')])
+})
+
+test('a value on an exclusive bound is told what it must be', async () => {
+  const { call } = openTools({ 'tools/go.yaml': toolWith({ n: { minimum: 0, exclusiveMinimum: true } }) })
+  expect((await call('go', { n: 0 })).error).toContain('`n`: 0 is not greater than 0.')
 })
 
 test('a long integer keeps its digits from the file to the service, and back to the history', async () => {
@@ -177,11 +186,18 @@ test('a service’s own error and Retry-After can reach the model, without a key
 test('a write is not reported as a failure where it may have been made', async () => {
   const server = await startServer(({ url }, response) => {
     if (url === '/slow') return response
+    if (url === '/order') return response.writeHead(303, { location: '/not-yet' }).end()
+    if (url === '/not-yet') return response.writeHead(404).end()
     return url === '/pay' ? response.writeHead(303, { location: '/receipt' }).end() : { paid: true }
   })
   const post = (path: string) => ({ http: { method: 'POST', url: server.url + path, body: {} } })
-  const { call } = openTools({ 'tools/pay.yaml': post('/pay'), 'tools/slow.yaml': { ...post('/slow'), timeoutMs: 50 } })
+  const { call } = openTools({
+    'tools/pay.yaml': post('/pay'),
+    'tools/order.yaml': post('/order'),
+    'tools/slow.yaml': { ...post('/slow'), timeoutMs: 50 },
+  })
   expect((await call('pay')).result).toEqual({ paid: true })
+  expect((await call('order')).result).toBe('ok')
   expect((await call('slow')).error).toContain('may have carried the request out')
 })
 

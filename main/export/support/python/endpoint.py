@@ -63,6 +63,8 @@ def call_endpoint(
         reply = _send_cached(request, endpoint.get("cacheSeconds", 0), timeout_ms / 1000)
     except (OSError, HTTPException) as error:
         raise failure("timeout" if isinstance(error, TimeoutError) else "no connection") from None
+    if reply.status == 303 and writes:
+        return "ok"
     if reply.status >= 300:
         raise failure(str(reply.status), reply)
     whole = from_text(reply.text)

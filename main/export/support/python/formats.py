@@ -30,7 +30,8 @@ _is_time = _fitting(
 
 
 def _is_date_time(text: str) -> bool:
-    return _is_date(text[:10]) and _fitting(r"[T\s]")(text[10:11]) and _is_time(text[11:])
+    has_zone = _fitting(r"[T\s].*[Z+-].*")(text[10:])
+    return _is_date(text[:10]) and has_zone and _is_time(text[11:])
 
 
 def _is_ipv6(text: str) -> bool:

@@ -1,6 +1,7 @@
 """One HTTP exchange."""
 
 import gzip
+import io
 import time
 from email.message import Message
 from typing import Any, NamedTuple
@@ -41,6 +42,15 @@ class _SameOriginRedirects(HTTPRedirectHandler):
             return None
         is_followed = req.get_method() == "GET" or code == 303
         return Request(newurl, headers=req.headers) if is_followed else None
+
+    def http_error_303(self, req: Request, fp: Any, code: int, msg: str, headers: Any) -> Any:
+        try:
+            return super().http_error_303(req, fp, code, msg, headers)
+        except OSError:
+            if req.get_method() == "GET":
+                raise
+            # The write was made, whatever becomes of reading about it.
+            raise HTTPError(req.full_url, code, msg, headers, io.BytesIO()) from None
 
 
 def send(request: Request, timeout: float) -> Response:

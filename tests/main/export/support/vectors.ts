@@ -137,7 +137,11 @@ export const LOCAL_VECTORS: Record<string, Vector> = {
   dependent: rule({ type: 'object', dependencies: { a: ['b'] } }, [{ a: 1, b: 1 }], [{ a: 1 }]),
   date: format('date', ['2024-02-29'], ['2023-02-29', '2024-1-1', '20240101']),
   time: format('time', ['03:04:05Z', '03:04:05.5+08:00', '03:04:05', '03:04'], ['3:04', '24:00:00Z']),
-  date_time: format('date-time', ['2024-01-02 03:04:05z', '2024-01-02T03:04:05'], ['2024-01-02']),
+  date_time: format(
+    'date-time',
+    ['2024-01-02 03:04:05z', '2024-01-02T03:04+08'],
+    ['2024-01-02', '2024-01-02T03:04:05'],
+  ),
   duration: format('duration', ['P1DT2H', 'P2W', 'PT0.5S'], ['P', '1D']),
   email: format('email', ['a.b+c@d.org', '张@例子.中国'], ['a..b@c.d', 'a@', 'a b@c.d']),
   hostname: format('hostname', ['a-b.c', 'a_b.'], ['-a.c', 'a b']),
@@ -167,7 +171,7 @@ export async function startService() {
     if (route === 'busy')
       return response.writeHead(429, { 'retry-after': '30' }).end('{"error":{"message":"Slow down."}}')
     if (route === 'gateway') return response.writeHead(502).end('<html><style>p{}</style><p>Bad  gateway</p></html>')
-    if (route === 'made') return response.writeHead(303, { location: '/items' }).end()
+    if (route === 'made') return response.writeHead(303, { location: rest === 'lost' ? '/status/404' : '/items' }).end()
     if (route === 'cookie') return response.end(headers.cookie)
     if (route === 'hang') return undefined
     return route === 'items' ? ITEMS : { method, url, note: headers['x-note'], type: headers['content-type'], text }
@@ -307,6 +311,7 @@ export function httpVectors(base: string): Record<string, Vector> {
         [{ route: 'text', rest: '{}' }, result('ok')],
         [{ route: 'text', rest: '[]' }, result('[]')],
         [{ route: 'made', rest: 1 }, result(ITEMS)],
+        [{ route: 'made', rest: 'lost' }, result('ok')],
       ] as Vector['calls'],
     },
     slow_write: {
