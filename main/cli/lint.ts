@@ -1,10 +1,10 @@
+import type { Finding, LintOptions } from '#shared/api/library.d'
 import { describeFixes } from '#shared/lint/finding'
 import { count, formatNumber } from '#shared/text'
 import { Engine } from '../engine/engine'
-import type { LintDocument, LintEntry, LintRequest } from '../engine/lint'
 import { EXIT, paint, plain, printJson, write } from './terminal'
 
-export interface LintFlags extends LintRequest {
+export interface LintFlags extends LintOptions {
   fix?: boolean
   json?: boolean
 }
@@ -28,7 +28,7 @@ async function printLint({ summary, findings, tokens }: LintDocument, flags: Lin
 }
 
 /** A rule's reason is given with its first finding only. */
-function formatEntries(entries: LintEntry[]): string {
+function formatEntries(entries: Finding[]): string {
   const explained = new Set<string>()
   const lines = entries.flatMap(({ file, line, severity, rule, message, reason, fix }, index) => {
     const notes = [...(explained.has(rule) ? [] : [reason]), ...(fix ? [`Quick fix: ${fix}.`] : [])]

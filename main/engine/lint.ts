@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
+import type { LintDocument, LintOptions } from '#shared/api/library.d'
 import type { Edit } from '#shared/format/edits'
 import { toPointer } from '#shared/json'
 import type { Finding } from '#shared/lint/finding'
 import { lintReport, type EngineFindings } from '#shared/lint/report'
-import { reasonOf, type Severity } from '#shared/lint/rules'
+import { reasonOf } from '#shared/lint/rules'
 import { estimateTools } from '#shared/lint/tokens'
 import { sum } from '#shared/numbers'
 import { GuardedLinter } from '../lint/guarded'
@@ -13,31 +14,6 @@ import { locator } from '../lint/locate'
 import { brokenVariantSchemas } from '../project/broken-schema'
 import { STRETCH_MS } from '../system/pacing'
 import type { Workspace } from '../workspace/workspace'
-
-export interface LintRequest {
-  /** False leaves hints out. */
-  hints?: boolean
-  /** Estimates the tokens of each tool. */
-  tokens?: boolean
-}
-
-/** A finding, or a mistake in a file. */
-export interface LintEntry {
-  file: string
-  line: number
-  severity: Severity
-  rule: string
-  message: string
-  reason: string
-  fix?: string
-}
-
-export interface LintDocument {
-  version: 1
-  summary: { errors: number; warnings: number; hints: number }
-  findings: LintEntry[]
-  tokens?: { estimate: true; total: number; tools: Record<string, number> }
-}
 
 const MISTAKE = {
   severity: 'error',
@@ -67,7 +43,7 @@ export class LintOperations {
     return { findings, mistakes: brokenVariantSchemas(project, files) }
   }
 
-  async report({ hints = true, tokens }: LintRequest): Promise<LintDocument> {
+  async report({ hints = true, tokens }: LintOptions): Promise<LintDocument> {
     this.workspace.refresh()
     const { project, files } = this.workspace.folder
     const locate = locator(files)

@@ -4,9 +4,9 @@ import { once } from 'node:events'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Worker } from 'node:worker_threads'
+import type * as Library from '#shared/api/library.d'
 import { UserError } from '#shared/errors'
 import { packagePath } from '../system/paths'
-import type * as Library from './index'
 import type { Operations, Reply, Request } from './thread'
 
 export const openProject: typeof Library.openProject = async (folder) => {

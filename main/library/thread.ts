@@ -1,6 +1,7 @@
 // The library's side of the engine: one project, and one request at a time.
 import { parentPort, workerData } from 'node:worker_threads'
 import { z } from 'zod'
+import type { CompareDocument, LintDocument, RunDocument } from '#shared/api/library.d'
 import { compareRequestSchema } from '#shared/compare/request'
 import { serializeError, UserError, type SerializedError } from '#shared/errors'
 import { findMistakes } from '#shared/format/check'
@@ -9,7 +10,6 @@ import { runRequestSchema } from '#shared/runs/options'
 import { compareDocument, runDocument } from '../engine/documents'
 import { Engine } from '../engine/engine'
 import { dropLangChainSwitches } from '../system/langchain-switches'
-import type { CompareDocument, LintDocument, RunDocument } from './index'
 
 export type Operations = typeof operations
 export type Request = { name: keyof Operations; options: unknown; env: NodeJS.ProcessEnv }
