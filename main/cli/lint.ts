@@ -1,4 +1,4 @@
-import type { Finding, LintOptions } from '#shared/api/library.d'
+import type { Finding, LintDocument, LintOptions } from '#shared/api/library.d'
 import { describeFixes } from '#shared/lint/finding'
 import { count, formatNumber } from '#shared/text'
 import { Engine } from '../engine/engine'

@@ -39,7 +39,7 @@ const ToolRow = memo(function ToolRow({ id }: { id: string }): ReactElement {
       page={{ kind: 'tool', id }}
       icon={<Wrench aria-hidden />}
       label={id}
-      detail={[kind !== 'fixtures' && kind, writes && 'writes'].filter(Boolean).join(' · ') || undefined}
+      detail={writes ? 'may write' : kind === 'fixtures' ? undefined : kind}
       mark={renderParts(partsOf('toolMarks'), { id })}
       menu={toolMenu(id)}
     />

@@ -65,7 +65,8 @@ test('a project past the limit of tools is refused, and so is a save that would 
   const workspace = openWorkspace(tempProject())
   const edits = times(LIMITS.tools + 1, (index) => toolEdit(workspace.project, `t${index}`, {}))
   expect(() => workspace.save(edits)).toThrow('The project would have 5,001 tools')
-  expect(readdirSync(workspace.dir)).toEqual(['callsheet.yaml'])
+  // The writer's lock lies in .callsheet.
+  expect(readdirSync(workspace.dir)).toEqual(['.callsheet', 'callsheet.yaml'])
 })
 
 describe('a pattern that backtracks without end', () => {

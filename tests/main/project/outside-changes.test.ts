@@ -86,7 +86,7 @@ test('a project from a newer version neither opens nor is saved into', () => {
   const workspace = openWorkspace(tempProject(files))
   const edit = toolEdit(workspace.project, 't', { description: 'Mine.' })
   writeFiles(workspace.dir, { 'callsheet.yaml': { version: 2, novelty: true } })
-  expect(() => workspace.writer.save([edit], true)).toThrow(/format version 2.*Update Callsheet.*Nothing was saved/)
+  expect(() => workspace.write([edit], true)).toThrow(/format version 2.*Update Callsheet.*Nothing was saved/)
   expect(() => new ProjectFolder(workspace.dir)).toThrow('Update Callsheet')
   expect(read(workspace.dir, 'tools/t.yaml')).toBe('description: Old.\n')
 })

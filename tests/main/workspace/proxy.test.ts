@@ -56,7 +56,7 @@ async function startProxy() {
 const projectAt = (baseUrl: string, model = {}) =>
   tempProject({
     'callsheet.yaml': { version: 1, models: { m: { model: 'm', baseUrl, ...model } }, defaults: { model: 'm' } },
-    'cases/all.yaml': [{ id: 'a', input: 'Hi' }],
+    'cases/all.yaml': [{ id: 'a', input: 'Hi', expect: { calls: [] } }],
   })
 
 test.each([
@@ -115,7 +115,7 @@ test('models, http bodies and MCP servers all obey HTTP_PROXY and NO_PROXY', asy
     'tools/search.yaml': { http: { url: named(service.url) } },
     'tools/echo.yaml': { mcp: { server: 's' } },
     'cases/all.yaml': [
-      { id: 'model', input: 'Hi' },
+      { id: 'model', input: 'Hi', expect: { calls: [] } },
       { id: 'http', call: { tool: 'search' }, expect: { result: 'found' } },
       { id: 'mcp', call: { tool: 'echo', args: { message: 'a' } }, expect: { result: 'Echo: a' } },
     ],

@@ -12,7 +12,7 @@ function adoptIn(files, compared?) {
   const dir = tempProject(files)
   const workspace = openWorkspace(dir)
   const { edits, leftovers } = adopt(workspace.project, 'new', compared ?? workspace.project.variants.new)
-  expect(workspace.writer.save(edits)).toEqual([])
+  expect(workspace.write(edits)).toEqual([])
   return { dir, workspace, edits, leftovers, project: workspace.project }
 }
 
@@ -26,7 +26,7 @@ test('writes the wording into the tool, keeps comments, and is undone to the let
   expect(project.settings.system).toBe('Use tools.')
   expect(existsSync(join(dir, 'variants/new.yaml'))).toBe(false)
 
-  workspace.writer.save(invert(edits))
+  workspace.write(invert(edits))
   const before = workspace.project
   expect([project, before].map((now) => isAdopted(before, before.variants.new, now))).toEqual([true, false])
   for (const [path, text] of Object.entries(files)) expect(read(dir, path)).toBe(text)
