@@ -64,6 +64,7 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   await expect(page.getByRole('main')).toContainText('get_time')
   await expectAccessible(page, 'sources-page')
   await button('Keep mine').click()
+  await expect(page.getByText(/Conflict in/)).toBeHidden()
   await button('Add').click()
   await expect(mark('Edited here')).toBeVisible()
   await saved(page)

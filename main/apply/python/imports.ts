@@ -1,7 +1,7 @@
 import { addItem, insert, lineAfter, lineEndOf, type Splice } from '../text/splices'
 import type { Module } from './syntax-tree'
 
-const IMPORTS = { Annotated: 'typing', Field: 'pydantic' }
+const IMPORTS = { Annotated: 'typing', Any: 'typing', Field: 'pydantic' }
 
 /** What a module needs in order to use this name: nothing, a longer import, or a new one. */
 export function importOf({ file, root, parents }: Module, name: keyof typeof IMPORTS): Splice[] {

@@ -47,9 +47,14 @@ export function pythonSites(module: Module, docstrings: Map<Node, Docstring>): O
   const annotated = (node: Node, text: string, takesString: boolean): Rewrite[] => {
     const { annotation } = node
     const call = fieldCallOf(node)
-    if (call || !annotation) return call ? withKeyword(call, text) : []
-    const string = newString(file, annotation.start, text)
+    if (call) return withKeyword(call, text)
+    const string = newString(file, node.start, text)
     const [note, imports] = takesString ? [string, []] : [`Field(description=${string})`, importOf(module, 'Field')]
+    if (!annotation) {
+      const gap = { start: node.end, end: node.value?.start ?? node.end }
+      const typed = `: Annotated[Any, ${note}]${file.text.slice(gap.start, gap.end).replace(/^\s*=\s*/, ' = ')}`
+      return [[replace(file, gap, typed), ...importOf(module, 'Annotated'), ...importOf(module, 'Any'), ...imports]]
+    }
     const items = nameOf(annotation) === 'Annotated' ? annotation.slice!.elts : undefined
     if (items) return [[addItem(file, items, items.length - 1, 0, note), ...imports]]
     const wrapped = replace(file, annotation, `Annotated[${sourceOf(annotation)}, ${note}]`)

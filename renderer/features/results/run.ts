@@ -24,7 +24,7 @@ onProjectSwitch(() => useRun.setState(FRESH))
 // An edit may be the very thing that the failure asked for.
 useProjectStore.subscribe(
   ({ project }, { project: before }) =>
-    (project.suites === before.suites && project.settings === before.settings) ||
+    (['suites', 'settings', 'links', 'sourceChanges'] as const).every((part) => project[part] === before[part]) ||
     useRun.getState().failure === null ||
     useRun.setState({ failure: null }),
 )

@@ -174,7 +174,7 @@ def whole(address: Address, note: Optional[str] = None) -> str:
 
 
 @tool("lookup", description=LOOKUP)
-def find() -> str: ...
+def find(word=None) -> str: ...
 
 
 class Count(BaseTool):
@@ -199,6 +199,7 @@ class Count(BaseTool):
       'whole.address.floor': 'The floor.',
       lookup:
         'Looks a word up in the dictionary, and gives all of its meanings with an example of each. It knows English, French and Chinese words.',
+      'lookup.word': 'Any word.',
       count: "Counts up to 5 things, such as {'a'}.",
       'count.thing': 'What to count.',
     })
@@ -208,7 +209,7 @@ class Count(BaseTool):
       +    "with an example of each. It knows English, French and Chinese "<CR>
       +    "words."<CR>
       -from typing import Optional
-      +from typing import Annotated, Optional
+      +from typing import Annotated, Any, Optional
       -    street: str = Field(description="A street.")
       -    floor: int = 0
       +    street: str = Field(description="The street.")
@@ -236,6 +237,8 @@ class Count(BaseTool):
       +
       +    Not for "letters"
       +    """
+      -def find(word=None) -> str: ...
+      +def find(word: Annotated[Any, "Any word."] = None) -> str: ...
       -    description: str = f'Counts up to {LIMIT} things.'
       +    description: str = f'Counts up to {LIMIT} things, such as {{\\'a\\'}}.'
       -    def _run(self, thing: str) -> str: ...
