@@ -104,9 +104,9 @@ export function schemaPlaces(root: JsonObject): SchemaPlace[] {
 }
 
 /** A schema, or a variant's patch on `patched`, whose `$ref`s say what the patch's `$defs` describe. */
-export function moveInSchema(schema: JsonObject, moves: ParameterMove[], patched: JsonObject = {}): JsonObject {
+export function moveInSchema(schema: JsonObject, moves: ParameterMove[], patched?: JsonObject): JsonObject {
   if (moves.length === 0) return schema
-  const places = [...schemaPlaces(schema), ...schemaPlaces(patched)]
+  const places = [...schemaPlaces(schema), ...schemaPlaces(patched ?? {})]
   const distinct = new Map(places.toReversed().map((place) => [toJson(place.location), place]))
   // Inner places go first, while the keys that lead to them still have their old names.
   const innerFirst = [...distinct.values()].sort((left, right) => right.location.length - left.location.length)
@@ -122,6 +122,8 @@ export function moveInSchema(schema: JsonObject, moves: ParameterMove[], patched
       if (keyword === 'dependentRequired') return moveKeys(mapValues(value, names), moves, path)
       return keyword === 'properties' ? moveKeys(value, moves, path) : value
     })
+    // In a patch, an empty list says something: it replaces the tool's own.
+    if (!patched && jsonEqual(next.required, []) && !jsonEqual(node.required, [])) delete next.required
     return withValueAt(moved, location, next)
   }, schema)
 }

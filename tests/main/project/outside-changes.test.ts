@@ -30,15 +30,16 @@ test('files that are changed, added and removed outside are read again', async (
 })
 
 test('an item that someone else changed is a clash, and nothing is written until the user overwrites it', () => {
-  const { project, writer, dir } = openWorkspace(tempProject(files))
+  const workspace = openWorkspace(tempProject(files))
+  const { project, dir } = workspace
   const edits = [newCaseEdit('new', { id: 'c', input: 'C' }), toolEdit(project, 't', { description: 'Mine.' })]
   writeFiles(dir, { 'tools/t.yaml': 'description: Theirs. # why\n' })
-  expect(writer.save(edits)).toEqual(['tools/t.yaml'])
+  expect(workspace.write(edits)).toEqual(['tools/t.yaml'])
   expect([read(dir, 'tools/t.yaml'), existsSync(join(dir, 'cases/new.yaml'))]).toEqual([
     'description: Theirs. # why\n',
     false,
   ])
-  expect(writer.save(edits, true)).toEqual([])
+  expect(workspace.write(edits, true)).toEqual([])
   expect(read(dir, 'tools/t.yaml')).toBe('description: Mine. # why\n')
 })
 
@@ -55,7 +56,7 @@ test.each([
   ['another encoding', Buffer.from('2d20c4e3bac30a', 'hex'), /not UTF-8/],
 ])('a file with %s is reported, and never written over', (_, content, message) => {
   const workspace = openWorkspace(tempProject(files))
-  const { project, writer, dir } = workspace
+  const { project, dir } = workspace
   const edits = {
     'tools/t.yaml': toolEdit(project, 't', { description: 'Mine.' }),
     'cases/s.yaml': newCaseEdit('s', { id: 'c', input: 'C' }),
@@ -63,7 +64,7 @@ test.each([
   }
   for (const [file, edit] of Object.entries(edits)) {
     writeFiles(dir, { [file]: content })
-    expect(() => writer.save([edit], true)).toThrow(message)
+    expect(() => workspace.write([edit], true)).toThrow(message)
     expect(read(dir, file)).toBe(content.toString())
     expect(workspace.project.problems).toContainEqual(
       expect.objectContaining({ file, message: expect.stringMatching(message) }),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { starterExpectation } from '#shared/matchers/starter-expectation'
-import { hiddenKeywords, starterArguments, withoutProperty, withType } from '#shared/schema/form'
+import { moveParameter } from '#shared/refactor/refactor'
+import { hiddenKeywords, starterArguments, withType } from '#shared/schema/form'
 import { cursorAt } from '#shared/schema/navigate'
 
 test('a new type drops what the form showed for the old one, and keeps what it cannot show', () => {
@@ -17,7 +18,10 @@ test('a new type drops what the form showed for the old one, and keeps what it c
 })
 
 test('a removed property is no longer required', () => {
-  expect(withoutProperty({ properties: { a: {}, b: {} }, required: ['a'] }, 'a')).toEqual({ properties: { b: {} } })
+  const tools = { t: { parameters: { properties: { a: {}, b: {} }, required: ['a'] } } }
+  const project = { settings: {}, tools, suites: {}, variants: {}, sources: {}, problems: [] }
+  const [edit] = moveParameter(project, 't', { from: ['a'], to: null })
+  expect(edit.after.parameters).toEqual({ properties: { b: {} } })
 })
 
 test('starter arguments hold the required keys, and end where a schema refers to itself', () => {
