@@ -28,7 +28,7 @@ const ELEMENTS = { fail: 'failure', error: 'error', skipped: 'skipped', pass: 's
 /** A test for each case, or in a comparison for each variant, so that what fails here is what fails the command. */
 export async function junitReport(run: StoredRun, comparison: CompareReport | null): Promise<string> {
   const suites: Suite[] = comparison
-    ? [comparisonSuite(comparison)]
+    ? [comparisonSuite(comparison, run.record.summary.errored > 0)]
     : (await run.statistics()).map((column) => ({
         name: columnLabel(column),
         tests: column.cases.map((outcome) => testOf(run, column, outcome)),
@@ -49,20 +49,20 @@ export async function junitReport(run: StoredRun, comparison: CompareReport | nu
   ].join('\n')
 }
 
-function comparisonSuite({ comparisons }: CompareReport): Suite {
+function comparisonSuite({ comparisons }: CompareReport, hasErrors: boolean): Suite {
   const tests = comparisons.map((comparison): TestCase => ({
     name: `${comparison.variant} is no worse than ${comparison.base} on ${modelLabel(comparison.model)}`,
-    status: statusOf(comparison),
+    status: statusOf(comparison, hasErrors),
     message: headline(comparison),
     details: [headline(comparison), ...caveats(comparison), ...comparison.regressed.map((id) => `Got worse: ${id}`)],
   }))
   return { name: 'Comparison', tests }
 }
 
-/** "No worse" passes only on cases that were judged, and not while errors have left out others. */
-function statusOf({ verdict, cases, leftOut, wroteWithoutReset }: Comparison): Status {
+/** "No worse" passes only on cases that were judged, and not while others were left out. */
+function statusOf({ verdict, cases, leftOut, wroteWithoutReset }: Comparison, hasErrors: boolean): Status {
   if (verdict === 'worse') return 'fail'
-  if (leftOut.length > 0) return 'error'
+  if (leftOut.length > 0) return hasErrors ? 'error' : 'skipped'
   return cases === 0 || wroteWithoutReset ? 'skipped' : 'pass'
 }
 

@@ -51,6 +51,12 @@ function testInTurn(differences: (number | undefined)[][]): Tested {
   return { inferences: test.results(), lengths }
 }
 
+/** A case that both wordings skip is no loss. One that only one skips may hide a write that it tempts the model to. */
+function isLost({ base, variant }: Pair): boolean {
+  const skipped = base.skipped + variant.skipped
+  return base.errored + variant.errored > 0 || (skipped > 0 && skipped < base.trials + variant.trials)
+}
+
 function describe(
   tested: Contrast & Inference & Pick<Comparison, 'spared'>,
   units: Pair[][],
@@ -58,7 +64,7 @@ function describe(
 ): Comparison {
   const pairs = units.flat()
   const judged = pairs.filter(isJudged)
-  const leftOut = pairs.filter((pair) => !isJudged(pair) && pair.base.errored + pair.variant.errored > 0)
+  const leftOut = pairs.filter((pair) => !isJudged(pair) && isLost(pair))
   const rates = units.flatMap((unit) => ratesOf(unit) ?? [])
   const needed = unitsNeeded(
     rates.map(({ base, variant }) => variant - base),

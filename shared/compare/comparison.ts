@@ -37,7 +37,7 @@ export interface Comparison extends Contrast, Inference {
   /** Case IDs, the largest change first. */
   improved: string[]
   regressed: string[]
-  /** The cases in which a wording met only endpoint errors. They count in neither. */
+  /** The cases in which a wording met only endpoint errors, or that it alone skipped. They count in neither. */
   leftOut: string[]
   /** The error of the first of those. */
   error?: string

@@ -21,7 +21,7 @@ export interface Cell extends Summary {
   tokens: number
   /** The input tokens of each trial's first request that carries the tools, where the endpoint reports them. */
   promptTokens: number[]
-  /** Why the first trial with no usable reply had none. */
+  /** Why the first trial that was not judged was not. */
   error?: string
 }
 
@@ -45,8 +45,10 @@ export class Ledger {
     const { status, cause, transcript } = trial
     const cell = this.cell(trial.model, trial.variant, trial.case)
     countTrial(cell, status)
-    if (status === 'error') cell.error ??= trial.message
-    if (status !== 'pass' && status !== 'fail') return
+    if (status !== 'pass' && status !== 'fail') {
+      cell.error ??= trial.message
+      return
+    }
     const { input, output } = usageOf(transcript)
     cell.requests += transcript.turns.length + (transcript.routing ? 1 : 0)
     cell.tokens += input + output

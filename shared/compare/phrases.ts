@@ -119,7 +119,7 @@ export function caveats({
     cases > 0 &&
       leftOut.length > 0 &&
       withError(
-        `Left out of both wordings, since one met only endpoint errors: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
+        `Left out of both wordings, since one could not be judged: ${count(leftOut.length, 'case')} (${listNames(leftOut)}).`,
         { error },
       ),
     spared > 0 &&

@@ -7,6 +7,7 @@ import { runImprovement } from '#main/coach/improve'
 import { runComparison } from '#main/compare/compare'
 import { saveRecording } from '#main/history/recording'
 import { StoredRun } from '#main/history/stored-run'
+import { junitReport } from '#main/reports/junit'
 import { ablationHeadline } from '#shared/coach/ablation'
 import { trimmable } from '#shared/coach/trim'
 import { headline } from '#shared/compare/phrases'
@@ -16,7 +17,7 @@ import { GENERAL_FIX, orderTool, parcelCases, orderCases, startShop } from '../.
 import { openWorkspace, runProject } from '../../support/engine'
 import { EVERYTHING_OVER_STDIO } from '../../support/mcp'
 import { read, tempProject, writeFiles } from '../../support/project'
-import { startModel, startServer } from '../../support/server'
+import { chatReply, startModel, startServer } from '../../support/server'
 
 const parameters = { type: 'object', properties: { id: { type: 'integer' }, note: { type: 'string' } } }
 const remove = (id, rest = {}) => ({ tool: 'remove', args: { id }, ...rest })
@@ -239,6 +240,24 @@ test('a replay holds the same calls, and plays a recorded one without sending it
   expect(await replay()).toEqual(['extra-call', 'skipped'])
   writeFiles(dir, { 'cases/all.yaml': [{ id: 'c0', input: 'Orders 1 and 2', expect: calls() }] })
   expect([await replay(), deleted()]).toEqual([['extra-call'], [2]])
+})
+
+test('a comparison names the cases that one wording lost to a held call, and does not pass it', async () => {
+  const model = await startServer(({ body, text }) =>
+    chatReply(body.messages.length > 1 ? 'No.' : /Risky.*Two/s.test(text) ? [['remove', { id: 1 }]] : 'Yes.'),
+  )
+  onTestFinished(model.close)
+  const cases = ['One', 'Two'].map((input) => ({ input, expect: { answer: 'Yes.' } }))
+  const variant = { tools: { remove: { description: 'Risky' } } }
+  const { dir } = await shop([...cases, {}], { 'variants/v.yaml': variant }, model.settings())
+  const workspace = openWorkspace(dir)
+  const { record, report } = await runComparison(
+    workspace,
+    { variants: ['v'] },
+    { signal: new AbortController().signal },
+  )
+  expect(report.comparisons).toMatchObject([{ cases: 1, leftOut: ['c1'], error: expect.stringContaining('held') }])
+  expect(await junitReport(new StoredRun(workspace.history, record.id), report)).toContain('<skipped')
 })
 
 test('reports show a held call, and every digit of a long ID', async () => {
