@@ -1,5 +1,6 @@
 import { variablesReadBy } from '#shared/format/secret-names'
-import { mapStrings } from '#shared/json'
+import { mapStrings, type Json } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { masker, maskUrlPasswords, secretsIn, type Secret } from '#shared/masking'
 import type { ProjectContext } from '../project/context'
 import { foldersInRepository } from '../project/python-module'
@@ -34,11 +35,21 @@ export function secretsOfCode({ dir, project, secrets }: ProjectContext, path: s
   const all = [...Object.entries(secrets.variables(wanted)), ...inFiles].flatMap(([name, value]) =>
     secretsIn(name, value?.trim() ?? ''),
   )
-  const inResult = masker(
-    all.filter((secret) =>
-      secret.isDeclared ? secret.look === 'token' || isRead(secret) : secret.look === 'token' && isRead(secret),
-    ),
+  const sure = all.filter((secret) =>
+    secret.isDeclared ? secret.look === 'token' || isRead(secret) : secret.look === 'token' && isRead(secret),
   )
+  // Code that could read any variable has hardly read one whose name it never spells, not even in parts.
+  const parts = new Set(code.toUpperCase().match(/[A-Z\d]+/g))
+  const mayBeChance = ({ name, look }: Secret): boolean =>
+    look === 'words' &&
+    !name
+      .toUpperCase()
+      .split('_')
+      .every((part) => part === '' || parts.has(part))
+  const maskResult = (result: Json): Json => {
+    const mask = masker(sure.filter((secret) => !mayBeChance(secret) || toJson(result).includes(secret.name)))
+    return mapStrings(result, mask, mask)
+  }
   const inReport = masker(
     all.filter(
       (secret) => isRead(secret) || (secret.look !== 'words' && (secret.isDeclared || namesInFiles.has(secret.name))),
@@ -48,7 +59,7 @@ export function secretsOfCode({ dir, project, secrets }: ProjectContext, path: s
   return {
     wanted,
     mask: ({ result = null, error, logs }) => ({
-      ...(error === undefined ? { result: mapStrings(result, inResult, inResult) } : { error: maskReport(error) }),
+      ...(error === undefined ? { result: maskResult(result) } : { error: maskReport(error) }),
       logs: logs && maskReport(logs),
     }),
   }

@@ -72,6 +72,11 @@ test('values that the tool never read, or that are plainly no secrets, leave its
   expect((await call('t')).result).toEqual(Object.values(all))
 })
 
+test('code that takes the whole environment keeps a word that some other password happens to be', async () => {
+  const { call } = codeWith('ADMIN_PASSWORD=shipped', 'const env = process.env; return env.STATUS ?? "shipped"')
+  expect((await call('t')).result).toBe('shipped')
+})
+
 test.skipIf(lacksPython())('Python’s errors and logs are masked too, also by the .env beside the module', async () => {
   const { call } = openTools({
     'callsheet.yaml': { version: 1, python: PYTHON },
