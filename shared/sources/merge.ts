@@ -3,6 +3,8 @@ import type { FieldChange } from '../format/link'
 import { bodyKindOf, definitionOf, withoutBody, type Tool } from '../format/tool'
 import { isObject, jsonEqual, own, withValueAt, type Json, type JsonObject, type Path } from '../json'
 import { toJson } from '../json-text'
+import { detectMoves } from '../refactor/detect'
+import { movedName, moveInSchema, renamesOnly } from '../refactor/parameters'
 
 type Value = Json | undefined
 type Sides = Pick<FieldChange, 'base' | 'source' | 'here'>
@@ -16,6 +18,19 @@ export interface MergedTool {
 }
 
 export function mergeTool(id: string, base: Tool, source: Tool, here: Tool): MergedTool {
+  // A parameter that the source renamed takes its new name first, so that its edits go with it.
+  const renames = renamesOnly(detectMoves(base.parameters, source.parameters))
+  const renamed = (tool: Tool): Tool =>
+    renames.length > 0 && tool.parameters ? { ...tool, parameters: moveInSchema(tool.parameters, renames) } : tool
+  const merge = mergeFields(id, renamed(base), source, renamed(here))
+  const names = renames.map(({ from, to }): FieldChange => {
+    const keys = from.flatMap((_, index) => ['properties', movedName(renames, from.slice(0, index + 1))!])
+    return { tool: id, path: ['parameters', ...keys, 'name'], base: from.at(-1), source: to, here: from.at(-1) }
+  })
+  return { ...merge, merged: [...names, ...merge.merged] }
+}
+
+function mergeFields(id: string, base: Tool, source: Tool, here: Tool): MergedTool {
   // A body of another kind, such as fixtures in place of the code, is the project's own.
   const hasOwnBody = bodyKindOf(here) !== bodyKindOf(base)
   const fieldsOf = (tool: Tool): JsonObject => spelledOut(id, hasOwnBody ? withoutBody(tool) : tool) as JsonObject
