@@ -1,10 +1,12 @@
 // From a repository to a project whose tools are linked to it.
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve, sep } from 'node:path'
 import type { Repository } from '#shared/api/sources'
 import { UserError } from '#shared/errors'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { BadItem } from '#shared/import/found'
+import { MODULE_FILE } from '#shared/import/source'
+import { toolSourcesIn } from '#shared/sources/tool-files'
 import { createProject } from '../project/create'
 import { expandHome } from '../system/paths'
 import { Engine } from './engine'
@@ -39,7 +41,10 @@ export function foldersAfter(typed: string): string[] {
 export async function scanRepository(typed: string): Promise<Repository> {
   const dir = folderAt(typed)
   if (!isFolder(dir)) throw new UserError(`There is no folder ${dir}.`)
-  const files = await (await import('../sources/discover')).findToolFiles(dir)
+  const found = await (await import('../sources/discover')).findToolFiles(dir)
+  const files = found.flatMap((file) =>
+    MODULE_FILE.test(file.path) ? toolSourcesIn(file.path, readFileSync(join(dir, file.path), 'utf8')) : file,
+  )
   const projectDir = existsSync(join(dir, SETTINGS_FILE)) ? dir : join(dir, 'callsheet')
   return { dir, files, projectDir, hasProject: existsSync(join(projectDir, SETTINGS_FILE)) }
 }

@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, isAbsolute, join, relative, sep } from 'node:path'
 import { UserError } from '#shared/errors'
 import { SETTINGS_FILE } from '#shared/format/settings-file'
 import type { Found } from '#shared/import/found'
+import { toolSourcesIn } from '#shared/sources/tool-files'
 import type { ProjectContext } from '../project/context'
 import { IN_A_PACKAGE } from '../project/imports'
 import { foldersInRepository } from '../project/python-module'
@@ -45,7 +46,7 @@ export async function readModuleTools(
     throw new UserError(
       target.factory
         ? `\`${target.factory}\` of ${path} gives no tool.`
-        : `${path} has no tool that can be reached from outside. Export each tool, or name the function that makes them, as in ${basename(path)}#makeTools.`,
+        : `${path} has no tool that can be reached from outside. ${adviceFor(path)}`,
       { code: 'no-tools' },
     )
   const file = referenceTo(context.dir, inOriginal(copy, path))
@@ -62,6 +63,14 @@ export async function readModuleTools(
   const python = named ? portableInterpreter(context.dir, named) : undefined
   const inputs = [...new Set(files)].filter(isUsersFile).sort()
   return { ...collector.finish(module.python ? 'python' : 'module'), inputs, details, instructions, python }
+}
+
+function adviceFor(path: string): string {
+  const sources = toolSourcesIn(basename(path), readFileSync(path, 'utf8'))
+  const factories = sources.flatMap((source) => (source.path.includes('#') ? source.path : []))
+  if (factories.length > 0) return `Name the function that makes them: ${factories.join(', ')}.`
+  if (sources[0]?.framework === 'MCP server') return 'Import the server by its command, as mcp:COMMAND.'
+  return `Export each tool, or name the function that makes them, as in ${basename(path)}#FUNCTION.`
 }
 
 async function listTools(

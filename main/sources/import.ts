@@ -7,7 +7,7 @@ import { SERVER_PREFIX } from '#shared/format/link'
 import { definitionOf } from '#shared/format/tool'
 import type { BadItem, Found } from '#shared/import/found'
 import type { ReadOptions, Source } from '#shared/import/source'
-import { mapValues, own, withValueAt } from '#shared/json'
+import { mapValues, own, unlessEmpty, withValueAt } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { nameClaimer } from '#shared/names'
 import { listedServers } from '../import/mcp-config'
@@ -149,7 +149,7 @@ function withoutParts(dir: string, outcomes: FileOutcome[]): FileOutcome[] {
 }
 
 function joined(from: string, outcomes: FileOutcome[], baseUrl?: string): Found {
-  const format = outcomes.find(({ found }) => found)?.found?.format ?? 'module'
+  const format = outcomes.find(({ found }) => found && unlessEmpty(found.tools))?.found?.format ?? 'module'
   const all = withOrigin(
     { format, instructions: instructionsIn(outcomes), tools: {}, cases: [], bad: [], notes: [] },
     from,

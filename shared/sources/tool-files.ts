@@ -42,6 +42,11 @@ const PYTHON_SIGNS: Sign[] = [
   },
   { framework: 'FastMCP', defines: /^\s*@[\w.]+\.tool\b|=\s*(?:FastMCP|MCPServer)\(|\.add_tool\(/m },
   {
+    framework: 'MCP server',
+    imports: /^\s*(?:from|import) mcp\b/m,
+    defines: /^\s*@[\w.]+\.list_tools\(|\bon_list_tools\s*=/m,
+  },
+  {
     framework: 'LangChain',
     imports: /^\s*(?:from|import) lang(?:chain|graph)/m,
     defines: /^\s*@tool\b|^class \w+\(.*Tool\)|\bTool\(|Tool\.from_function\(/m,
@@ -61,4 +66,27 @@ export function signsOfTools(path: string, text: string): Omit<ToolFile, 'path'>
   if (!sign) return undefined
   const names = Array.from(text.matchAll(isPython ? PYTHON_NAMES : SCRIPT_NAMES), (match) => match.slice(1).join(''))
   return { framework: sign.framework, names: [...new Set(names)] }
+}
+
+const STATEMENT_START = /^(?=[A-Za-z_@])/m
+const FUNCTION_NAME =
+  /^(?:export (?:async )?function |export const (?=\w+[^=\n]*=\s*(?:async\s*)?\()|(?:async )?def )(\w+)/
+/** Any other function may do real work when it is called, as a route's handler does. */
+const FACTORY_NAME = /^(?:make|create|build|get|setup)\w*(?:tools?|toolkit|toolset|server|agent|mcp)$/i
+const GIVES_ONE_TOOL = /^export const (?:(?!=>)[^])*=>\s*(?:tool|dynamicTool)\s*[(<]/
+
+/** As `signsOfTools`, with `FILE#factory` for each function that makes tools and that the module itself never calls. */
+export function toolSourcesIn(path: string, text: string): ToolFile[] {
+  const statements = text.split(STATEMENT_START)
+  const imports = statements.filter((each) => /^(?:import|from)\b/.test(each)).join('')
+  const factories = statements.flatMap((statement) => {
+    const [, name = ''] = FUNCTION_NAME.exec(statement) ?? []
+    if (!name || !(FACTORY_NAME.test(name) || GIVES_ONE_TOOL.test(statement))) return []
+    const isCalled = new RegExp(`\\b${name}\\(`).test(text.replace(statement, ''))
+    const signs = isCalled ? undefined : signsOfTools(path, imports + statement)
+    return signs ? [{ statement, source: { path: `${path}#${name}`, ...signs } }] : []
+  })
+  const rest = statements.filter((each) => !factories.some(({ statement }) => statement === each))
+  const own = signsOfTools(path, rest.join(''))
+  return [...(own ? [{ path, ...own }] : []), ...factories.map(({ source }) => source)]
 }

@@ -4,7 +4,7 @@ import { withValueAt } from '#shared/json'
 import { settleConflict } from '#shared/sources/decisions'
 import { fieldName, linkedFields } from '#shared/sources/fields'
 import { planSync } from '#shared/sources/sync'
-import { signsOfTools } from '#shared/sources/tool-files'
+import { signsOfTools, toolSourcesIn } from '#shared/sources/tool-files'
 
 const base = {
   name: 'find',
@@ -110,6 +110,22 @@ test.each([
   expect(statesOf(settled('here'))).toEqual([`edited: ${name}`])
 })
 
+test('a renamed parameter keeps the wording and the fixtures that it has here', () => {
+  const { title, year } = base.parameters.properties
+  const here = changed([[...TITLE, 'description'], '书名。'], [['fixtures'], [{ when: { title: 'Emma' }, result: 1 }]])
+  const renamed = (name) =>
+    changed([['parameters', 'properties'], { name, year }], [['parameters', 'required'], ['name']])
+  const project = sync(here, renamed(title))
+  expect(project.tools.find).toEqual({
+    ...renamed({ ...title, description: '书名。' }),
+    fixtures: [{ when: { name: 'Emma' }, result: 1 }],
+  })
+  expect(statesOf(project)).toEqual(['changed: name of `name`', 'edited: description of `name`'])
+  expect(statesOf(sync(here, renamed({ ...title, description: 'Theirs.' })))).toContain(
+    'conflict: description of `name`',
+  )
+})
+
 test('a tool is found again by its text or its parameters, but not taken for another with the same ones', () => {
   const nameAfter = (source) => sync(base, source).tools.find.name
   expect(nameAfter(changed([['name'], 'lookup'], [['parameters'], undefined]))).toBe('lookup')
@@ -138,8 +154,24 @@ test.each([
   ['a.py', `from pydantic_ai import Agent\n@agent.tool_plain\ndef roll(): ...`, 'Pydantic AI', ['roll']],
   ['a.py', `from langchain_core.tools import BaseTool\nclass Search(BaseTool): ...`, 'LangChain', ['Search']],
   ['a.py', `async def search(q): ...\nTOOLS: List[Callable] = [search]`, 'LangChain', []],
+  ['a.py', `from mcp.server import Server\n@app.list_tools()\nasync def listed(): ...`, 'MCP server', []],
   ['a.ts', `import { generateText } from 'ai'\nawait generateText({ tools })`, undefined, undefined],
   ['a.py', `from langchain_openai import ChatOpenAI\nmodel = ChatOpenAI()`, undefined, undefined],
 ])('the text of %s shows its tools: %s', (path, text, framework, names) => {
   expect(signsOfTools(path, text)).toEqual(framework && { framework, names })
+})
+
+test.each([
+  ['a.ts', `export const draft = ({ session }: Props) =>\n  tool({})`, ['a.ts#draft']],
+  [
+    'a.ts',
+    `export const one = tool({})\nexport async function makeTools() {\n  return [tool({})]\n}`,
+    ['a.ts', 'a.ts#makeTools'],
+  ],
+  ['a.ts', `export const makeTools = () => [tool({})]\nexport const tools = makeTools()`, ['a.ts']],
+  ['a.ts', `export async function POST(request) {\n  return streamText({ tools: { a: tool({}) } })\n}`, ['a.ts']],
+  ['a.py', `def make_tools():\r\n    @tool\r\n    def ping(): ...\r\n    return [ping]`, ['a.py#make_tools']],
+])('a function that only makes tools is offered in %s: %s', (path, text, paths) => {
+  const imports = path === 'a.py' ? 'from langchain_core.tools import tool' : `import {\n  tool,\n} from 'ai'`
+  expect(toolSourcesIn(path, `${imports}\n${text}`).map((source) => source.path)).toEqual(paths)
 })
