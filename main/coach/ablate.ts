@@ -9,6 +9,7 @@ import type { AblateRequest } from '#shared/coach/request'
 import { expectsTool } from '#shared/coach/scope'
 import { variantWith } from '#shared/coach/wording'
 import { analyse } from '#shared/compare/analyse'
+import { projectToCompare } from '#shared/compare/first-turn'
 import { DEFAULT_SEED } from '#shared/compare/request'
 import { unitsOf } from '#shared/compare/units'
 import { toolNamed } from '#shared/format/project'
@@ -24,7 +25,7 @@ export async function runAblation(
   request: AblateRequest,
   control: RunControl,
 ): Promise<{ record: RunRecord; report: AblationReport }> {
-  const { project } = workspace
+  const project = projectToCompare(workspace.project)
   const { tool: toolId, seed = DEFAULT_SEED } = request
   const { options, model, cases, sentences, trials } = planAblation(project, request)
   const tool = toolNamed(project, toolId)

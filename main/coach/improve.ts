@@ -2,6 +2,7 @@ import { CANDIDATES_PER_ROUND, type ImproveReport, type ImproveOutcome } from '#
 import type { ImproveRequest } from '#shared/coach/request'
 import { newVariantEdit, variantWith } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
+import { projectToCompare } from '#shared/compare/first-turn'
 import { describeWrites, withError } from '#shared/compare/phrases'
 import { messageOf } from '#shared/errors'
 import type { RunRecord } from '#shared/runs/record'
@@ -18,11 +19,16 @@ export async function runImprovement(
   request: ImproveRequest,
   control: RunControl,
 ): Promise<{ record: RunRecord; report: ImproveReport }> {
-  const { project } = workspace
+  const project = projectToCompare(workspace.project)
   const { tool } = request
   const plan = planFor(workspace, request)
   const { options, cases, working, heldOut, model, proposer, rounds, budget, seed } = plan
-  const run = new Run(workspace, { ...options, cases: cases.map(({ id }) => id), maxRequests: budget }, control)
+  const run = new Run(
+    workspace,
+    { ...options, cases: cases.map(({ id }) => id), maxRequests: budget },
+    control,
+    project,
+  )
   const experiment = new Experiment(run, seed)
   const search = new Search(run, experiment, tool, plan)
 

@@ -1,5 +1,6 @@
 import { planImprovement, type ImprovePlan } from '#shared/coach/improvement'
 import type { ImproveRequest } from '#shared/coach/request'
+import { projectToCompare } from '#shared/compare/first-turn'
 import { defaultsOf } from '#shared/format/settings'
 import type { Workspace } from '../workspace/workspace'
 
@@ -7,5 +8,5 @@ import type { Workspace } from '../workspace/workspace'
 export function planFor({ project, history }: Workspace, request: ImproveRequest): ImprovePlan {
   const model = request.model ?? defaultsOf(project.settings).model
   const failed = history.latestTrials().filter(({ trial }) => trial.model === model && trial.status === 'fail')
-  return planImprovement(project, request, new Set(failed.map(({ trial }) => trial.case)))
+  return planImprovement(projectToCompare(project), request, new Set(failed.map(({ trial }) => trial.case)))
 }

@@ -4,6 +4,7 @@ import type { DraftReport } from '#shared/coach/drafts'
 import type { ImprovePlan, ImproveReport } from '#shared/coach/improvement'
 import { isCoachRun } from '#shared/coach/report'
 import type { AblateRequest, DraftRequest, ImproveRequest } from '#shared/coach/request'
+import { firstTurnNotice, projectToCompare } from '#shared/compare/first-turn'
 import { UserError } from '#shared/errors'
 import { describeEstimate } from '#shared/runs/estimate'
 import type { RunRecord } from '#shared/runs/record'
@@ -25,10 +26,11 @@ export class CoachOperations {
 
   ablate(request: AblateRequest, { signal, onProgress, onNotice }: Control): Ended<AblationReport> {
     return this.#guarded(async () => {
-      const { sentences, cases, estimate, warning } = planAblation(this.workspace.project, request)
+      const project = projectToCompare(this.workspace.project)
+      const { sentences, cases, estimate, warning } = planAblation(project, request)
       const size = `${count(sentences.length, 'sentence')}, ${count(cases.length, 'case')}.`
       onNotice?.(estimate.requests > 0 ? `${size} ${describeEstimate(estimate)}` : size)
-      if (warning) onNotice?.(warning)
+      for (const notice of [warning, firstTurnNotice(project, cases)]) if (notice) onNotice?.(notice)
       return (await import('../coach/ablate')).runAblation(this.workspace, request, { signal, onProgress })
     })
   }

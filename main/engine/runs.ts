@@ -1,3 +1,4 @@
+import { firstTurnNotice, projectToCompare } from '#shared/compare/first-turn'
 import type { CompareRequest } from '#shared/compare/request'
 import { UserError } from '#shared/errors'
 import { allCases, casesById, toolNamed } from '#shared/format/project'
@@ -8,7 +9,7 @@ import { applyVariant, offerTool } from '#shared/runs/applied-variant'
 import { selectCases, type RunRequest } from '#shared/runs/options'
 import type { RunRecord } from '#shared/runs/record'
 import type { Trial } from '#shared/runs/trial'
-import { changesSince, firstTurnNotice } from '#shared/sources/against'
+import { changesSince } from '#shared/sources/against'
 import { verdictOf } from '../history/verdict'
 import type { chat, ChatRequest } from '../runs/playground'
 import type { ResumeOptions } from '../runs/resume'
@@ -112,13 +113,15 @@ export class RunOperations {
     const { runComparison } = await import('../compare/compare')
     const { signal, onProgress, onNotice } = control
     const { against } = request
-    const project =
-      against === undefined || resume
-        ? undefined
-        : await (await import('../sources/at-ref')).projectAgainst(this.workspace, against, signal)
-    if (project && changesSince(project, against!).length === 0)
+    const isAgainstRef = against !== undefined
+    const project = resume
+      ? undefined
+      : isAgainstRef
+        ? await (await import('../sources/at-ref')).projectAgainst(this.workspace, against, signal)
+        : projectToCompare(this.workspace.project)
+    if (project && isAgainstRef && changesSince(project, against).length === 0)
       onNotice?.(`No definition differs from those at \`${against}\`, so any gap is chance.`)
-    const cut = project && !request.firstTurn && firstTurnNotice(project, selectCases(project, request))
+    const cut = project && !request.firstTurn && firstTurnNotice(project, selectCases(project, request), isAgainstRef)
     if (cut) onNotice?.(cut)
     const { record } = await runComparison(
       this.workspace,

@@ -1,3 +1,4 @@
+import { firstTurnNotice } from '#shared/compare/first-turn'
 import { compareMarkdown, type CompareReport } from '#shared/compare/report'
 import { MOCK_NOTICE } from '#shared/format/settings'
 import { columnLabel } from '#shared/history/column'
@@ -5,7 +6,7 @@ import { whyIncomplete, figuresOf, formatLatency, formatPassRate, formatShare, t
 import { isFlaky, type CaseOutcome, type ColumnStatistics } from '#shared/history/statistics'
 import { CAUSES, LAYER_TITLES } from '#shared/runs/causes'
 import { escapeMarkdown, markdownBlock, markdownSentence, markdownTable } from '#shared/markdown'
-import { changesSince, firstTurnNotice } from '#shared/sources/against'
+import { changesSince } from '#shared/sources/against'
 import { sourceNotices } from '#shared/sources/notices'
 import { clip, count, formatNumber } from '#shared/text'
 import type { StoredRun } from '../history/stored-run'
@@ -20,6 +21,9 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
   const columns = await run.statistics()
   const figures = columns.map((column) => [['Pass rate', formatPassRate(column.trials)] as const, ...figuresOf(column)])
   const gap = whyIncomplete(record)
+  const { firstTurn, against } = record.options
+  const cut =
+    comparison && !firstTurn && firstTurnNotice(snapshot.project, [...run.cases.values()], against !== undefined)
   const facts = [
     count(record.summary.trials, 'trial'),
     ...traitsOf(record),
@@ -32,6 +36,7 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
     record.options.models.includes('mock') && `> ${MOCK_NOTICE}`,
     ...sourceNotices(snapshot.project).map((notice) => `> ${markdownSentence(notice)}`),
     comparison && compareMarkdown(comparison).trimEnd(),
+    cut && markdownSentence(cut),
     ...changeBlocks(run),
     comparison && '### Totals',
     markdownTable(
@@ -43,14 +48,12 @@ export async function markdownReport(run: StoredRun, comparison: CompareReport |
   return `${blocks.filter(Boolean).join('\n\n')}\n`
 }
 
-function changeBlocks({ record: { options }, snapshot, cases }: StoredRun): string[] {
+function changeBlocks({ record: { options }, snapshot }: StoredRun): string[] {
   if (options.against === undefined) return []
   const rows = changesSince(snapshot.project, options.against).map(({ part, before, after }) =>
     [part.replaceAll('`', ''), before, after].map((text) => clip(text.replace(/\s+/g, ' '), LONGEST_CELL)),
   )
-  const cut = options.firstTurn ? undefined : firstTurnNotice(snapshot.project, [...cases.values()])
   return [
-    cut ? markdownSentence(cut) : '',
     `### What changed since ${escapeMarkdown(options.against)}`,
     markdownTable(['Part', 'Before', 'Now'], rows.slice(0, MOST_ROWS)) || 'No definition differs.',
     more(rows),

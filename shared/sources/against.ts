@@ -1,7 +1,6 @@
 // Comparing the working tree with a git ref. Each is a variant that exists only in that run.
+import { cutToFirstTurn } from '../compare/first-turn'
 import { variantOfRef, WORKING_TREE } from '../compare/sides'
-import { expectedTools, type Case } from '../format/case'
-import { mayWrite } from '../format/effects'
 import { linkedTools, serverOf, type Link, type SourceTool } from '../format/link'
 import type { Project } from '../format/project'
 import { definitionOf, type Tool } from '../format/tool'
@@ -10,7 +9,6 @@ import { mapValues, own, unlessEmpty, withValueAt } from '../json'
 import { toJson } from '../json-text'
 import { nameClaimer } from '../names'
 import { detectChanges, detectMoves } from '../refactor/detect'
-import { count } from '../text'
 import { changesOf } from '../variants/changes'
 import { reword } from '../variants/overlay'
 import { sourceChangesOf } from './fields'
@@ -89,28 +87,10 @@ export function withRefVariants(now: Project, then: Project, ref: string): Proje
   const absentTools = gone.map(([id]) => id)
   const variants = mapValues({ ...now.variants, [WORKING_TREE]: {} }, (variant) => ({ ...variant, absentTools }))
   return {
-    ...now,
-    suites: mapValues(now.suites, (cases) =>
-      cases.map((each) => (wouldWrite(now, each) ? { ...each, firstTurn: true } : each)),
-    ),
+    ...cutToFirstTurn(now, true),
     tools: { ...now.tools, ...Object.fromEntries(gone) },
     variants: { ...variants, [variantOfRef(ref)]: atRef },
   }
-}
-
-/** With no `reset`, one trial that writes would cost the whole comparison its verdict, so such a case runs no tool. */
-function wouldWrite(project: Project, testCase: Case): boolean {
-  if (project.settings.reset || testCase.call || testCase.firstTurn !== undefined) return false
-  return expectedTools(testCase).some(
-    (id) => !own(testCase.fixtures, id) && mayWrite(own(project.tools, id) ?? {}, project),
-  )
-}
-
-/** For a project that `withRefVariants` made. */
-export function firstTurnNotice(project: Project, cases: Case[]): string | undefined {
-  const cut = cases.filter((each) => each.firstTurn && wouldWrite(project, { ...each, firstTurn: undefined }))
-  if (cut.length === 0) return undefined
-  return `Judged on the first turn only: ${count(cut.length, 'case')} whose tools may write. Set \`effects: read\` on those tools, or name a \`reset\`, to play them to the end.`
 }
 
 function overlayFor(id: string, now: Tool, then: Tool): Overlay {

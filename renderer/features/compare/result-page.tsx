@@ -1,6 +1,8 @@
 import { RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
+import { firstTurnNotice } from '#shared/compare/first-turn'
+import { allCases } from '#shared/format/project'
 import { count, formatNumber } from '#shared/text'
 import { ApplyButton } from '../../app/apply-button'
 import { useHistoryVersion } from '../../state/app'
@@ -44,6 +46,7 @@ function Result({ record, report, project }: CompareResult): ReactElement {
   const { id, status, stopReason, summary, planned, options } = record
   const { against } = options
   const progress = `${formatNumber(summary.trials)} of ${count(planned, 'trial')}`
+  const cut = !options.firstTurn && firstTurnNotice(project, allCases(project), against !== undefined)
   if (!report) {
     const title = status === 'running' ? 'This comparison is under way' : 'This comparison was interrupted'
     return <Empty icon={Scale} title={title} hint={`It has a verdict only once it ends. ${progress} are kept.`} />
@@ -54,6 +57,7 @@ function Result({ record, report, project }: CompareResult): ReactElement {
       {!stopReason && summary.errored > 0 && (
         <Notice tone="warning">{`Incomplete: ${count(summary.errored, 'trial')} ended in an error.`}</Notice>
       )}
+      {cut && <Notice>{cut}</Notice>}
       {against === undefined && <ChangedSince compared={project} names={options.variants.slice(1)} />}
       <ComparisonView
         runId={id}

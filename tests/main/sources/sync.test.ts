@@ -7,6 +7,7 @@ import { toolEdit } from '#shared/format/edits'
 import { planImport } from '#shared/import/plan'
 import { toolState } from '#shared/sources/fields'
 import { cli, ROOT } from '../../support/cli'
+import { lacksPython, PYTHON } from '../../support/needs'
 import { read, tempDir, tempProject, weatherTool, writeFiles } from '../../support/project'
 import { AGENT, commit, FORECAST, git, RAIN_CASE, replaceIn, tempRepository } from '../../support/repository'
 import { openAsWindow } from '../../support/window'
@@ -244,6 +245,55 @@ await server.connect(new StdioServerTransport())`
   const { read: both } = await open(dir).imports.readAll(twins, {})
   expect(new Set(both.map((each) => each.found.tools.get_outlook.mcp.server)).size).toBe(2)
 })
+
+test('a variant of freshly linked code gets a verdict, since no trial writes', async () => {
+  const { dir } = await linked()
+  const cities = ['Paris', 'Rome', 'Oslo', 'Lima', 'Kyiv', 'Bern', 'Riga', 'Baku']
+  writeFiles(dir, {
+    'cases/main.yaml': cities.map((city) => ({ ...RAIN_CASE, id: city, input: `Will it rain tomorrow in ${city}?` })),
+    'variants/vague.yaml': { tools: { get_outlook: { description: 'Gets data.' } } },
+  })
+  const control = { signal: new AbortController().signal }
+  const compare = () => open(dir).runs.compare({ variants: ['vague'] }, control)
+  const result = await compare()
+  expect(result.comparison().comparisons[0].verdict).toBe('worse')
+  expect(await result.report('markdown')).toContain('Judged on the first turn only: 8 cases')
+  const { report } = await open(dir).coach.ablate({ tool: 'get_outlook' }, control)
+  expect(report).not.toHaveProperty('wroteWithoutReset')
+
+  replaceIn(dir, 'tools/get_outlook.yaml', 'code:', 'effects: write\ncode:')
+  expect((await compare()).comparison().comparisons[0].wroteWithoutReset).toEqual(['get_outlook'])
+}, 120_000)
+
+test.skipIf(lacksPython())(
+  'links the factory of a Python package, whose cases follow a renamed parameter',
+  async () => {
+    const repository = tempRepository({
+      'shop/__init__.py': '',
+      'shop/sky.py': 'SKY = "下雨"\n',
+      'shop/tools.py': `from langchain_core.tools import tool
+from .sky import SKY
+
+def make_tools():
+    @tool
+    def get_outlook(city: str) -> str:
+        """${FORECAST}"""
+        return SKY + city
+    return [get_outlook]
+`,
+    })
+    const { files, projectDir: dir } = await scanRepository(repository)
+    await linkRepository({ dir: repository, files: files.map(({ path }) => path), projectDir: dir, python: PYTHON })
+    const calls = [{ tool: 'get_outlook', args: { city: 'Paris' }, result: '下雨Paris' }]
+    writeFiles(dir, { 'cases/main.yaml': [{ ...RAIN_CASE, expect: { calls } }] })
+    replaceIn(repository, 'shop/tools.py', '(city:', '(town:')
+    replaceIn(repository, 'shop/tools.py', '+ city', '+ town')
+    expect(await open(dir).sources.sync({})).toMatchObject({ linked: 1, isInStep: true })
+    expect(read(dir, 'cases/main.yaml')).toContain('town: Paris')
+    expect((await run(dir, {})).outcome).toBe('passed')
+  },
+  120_000,
+)
 
 test('compares the working tree with a git ref, and leaves the checkout as it was', async () => {
   const { repository, dir } = await linked(['src'])
