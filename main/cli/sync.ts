@@ -82,10 +82,14 @@ export function linesOf(style: Parameters<typeof paint>[0], mark: string, value:
   return text === '' ? [] : text.split('\n').map((line) => paint(style, `${mark} ${line}`))
 }
 
-function summaryOf({ linked, isInStep, merged, conflicts, offers }: SyncReport, check: boolean | undefined): string {
+function summaryOf(
+  { linked, isInStep, merged, conflicts, offers, failures }: SyncReport,
+  check: boolean | undefined,
+): string {
   if (linked + offers.length === 0) return 'No tool is linked. Link some with `callsheet import --from PATH`.'
   const done = !check && merged.length > 0 ? `Merged ${count(merged.length, 'change')}. ` : ''
   if (isInStep) return `${done}In step: ${count(linked, 'linked tool')}.`
   if (conflicts.length > 0) return `${done}${count(conflicts.length, 'conflict')} to settle.`
+  if (failures.length > 0) return `${done}${count(failures.length, 'source')} could not be read.`
   return `${done}The project and its source ${check ? '' : 'still '}differ.`
 }
