@@ -12,7 +12,7 @@ export interface LintFlags extends LintOptions {
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const
 
 export async function lintCommand({ lint }: Engine, flags: LintFlags): Promise<number> {
-  if (flags.fix) console.error(describeFixes(lint.fix()))
+  if (flags.fix) console.error(describeFixes(await lint.fix()))
   const document = await lint.report(flags)
   await (flags.json ? printJson(document) : printLint(document, flags))
   return document.summary.errors > 0 ? EXIT.failed : EXIT.passed

@@ -14,6 +14,7 @@ import { locator } from '../lint/locate'
 import { brokenVariantSchemas } from '../project/broken-schema'
 import { STRETCH_MS } from '../system/pacing'
 import type { Workspace } from '../workspace/workspace'
+import { readSources, refuseOutOfStep } from './source-guard'
 
 const MISTAKE = {
   severity: 'error',
@@ -29,7 +30,7 @@ export class LintOperations {
   }
 
   async engineFindings(): Promise<EngineFindings> {
-    const { project, files } = this.workspace.folder
+    const { project, folder } = this.workspace
     const findings: Finding[] = []
     let started = performance.now()
     for (const linter of this.#linters) {
@@ -40,13 +41,13 @@ export class LintOperations {
         started = performance.now()
       }
     }
-    return { findings, mistakes: brokenVariantSchemas(project, files) }
+    return { findings, mistakes: brokenVariantSchemas(project, folder.files) }
   }
 
   async report({ hints = true, tokens }: LintOptions): Promise<LintDocument> {
-    this.workspace.refresh()
-    const { project, files } = this.workspace.folder
-    const locate = locator(files)
+    await this.#read()
+    const { project, folder } = this.workspace
+    const locate = locator(folder.files)
     const { mistakes, totals, findings: all } = lintReport(project, await this.engineFindings())
     const found = all
       .filter(({ severity }) => hints || severity !== 'hint')
@@ -74,9 +75,18 @@ export class LintOperations {
     return fixProject(this.workspace.project)
   }
 
-  fix(): { edits: Edit[]; fixed: number } {
+  async fix(): Promise<{ edits: Edit[]; fixed: number }> {
+    await this.#read()
     const fixes = this.allFixes()
     this.workspace.save(fixes.edits)
     return fixes
+  }
+
+  /** Only linked sources are read, so that the lint of any other project runs none of its code. */
+  async #read(): Promise<void> {
+    this.workspace.refresh()
+    if (!this.workspace.project.links) return
+    await readSources(this.workspace, {})
+    refuseOutOfStep(this.workspace)
   }
 }

@@ -69,6 +69,9 @@ test('a run tests what the source says now plus the edits here, saves nothing, a
     outcome: 'failed',
     notices: [expect.stringContaining('Changed in the source')],
   })
+  expect((await open(dir).lint.report({})).findings).toContainEqual(
+    expect.objectContaining({ file: 'tools/get_outlook.yaml', message: expect.stringContaining('would fit any tool') }),
+  )
   expect(git(repository, 'status', '--short')).toBe(' M src/tools.ts\n')
 
   replaceIn(repository, 'src/texts.ts', 'The name of a city.', '城市名。')
@@ -82,9 +85,17 @@ test('a run tests what the source says now plus the edits here, saves nothing, a
     open(dir, false).runs.run({ firstTurn: true }, { signal: new AbortController().signal }),
   ).resolves.toBeDefined()
   replaceIn(repository, 'src/tools.ts', 'Gets data.', 'Gets more.')
-  await expect(open(dir, false).runs.run({}, { signal: new AbortController().signal })).rejects.toMatchObject({
-    code: 'needs-trust',
-  })
+  const [untrusted, loads] = [open(dir, false), readFileSync(log, 'utf8')]
+  const control = { signal: new AbortController().signal }
+  for (const attempt of [
+    () => untrusted.runs.run({}, control),
+    () => untrusted.runs.compare({ against: 'main' }, control),
+    () => untrusted.lint.report({}),
+    () => untrusted.apply.plan({}),
+  ])
+    await expect(attempt()).rejects.toMatchObject({ code: 'needs-trust' })
+  expect((await untrusted.sources.sync({ force: true })).failures).toMatchObject([{ kind: 'untrusted' }])
+  expect(readFileSync(log, 'utf8')).toBe(loads)
 
   replaceIn(repository, 'src/tools.ts', 'export const add', 'export const')
   await expect(run(dir)).rejects.toThrow('../src/tools.ts cannot be read')
