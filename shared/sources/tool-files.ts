@@ -69,8 +69,7 @@ export function signsOfTools(path: string, text: string): Omit<ToolFile, 'path'>
 }
 
 const STATEMENT_START = /^(?=[A-Za-z_@])/m
-const FUNCTION_NAME =
-  /^(?:export (?:async )?function |export const (?=\w+[^=\n]*=\s*(?:async\s*)?\()|(?:async )?def )(\w+)/
+const FUNCTION_NAME = /^(?:export )?(?:(?:async )?(?:function|def) |const (?=\w+(?::.*?)?\s*=\s*(?:async\s*)?\())(\w+)/
 /** Any other function may do real work when it is called, as a route's handler does. */
 const FACTORY_NAME = /^(?:make|create|build|get|setup)\w*(?:tools?|toolkit|toolset|server|agent|mcp)$/i
 const GIVES_ONE_TOOL = /^export const (?:(?!=>)[^])*=>\s*(?:tool|dynamicTool)\s*[(<]/
@@ -82,8 +81,10 @@ export function toolSourcesIn(path: string, text: string): ToolFile[] {
   const factories = statements.flatMap((statement) => {
     const [, name = ''] = FUNCTION_NAME.exec(statement) ?? []
     if (!name || !(FACTORY_NAME.test(name) || GIVES_ONE_TOOL.test(statement))) return []
+    const isExported =
+      /^(?:export|(?:async )?def) /.test(statement) || new RegExp(`export \\{[^}]*\\b${name}\\b`).test(text)
     const isCalled = new RegExp(`\\b${name}\\(`).test(text.replace(statement, ''))
-    const signs = isCalled ? undefined : signsOfTools(path, imports + statement)
+    const signs = isExported && !isCalled && signsOfTools(path, imports + statement)
     return signs ? [{ statement, source: { path: `${path}#${name}`, ...signs } }] : []
   })
   const rest = statements.filter((each) => !factories.some(({ statement }) => statement === each))
