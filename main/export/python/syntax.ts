@@ -60,7 +60,8 @@ export function literal(value: Json): Code {
   if (typeof value === 'string') return quoted(value)
   if (typeof value === 'bigint') return String(value)
   // A whole number that large is a float in JSON's readers, and must stay one.
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value)
+  if (typeof value === 'number')
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value)
   if (!isObject(value)) return { open: '[', items: value.map(literal), close: ']' }
   return {
     open: '{',
