@@ -86,6 +86,8 @@ test(
       bundle: true,
       platform: 'node',
       minify: true,
+      // The writer's lock loads SQLite from the checkout's packages.
+      define: { 'import.meta.url': JSON.stringify(import.meta.url) },
       outfile: saver,
     })
     const dir = tempProject({
