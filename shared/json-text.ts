@@ -4,7 +4,7 @@
 /** Starts a string that stands for an integer. It is random, so that no user's text can pass for one. */
 const MARK = `exact-integer-${Math.random().toString(36).slice(2)}:`
 const MARKED = new RegExp(`(?:\\\\*")${MARK}(-?\\d+)(?:\\\\*")`, 'g')
-const LONG_DIGITS = /(?<![\d.])\d{16}/
+const LONG_DIGITS = /\d{16}/
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
 
 /** Like `JSON.stringify`, which throws on a `bigint`. */

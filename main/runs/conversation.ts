@@ -1,4 +1,5 @@
 import type { BaseMessage } from '@langchain/core/messages'
+import type { RunnableConfig } from '@langchain/core/runnables'
 import { categoryOf } from '#shared/format/tool'
 import { asText } from '#shared/json'
 import { HELD_MESSAGE } from '#shared/judge/expected-writes'
@@ -12,7 +13,7 @@ import type { Reply } from '../models/protocols/protocol'
 import { elapsedSince, type BodyCaller } from '../tools/bodies'
 import { admitCall, runCall } from '../tools/call'
 import { admitIfOriginalDoes } from '../tools/lenient-calls'
-import type { CallRunner } from '../tools/live-tool'
+import { liveTool, type CallRunner } from '../tools/live-tool'
 import { ROUTER_NAME, routerDefinition } from './routing'
 import type { WriteGate } from './writes'
 
@@ -45,8 +46,6 @@ export class Conversation implements CallRunner {
   isOver = false
   tools: OfferedTool[]
   #setup: ConversationSetup
-  /** What a call threw, which `ToolNode` would pass to the model as the tool's error. */
-  #fault: unknown
 
   constructor(setup: ConversationSetup) {
     this.#setup = setup
@@ -110,7 +109,7 @@ export class Conversation implements CallRunner {
   }
 
   /** Decides on the last turn's calls in their order, before any of them runs. */
-  async holdWrites(): Promise<void> {
+  async #holdWrites(): Promise<void> {
     const { bodies, requestContext } = this.#setup
     for (const call of this.lastCalls.filter(({ issues }) => issues))
       await admitIfOriginalDoes(bodies, this.#toolOf(call)!, call, requestContext.signal)
@@ -125,18 +124,26 @@ export class Conversation implements CallRunner {
 
   async run(callId: string): Promise<ToolCall> {
     const call = this.lastCalls.find(({ id }) => id === callId)!
-    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.requestContext.signal).catch(
-      (error: unknown) => {
-        throw (this.#fault = error)
-      },
-    )
+    await runCall(this.#setup.bodies, this.#toolOf(call)!, call, this.#setup.requestContext.signal)
     this.#setup.onProgress?.(this.transcript)
     return call
   }
 
-  afterTools(): void {
+  /** Runs the admitted calls side by side. `ToolNode` is not used: it would hand Stop to the model as a tool's error. */
+  async callTools(config: RunnableConfig): Promise<void> {
+    await this.#holdWrites()
+    const admitted = this.lastCalls.filter((call) => call.error === undefined)
+    // The tool takes the arguments from `run`, where long integers are exact.
+    const outcomes = await Promise.allSettled(
+      admitted.map((call) =>
+        liveTool(this.#toolOf(call)!.definition).invoke(
+          { type: 'tool_call', id: call.id, name: call.name, args: {} },
+          config,
+        ),
+      ),
+    )
     this.#setup.requestContext.signal.throwIfAborted()
-    if (this.#fault) throw this.#fault
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
     const direct = this.lastCalls.findLast((call) => this.#returnsDirect(call))
     if (direct) this.#end('answer', asText(direct.result ?? null))
     else if (this.transcript.turns.length >= this.#setup.maxSteps) this.#end('max-steps')

@@ -1,8 +1,7 @@
-import { AIMessage, type BaseMessage, type ToolMessage } from '@langchain/core/messages'
+import type { BaseMessage } from '@langchain/core/messages'
 import type { RunnableConfig } from '@langchain/core/runnables'
 import { Annotation, Command, END, START, StateGraph } from '@langchain/langgraph'
-import { ToolNode } from '@langchain/langgraph/prebuilt'
-import { liveTool, resultMessage } from '../tools/live-tool'
+import { resultMessage } from '../tools/live-tool'
 import type { Conversation } from './conversation'
 
 const State = Annotation.Root({
@@ -31,21 +30,10 @@ async function askModel({ messages }: Messages, config: RunnableConfig): Promise
 }
 
 /** Every call gets exactly one result, in the order of the calls: some chat templates pair them by position. */
-async function callTools({ messages }: Messages, config: RunnableConfig): Promise<Command> {
+async function callTools(_: Messages, config: RunnableConfig): Promise<Command> {
   const conversation = conversationOf(config)
-  await conversation.holdWrites()
-  const { lastCalls, tools } = conversation
-  const admitted = new Set(lastCalls.filter((call) => call.error === undefined).map((call) => call.id))
-  const requested = (messages.at(-1) as AIMessage).tool_calls?.filter((call) => admitted.has(call.id!))
-  const node = new ToolNode(tools.map((tool) => liveTool(tool.definition)))
-  const results = (await node.invoke([new AIMessage({ content: '', tool_calls: requested })], config)) as ToolMessage[]
-  // A call with no outcome was refused by LangChain itself, before its body.
-  for (const call of lastCalls.filter(({ error, durationMs }) => error === undefined && durationMs === undefined)) {
-    call.error = results.find((result) => result.tool_call_id === call.id)?.text ?? 'LangChain did not run the call.'
-    call.durationMs = 0
-  }
-  conversation.afterTools()
-  return goOn(conversation, 'model', lastCalls.map(resultMessage))
+  await conversation.callTools(config)
+  return goOn(conversation, 'model', conversation.lastCalls.map(resultMessage))
 }
 
 // Compiled once. What differs between trials comes in through the config.

@@ -22,7 +22,7 @@ export const liveTool = memoize((definition: Definition): StructuredToolInterfac
   })
 })
 
-/** Always text: `ToolNode` would send an array as content blocks. */
+/** Always text: LangChain would send an array as content blocks. */
 export function resultMessage({ id, name, error, result = null }: ToolCall): ToolMessage {
   return new ToolMessage({
     tool_call_id: id,
