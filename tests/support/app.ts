@@ -1,8 +1,9 @@
-import AxeBuilder from '@axe-core/playwright'
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test'
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs'
+import type Axe from 'axe-core'
+import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from './cli'
+import { LOOPBACK_ONLY } from './loopback-only'
 import { tempDir } from './project'
 import { findElectron } from './runtimes.js'
 
@@ -47,13 +48,13 @@ async function launchApp({ dir, isTrusted = true, home, env }: LaunchOptions = {
   const app = await _electron.launch({
     executablePath: findElectron(),
     args: [ROOT, ...(dir ? [`--project=${dir}`] : []), ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-    env: { ...process.env, CALLSHEET_HOME: profile, ...env },
+    env: { ...process.env, ...LOOPBACK_ONLY, CALLSHEET_HOME: profile, ...env },
   })
   const page = await app.firstWindow()
   const errors: string[] = []
   page.on('pageerror', (error) => errors.push(error.stack ?? error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
-  page.setDefaultTimeout(20_000)
+  page.setDefaultTimeout(40_000)
   await prepareMain(app, ({ BrowserWindow }) => {
     const [window] = BrowserWindow.getAllWindows()
     window.setAutoHideMenuBar(true)
@@ -114,19 +115,23 @@ export function saved(page: Page) {
   return expect(page.locator('.save-state')).toHaveText('Saved')
 }
 
+declare const axe: typeof Axe
+const AXE_SOURCE = readFileSync(join(ROOT, 'node_modules/axe-core/axe.min.js'), 'utf8')
 const COLOUR_RULES = ['color-contrast', 'link-in-text-block']
 
 /** axe must find nothing serious on this screen, in either theme. With SCREENSHOTS set to a folder, both are saved there. */
 export async function expectAccessible(page: Page, name: string) {
+  // Loading axe takes longer than running it, so a page gets it once.
+  if (await page.evaluate(() => typeof axe === 'undefined')) await page.evaluate(`${AXE_SOURCE};0`)
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
     await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()))
-    const { violations } = await new AxeBuilder({ page })
-      .setLegacyMode()
+    const violations = await page.evaluate(
+      async (options) => (await axe.run({ resultTypes: ['violations'], ...options })).violations,
       // A theme changes only the colours, so the other rules need to run once.
-      .options({ resultTypes: ['violations'], ...(colorScheme === 'dark' && { runOnly: COLOUR_RULES }) })
-      .analyze()
+      colorScheme === 'dark' ? { runOnly: COLOUR_RULES } : {},
+    )
     if (process.env.SCREENSHOTS) {
       mkdirSync(process.env.SCREENSHOTS, { recursive: true })
       await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) })

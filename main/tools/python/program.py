@@ -45,6 +45,8 @@ class Program:
         os.environ.update({name: value for name, value in request["variables"].items() if not os.environ.get(name)})
         if request.get("isListing"):
             sys.addaudithook(self._note_read)
+            # The process ends after listing, and collecting would take a fifth of a framework's loading.
+            gc.disable()
         if path not in self._modules:
             sys.argv = [path]
             self._modules[path] = import_module(path, request["python"])

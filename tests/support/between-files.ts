@@ -1,0 +1,4 @@
+// Test files share a process, so each leaves it as it found it.
+import { afterAll, vi } from 'vitest'
+
+afterAll(() => void vi.unstubAllEnvs().useRealTimers().restoreAllMocks())
