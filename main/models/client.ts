@@ -1,6 +1,5 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
 import { AIMessage, type BaseMessage } from '@langchain/core/messages'
-import { AsyncLocalStorage } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { ModelSettings } from '#shared/format/settings'
@@ -17,7 +16,7 @@ import { refuseDroppedContext } from './dropped-context'
 import { EndpointError, NO_QUOTA } from './endpoint-error'
 import type { LocalModels } from './local/local-models'
 import { LocalTransport } from './local/transport'
-import type { Protocol, Reply } from './protocols/protocol'
+import { invokeThrough, type Protocol, type Reply } from './protocols/protocol'
 import { protocolOf } from './protocols/protocols'
 import { tokenLimitFieldAfter, tokenLimitFieldOf, type TokenLimitField } from './protocols/token-limit'
 import { readReply } from './reply'
@@ -55,7 +54,7 @@ interface ClientOptions {
   intercept?: (connect: () => Transport) => Transport
 }
 
-/** What one request came to. LangChain's SDK rewraps errors, so they travel beside it. */
+/** What one request came to. LangChain gets only a part of it, so it travels beside the call. */
 interface Attempt {
   requestContext: RequestContext
   tokenLimitField: TokenLimitField
@@ -69,8 +68,6 @@ interface Answer {
   message: BaseMessage
   reply: Reply
 }
-
-const currentAttempt = new AsyncLocalStorage<Attempt>()
 
 /** A LangChain chat model whose wire is ours: every exchange is kept, and every reply is mended before LangChain reads it. */
 export class ModelClient {
@@ -106,7 +103,7 @@ export class ModelClient {
 
   /** Loads the provider's package. Callers that time a turn do this first, so that it is not counted as the model's. */
   load(): Promise<BaseChatModel> {
-    return (this.#model ??= this.#protocol.createModel(this.#settings, (_url, init) => this.#fetch(String(init?.body))))
+    return (this.#model ??= this.#protocol.createModel(this.#settings))
   }
 
   /** One model turn. Rejects with an `EndpointError` where there is no usable reply after the retries. */
@@ -159,7 +156,7 @@ export class ModelClient {
         : {}
     let message: BaseMessage
     try {
-      message = await currentAttempt.run(attempt, () => model.invoke(messages, options))
+      message = await invokeThrough(model, messages, options, (body) => this.#send(body, attempt))
     } catch (error) {
       requestContext.signal.throwIfAborted()
       const { reply, exchange, failure, tokenLimitField } = attempt
@@ -190,8 +187,7 @@ export class ModelClient {
     return { message, reply }
   }
 
-  async #fetch(body: string): Promise<Response> {
-    const attempt = currentAttempt.getStore()!
+  async #send(body: JsonObject, attempt: Attempt): Promise<JsonObject> {
     const { requestContext, tokenLimitField, replySchema } = attempt
     const { replies, exchanges, usedIds, usage } = requestContext
     const { url } = this.#transport
@@ -209,7 +205,7 @@ export class ModelClient {
       attempt.reply = reply
       if (!mended) throw new Error('There is nothing for LangChain to read.')
       replies.push(mended)
-      return responseOf(mended)
+      return forLangChain(mended)
     } catch (error) {
       attempt.failure = error
       throw error
@@ -218,12 +214,6 @@ export class ModelClient {
       addUsage(usage, spent)
     }
   }
-}
-
-/** The SDKs only call `json`. A real body would go through a web stream, which takes a twentieth of a run's time. */
-function responseOf(body: JsonObject): Response {
-  const response = new Response(null, { headers: { 'content-type': 'application/json' } })
-  return Object.defineProperty(response, 'json', { value: async () => forLangChain(body) })
 }
 
 function obeys({ calls }: Reply, toolChoice = 'auto'): boolean {

@@ -11,7 +11,7 @@ export function forLangChain<T>(value: T): T {
 
 /** The request that LangChain wrote, with what it drops or does not know. `replies` are the mended ones so far. */
 export function completeRequest(
-  body: string,
+  body: JsonObject,
   settings: ModelSettings,
   protocol: Protocol,
   replies: JsonObject[],
@@ -19,8 +19,8 @@ export function completeRequest(
 ): string {
   const { extraBody, toolChoice, parallelToolCalls, maxTokens } = settings
   const addition = extraBody ?? toolChoice ?? parallelToolCalls ?? maxTokens ?? protocol.markForCache
-  if (replies.length === 0 && addition === undefined) return unmarkIntegers(body)
-  const written = fromJson(body) as JsonObject
+  if (replies.length === 0 && addition === undefined) return unmarkIntegers(toJson(body))
+  const written = withoutUnset(body) as JsonObject
   const request = {
     ...(protocol.restore?.(written, replies) ?? written),
     ...(written.tools ? protocol.toolFields(settings) : {}),
@@ -28,6 +28,14 @@ export function completeRequest(
   const named = protocol.hasTwoTokenLimitFields ? withTokenLimitAs(tokenLimitField, request) : request
   const patched = mergePatch(named, extraBody ?? {}) as JsonObject
   return unmarkIntegers(toJson(protocol.markForCache?.(patched) ?? patched))
+}
+
+/** LangChain lists the fields that it leaves unset. A round trip through text would drop them too, but copy every result. */
+function withoutUnset(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutUnset)
+  if (!isObject(value)) return value
+  const fields = Object.entries(value).flatMap(([key, item]) => (item === undefined ? [] : [[key, withoutUnset(item)]]))
+  return Object.fromEntries(fields) as JsonObject
 }
 
 /** The request with its reply held to a schema. What the model's own `extraBody` says of that comes first. */

@@ -87,7 +87,7 @@ export function addressOf(baseUrl: string, protocol: Protocol, pathAndQuery: str
   return url
 }
 
-/** Made from the model's settings alone. The SDKs' own headers are not sent: they draw on the environment. */
+/** Made from the model's settings alone. The SDKs' own headers would draw on the environment. */
 export function headersOf(settings: ModelSettings, protocol: Protocol, secrets: SecretReader): Record<string, string> {
   const custom = mapValues(settings.headers ?? {}, (value) => secrets.fill(value))
   const headers = {

@@ -4,6 +4,7 @@ import { defaultsOf, type ModelSettings } from '#shared/format/settings'
 import { unlessEmpty, valueAt, type JsonObject } from '#shared/json'
 import { fromJson, toJson } from '#shared/json-text'
 import { baseUrlOf } from '#shared/models/presets'
+import { invokeThrough } from '../../models/protocols/protocol'
 import { protocolOf } from '../../models/protocols/protocols'
 import { completeRequest } from '../../models/request'
 import { addressOf } from '../../models/transport'
@@ -59,12 +60,12 @@ async function testedModel(model: ModelSettings): Promise<Code> {
 /** Has the engine write a request, which goes nowhere: so the exported fields cannot differ from a run's. */
 async function firstRequest(model: ModelSettings): Promise<JsonObject> {
   const protocol = protocolOf(model)
-  let body: string | undefined
-  const writer = await protocol.createModel(model, (_url, init) => {
-    body = String(init?.body)
+  let body: JsonObject | undefined
+  const messages = [new SystemMessage('?'), new HumanMessage('?')]
+  await invokeThrough(await protocol.createModel(model), messages, { callbacks: [] }, (written) => {
+    body = written
     return Promise.reject(new Error('Not sent.'))
-  })
-  await writer.invoke([new SystemMessage('?'), new HumanMessage('?')], { callbacks: [] }).catch((error: unknown) => {
+  }).catch((error: unknown) => {
     if (body === undefined)
       throw new UserError(`LangChain could not build a request to \`${model.model}\`: ${messageOf(error)}`)
   })

@@ -27,13 +27,13 @@ export const anthropic: Protocol = {
     return tools.length > 0 ? { ...request, tools: tools.with(-1, last) } : request
   },
 
-  async createModel(settings, fetch) {
+  async createModel(settings) {
     const { ChatAnthropic } = await import('@langchain/anthropic')
     const fields = modelFields({
       ...settings,
       maxTokens: settings.maxTokens ?? protocolFactsOf(settings).defaultMaxTokens,
     })
-    return new ChatAnthropic({ ...fields, clientOptions: { ...INERT_CLIENT, fetch } })
+    return new ChatAnthropic({ ...fields, clientOptions: INERT_CLIENT })
   },
 
   stopReason: (body) => textIn(body.stop_reason),

@@ -14,8 +14,8 @@ function carried(source: Json | undefined): JsonObject {
   )
 }
 
-export function openAiFields(settings: ModelSettings, fetch: typeof globalThis.fetch): object {
-  return { ...modelFields(settings), timeout: INERT_CLIENT.timeout, configuration: { ...INERT_CLIENT, fetch } }
+export function openAiFields(settings: ModelSettings): object {
+  return { ...modelFields(settings), configuration: INERT_CLIENT }
 }
 
 /** `named` spells the choice of one tool, which is where OpenAI's two protocols differ. */
@@ -39,8 +39,8 @@ export const chatCompletions: Protocol = {
   }),
 
   // By name, because `ChatOpenAI` moves to the Responses API on some model names.
-  createModel: async (settings, fetch) =>
-    new (await import('@langchain/openai')).ChatOpenAICompletions(openAiFields(settings, fetch)),
+  createModel: async (settings) =>
+    new (await import('@langchain/openai')).ChatOpenAICompletions(openAiFields(settings)),
 
   stopReason(body) {
     const [choice] = objectsIn(body.choices)

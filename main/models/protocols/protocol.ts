@@ -1,4 +1,5 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models'
+import type { AIMessage, BaseMessage } from '@langchain/core/messages'
 import type { ModelSettings } from '#shared/format/settings'
 import { isObject, valueAt, type Json, type JsonObject } from '#shared/json'
 import { sum } from '#shared/numbers'
@@ -28,7 +29,7 @@ export interface Protocol {
   strict?: boolean
   hasTwoTokenLimitFields?: boolean
   headers(key: string | undefined): Record<string, string>
-  createModel(settings: ModelSettings, fetch: typeof globalThis.fetch): Promise<BaseChatModel>
+  createModel(settings: ModelSettings): Promise<BaseChatModel>
   /** `toolChoice` and `parallelToolCalls` as the wire spells them. LangChain drops the first from a Responses request. */
   toolFields(settings: ModelSettings): Record<string, Json | undefined>
   /** The fields that hold a reply to a schema. OpenAI does so only where the schema keeps to its `strict` rules. */
@@ -57,8 +58,27 @@ export function modelFields({ model, temperature, maxTokens }: ModelSettings): o
   }
 }
 
-/** The SDKs' clients only write the request. These keep their variables, such as `OPENAI_LOG`, from taking effect. */
-export const INERT_CLIENT = { baseURL: 'http://127.0.0.1', logLevel: 'off', timeout: 2 ** 31 - 1 } as const
+/** For the SDKs' clients, so that nothing could leave even if LangChain used one. */
+export const INERT_CLIENT = {
+  fetch: (): Promise<never> => Promise.reject(new Error('LangChain sent the request itself.')),
+}
+
+/**
+ * Has LangChain write a request, and read the reply that `send` gets for it. All three chat models hand their requests
+ * to the provider's SDK in one method. `send` takes its place, since the SDK would only build headers that are not used.
+ */
+export function invokeThrough(
+  model: BaseChatModel,
+  messages: BaseMessage[],
+  options: object,
+  send: (request: JsonObject) => Promise<JsonObject>,
+): Promise<AIMessage> {
+  const writer: BaseChatModel = Object.assign(Object.create(model), {
+    // Anthropic's `betas` are a header.
+    completionWithRetry: ({ betas: _betas, ...request }: JsonObject) => send(request),
+  })
+  return writer.invoke(messages, options)
+}
 
 export function bearer(key: string | undefined): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {}

@@ -12,8 +12,7 @@ export const responses: Protocol = {
   strict: false,
   toolFields: (settings) => openAiToolFields(settings, (name) => ({ type: 'function', name })),
   replyFields: (schema, strict) => ({ text: { format: { type: 'json_schema', name: 'reply', schema, strict } } }),
-  createModel: async (settings, fetch) =>
-    new (await import('@langchain/openai')).ChatOpenAIResponses(openAiFields(settings, fetch)),
+  createModel: async (settings) => new (await import('@langchain/openai')).ChatOpenAIResponses(openAiFields(settings)),
 
   stopReason(body) {
     const isRefusal = objectsIn(body.output).some((item) => objectsIn(item.content).some((part) => part.refusal))

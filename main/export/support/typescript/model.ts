@@ -5,7 +5,7 @@ import type { Runnable } from '@langchain/core/runnables'
 import { isStructuredTool } from '@langchain/core/tools'
 import { convertToOpenAITool } from '@langchain/core/utils/function_calling'
 import { EndpointError } from '#main/models/endpoint-error'
-import type { Protocol } from '#main/models/protocols/protocol'
+import { invokeThrough, type Protocol } from '#main/models/protocols/protocol'
 import { tokenLimitFieldAfter, tokenLimitFieldOf, type TokenLimitField } from '#main/models/protocols/token-limit'
 import { readReply } from '#main/models/reply'
 import { completeRequest, forLangChain } from '#main/models/request'
@@ -13,8 +13,8 @@ import { addressOf, headersOf } from '#main/models/transport'
 import type { HttpResponse } from '#main/system/network'
 import { messageOf } from '#shared/errors'
 import { DEFAULT_MODEL_TIMEOUT_MS, type ModelSettings } from '#shared/format/settings'
-import { isObject } from '#shared/json'
-import { markIntegers, toJson } from '#shared/json-text'
+import { isObject, type JsonObject } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { send } from './bodies'
 import { secrets } from './env'
 import { definitionOf } from './langchain'
@@ -61,13 +61,13 @@ export class TestedModel extends BaseChatModel {
   async _generate(messages: BaseMessage[], options: Options): Promise<ChatResult> {
     let kept: KeptReply | undefined
     let failure: unknown
-    const writer = await this.protocol.createModel(this.settings, async (_url, init) => {
-      kept = await this.exchange(String(init?.body), messages, options.signal).catch((error: unknown) => {
+    const writer = await this.protocol.createModel(this.settings)
+    const message = await invokeThrough(writer, messages, { ...options, callbacks: [] }, async (written) => {
+      kept = await this.exchange(written, messages, options.signal).catch((error: unknown) => {
         throw (failure = error)
       })
-      return new Response(markIntegers(toJson(kept.mended)), { headers: { 'content-type': 'application/json' } })
-    })
-    const message: AIMessage = await writer.invoke(messages, { ...options, callbacks: [] }).catch((error: unknown) => {
+      return forLangChain(kept.mended!)
+    }).catch((error: unknown) => {
       if (kept?.reply.unparsedCall) return new AIMessage('')
       throw failure ?? error
     })
@@ -82,7 +82,7 @@ export class TestedModel extends BaseChatModel {
     return { generations: [{ text, message }] }
   }
 
-  private async exchange(written: string, messages: BaseMessage[], signal?: AbortSignal): Promise<KeptReply> {
+  private async exchange(written: JsonObject, messages: BaseMessage[], signal?: AbortSignal): Promise<KeptReply> {
     const { settings, protocol } = this
     const url = addressOf(settings.baseUrl, protocol, protocol.path)
     const replies = messages.map((message) => keptReplyOf(message)?.mended).filter(isObject)
