@@ -17,7 +17,9 @@ parameters:
 `
 
 test.each(readdirSync(join(ROOT, 'examples')))('the example %s has no error', async (example) => {
-  const { code, json } = await cli(['lint', join(ROOT, 'examples', example), '--json'])
+  // These are the YAML library's switches for debugging, and may mean something else to the user.
+  const env = { LOG_TOKENS: '1', LOG_STREAM: '1' }
+  const { code, json } = await cli(['lint', join(ROOT, 'examples', example), '--json'], env)
   expect([code, json().summary.errors]).toEqual([0, 0])
 })
 
