@@ -7,13 +7,13 @@ import { jsonEqual } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import type { Cause } from '#shared/runs/causes'
 import type { Verdict } from '#shared/judge/verdict'
-import { entryOf } from '#shared/maps'
+import { entryOf, memoize } from '#shared/maps'
 import { applyVariant, type AppliedVariant } from '#shared/runs/applied-variant'
 import { callsOf } from '#shared/runs/transcript'
 import { caseStatus, summarize, type Trial } from '#shared/runs/trial'
 import { cursorAt, propertiesOf } from '#shared/schema/navigate'
 import { failureIn } from '../history/failure'
-import { fingerprinter } from '../history/fingerprint'
+import { caseDigest, fingerprinter } from '../history/fingerprint'
 import { verdictOf } from '../history/verdict'
 import { STRETCH_MS } from '../system/pacing'
 import type { Workspace } from '../workspace/workspace'
@@ -22,6 +22,9 @@ import type { Workspace } from '../workspace/workspace'
 const BATCH_MS = 80
 const LARGE_BATCH_MS = 400
 const LARGE = 300
+
+/** Every edit has all results checked for staleness, and leaves most cases as they were. */
+const knownDigest = memoize(caseDigest)
 
 interface Entry {
   runId: number
@@ -168,7 +171,8 @@ export class ResultBoard {
     const summary = summarize(entry.judged.verdicts)
     const cause = commonest(entry.judged.verdicts.flatMap((verdict) => verdict.cause ?? []))
     const isStale =
-      entryOf(fingerprinters, model, () => fingerprinter(project, applied, model))(testCase) !== fingerprint
+      entryOf(fingerprinters, model, () => fingerprinter(project, applied, model, knownDigest))(testCase) !==
+      fingerprint
     // A pass is cleared, not failed, where a parameter that it used has since been renamed or deleted.
     const { verdicts } = entry.judged
     const isOutdated = (trial: Trial, index: number): boolean =>

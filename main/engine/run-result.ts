@@ -25,15 +25,17 @@ export class RunResult extends StoredRun {
     const hasFailed =
       this.record.kind === 'compare'
         ? this.comparison().comparisons.some(({ verdict }) => verdict === 'worse')
-        : this.caseStatuses().some(({ status }) => status === 'fail')
+        : this.record.summary.failed > 0 && this.caseStatuses().some(({ status }) => status === 'fail')
     return outcomeOf(this.record, hasFailed)
   }
 
   /** For each case on each model and variant, from its repeats. */
   caseStatuses(): (Column & { status: Status })[] {
-    return this.history
-      .caseSummaries(this.record.id)
-      .map((row) => ({ ...row, status: caseStatus(row.summary, this.cases.get(row.case)?.minPassRate) }))
+    return Array.from(this.history.caseSummaries(this.record.id), ({ case: id, model, variant, summary }) => ({
+      model,
+      variant,
+      status: caseStatus(summary, this.cases.get(id)?.minPassRate),
+    }))
   }
 
   comparison(): CompareReport {

@@ -14,16 +14,29 @@ export function digest(value: unknown): string {
   return hash('sha1', toJson(value), 'base64url').slice(0, 16)
 }
 
-const caseDigest = memoize(
-  ({ input, messages, call, system, maxSteps, firstTurn, script, now, followUps = [] }: Case) => {
-    // Only where there are any, so that the trials of an older history stay fresh.
-    const later = [...(now === undefined ? [] : [{ now }]), ...followUps.map((followUp) => followUp.input)]
-    return digest([input, messages, call, system, maxSteps, firstTurn, script, ...later])
-  },
-)
+export function caseDigest({
+  input,
+  messages,
+  call,
+  system,
+  maxSteps,
+  firstTurn,
+  script,
+  now,
+  followUps = [],
+}: Case): string {
+  // Only where there are any, so that the trials of an older history stay fresh.
+  const later = [...(now === undefined ? [] : [{ now }]), ...followUps.map((followUp) => followUp.input)]
+  return digest([input, messages, call, system, maxSteps, firstTurn, script, ...later])
+}
 
 /** Makes the function that sums up all that a trial depends on. Of the expectation, only what needs a ruling is part of it. */
-export function fingerprinter(project: Project, applied: AppliedVariant, model: string): (testCase: Case) => string {
+export function fingerprinter(
+  project: Project,
+  applied: AppliedVariant,
+  model: string,
+  digestOf = caseDigest,
+): (testCase: Case) => string {
   const { settings, sources, imports } = project
   const servers = new Map(Object.entries(mapValues(settings.mcpServers ?? {}, connectionOf)))
   const toolDigest = memoize(({ id, definition, tool: { lint: _lint, ...tool } }: OfferedTool) =>
@@ -49,5 +62,5 @@ export function fingerprinter(project: Project, applied: AppliedVariant, model: 
       .map((criterion) => digest([criterion, basisOf(project, criterion)]))
       .join('')
   return (testCase) =>
-    `${caseDigest(testCase)}${toolsDigest(toolsFor(applied, testCase))}${testCase.call ? '' : context + instructionsDigest(testCase)}${rulingsDigest(testCase)}`
+    `${digestOf(testCase)}${toolsDigest(toolsFor(applied, testCase))}${testCase.call ? '' : context + instructionsDigest(testCase)}${rulingsDigest(testCase)}`
 }

@@ -16,6 +16,7 @@ import { fromStored, toStored, type StoredText } from './stored-text'
 import { packTrial, unpackTrial } from './trials'
 
 type RunRow = Omit<RunRecord, 'options' | 'summary'> & { options: string; summary: string }
+type CaseKey = Omit<TrialKey, 'repeat'>
 
 interface NewRun {
   kind: RunKind
@@ -203,10 +204,20 @@ export class History {
   }
 
   /** Enough to tell which cases passed, at a fraction of the cost of `trials`. */
-  caseSummaries(runId: number): (Omit<TrialKey, 'repeat'> & { summary: Summary })[] {
-    const sql = `SELECT case_id AS "case", variant, model, ${summaryOf('1')} AS summary FROM trials WHERE run_id = ? GROUP BY case_id, variant, model`
-    const rows = this.#connection.read<Omit<TrialKey, 'repeat'> & { summary: string }>(sql, [runId])
-    return rows.map((row) => ({ ...row, summary: fromJson(row.summary) as Summary }))
+  *caseSummaries(runId: number): Generator<CaseKey & { summary: Summary }> {
+    const sql = `SELECT case_id AS "case", variant, model, ${summaryOf('1')} AS summary FROM trials
+      WHERE run_id = ? AND (case_id, variant, model) > (?, ?, ?)
+      GROUP BY case_id, variant, model ORDER BY case_id, variant, model LIMIT ${PAGE_SIZE}`
+    for (let after: CaseKey | undefined = { case: '', variant: '', model: '' }; after;) {
+      const rows: (CaseKey & { summary: string })[] = this.#connection.read(sql, [
+        runId,
+        after.case,
+        after.variant,
+        after.model,
+      ])
+      for (const row of rows) yield { ...row, summary: fromJson(row.summary) as Summary }
+      after = rows[PAGE_SIZE - 1]
+    }
   }
 
   trial(runId: number, key: TrialKey): Trial | undefined {

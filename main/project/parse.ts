@@ -3,6 +3,7 @@ import { UserError, type Problem } from '#shared/errors'
 import { caseSchema, type Case } from '#shared/format/case'
 import { findMistakes } from '#shared/format/check'
 import { asText, isObject, valueAt, type Json } from '#shared/json'
+import { fromJson, toJson } from '#shared/json-text'
 import { clip } from '#shared/text'
 import { rememberSpellings } from './scalar-types'
 import { refuseCutText } from './yaml-cut-text'
@@ -70,7 +71,7 @@ export function parsePiece(text: string): SuitePiece {
   }
   if (piece.flaws.length > 0 || parsed.spelled) return piece
   // Arrays that grew by `push` keep spare room, which over many cases nearly doubles the memory. A copy has none.
-  const cases = structuredClone(piece.cases)
+  const cases = fromJson(toJson(piece.cases)) as Case[]
   return { text, items: cases as Json[], cases, flaws: [] }
 }
 

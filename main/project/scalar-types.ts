@@ -33,22 +33,22 @@ export function rememberSpellings(item: Json, spelled: Json | undefined): Json {
 }
 
 /** Every save assembles the project, so an item is read again only once a schema that it used has changed. */
-const known = new WeakMap<object, Retyped<object> & { used: [id: string, parameters: JsonObject | undefined][] }>()
+const known = new WeakMap<object, Retyped<object> & { tools: Tools; used: string[] }>()
 
 export function withSchemaTypes<Item extends object>(kind: Edit['kind'], item: Item, tools: Tools): Retyped<Item> {
   const last = known.get(item)
-  if (last?.used.every(([id, parameters]) => own(tools, id)?.parameters === parameters))
-    return last as Retyped<object> as Retyped<Item>
-  const used: [string, JsonObject | undefined][] = []
+  if (last?.used.every((id) => own(tools, id)?.parameters === own(last.tools, id)?.parameters))
+    return Object.assign(last, { tools }) as Retyped<object> as Retyped<Item>
+  const used = new Set<string>()
   const parametersOf: ParametersOf = (id) => {
-    used.push([id, own(tools, id)?.parameters])
+    used.add(id)
     return own(tools, id)?.parameters
   }
   const reading = new Reading(item)
   if (kind === 'tool') readTool(reading)
   if (kind === 'variant') readVariant(reading, parametersOf)
   if (kind === 'case') readCase(reading as Reading<Item & Case>, parametersOf)
-  known.set(item, { value: reading.value, mistakes: reading.mistakes, used })
+  known.set(item, { value: reading.value, mistakes: reading.mistakes, tools, used: [...used] })
   return reading
 }
 

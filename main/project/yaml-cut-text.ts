@@ -12,6 +12,7 @@ const DATA = /^(args|arguments|when|result|default|examples|enum|const|pattern|q
  * or a first word that starts with `!`.
  */
 export function refuseCutText(document: Document, source: string): void {
+  if (!/[#{!]/.test(source)) return
   visit(document, {
     Pair: (_, pair, ancestors) => {
       const map = ancestors.at(-1)

@@ -20,8 +20,13 @@ const HIDDEN_CAUSES: [RegExp, string][] = [
   [/\r(?!\n)/, 'Save the file with LF or CRLF line ends, not CR alone'],
 ]
 
-/** One set of options for reading and writing, under which tags and `%YAML 1.1` give no dates, sets or bytes. */
 export function toDocument(text: string): Document {
+  return read(text).document
+}
+
+/** One set of options for reading and writing, under which tags and `%YAML 1.1` give no dates, sets or bytes. */
+function read(text: string): { document: Document; respelled: Scalar[] } {
+  const respelled: Scalar[] = []
   const document = parseDocument(text, {
     intAsBigInt: true,
     schema: 'core',
@@ -35,26 +40,17 @@ export function toDocument(text: string): Document {
     Scalar: (role, node) => {
       if (typeof node.value === 'bigint' && Number.isSafeInteger(Number(node.value))) node.value = Number(node.value)
       else if (typeof node.value === 'number') node.value = parseNumber(node.source ?? '') ?? node.value
-      if (role === 'key' && isSpelledOtherwise(node)) node.value = node.source
+      if (!isSpelledOtherwise(node)) return
+      if (role === 'key') node.value = node.source
+      else respelled.push(node)
     },
   })
-  return document
+  return { document, respelled }
 }
 
 /** True for `007`, `1.10`, `1e3` or `TRUE`, of which the value has forgotten how it was written. */
 function isSpelledOtherwise({ value, source }: Scalar): boolean {
   return typeof value !== 'string' && typeof value !== 'symbol' && Boolean(source) && source !== String(value)
-}
-
-/** Spoils the document. */
-function spellingsOf(document: Document): Json | undefined {
-  let hasAny = false
-  visit(document, {
-    Scalar: (_, node) => {
-      if (isSpelledOtherwise(node)) [node.value, hasAny] = [node.source, true]
-    },
-  })
-  return hasAny ? (document.toJS({ maxAliasCount: -1 }) as Json) : undefined
 }
 
 export function lineAt(text: string, offset: number): number {
@@ -75,12 +71,15 @@ export function parseYaml(text: string, check?: (document: Document, text: strin
   const conflict = conflictIn(text)
   if (conflict) return conflict
   try {
-    const document = toDocument(text)
+    const { document, respelled } = read(text)
     const [error] = document.errors
     if (error) return explain(error, text)
     checkPlainData(document)
     check?.(document, text)
-    return { value: document.toJS({ maxAliasCount: -1 }) as Json, spelled: spellingsOf(document) }
+    const toValue = (): Json => document.toJS({ maxAliasCount: -1 }) as Json
+    const value = toValue()
+    for (const node of respelled) node.value = node.source
+    return { value, spelled: respelled.length > 0 ? toValue() : undefined }
   } catch (error) {
     if (error instanceof YamlFlaw) return { line: lineAt(text, error.offset), error: error.message }
     return { line: 1, error: error instanceof RangeError ? TOO_DEEP : `This YAML cannot be read: ${messageOf(error)}.` }

@@ -8,7 +8,7 @@ import { StoredRun } from '#main/history/stored-run'
 import { runCases } from '#main/runs/run'
 import { cli, ROOT } from '../../support/cli'
 import { openWorkspace, runProject } from '../../support/engine'
-import { weatherCase, weatherProject } from '../../support/history'
+import { numberedCases, weatherCase, weatherProject } from '../../support/history'
 import { read, tempDir, writeFiles } from '../../support/project'
 
 const FIXTURE = join(ROOT, 'tests/fixtures/version-1')
@@ -96,4 +96,17 @@ test('only the runs of another process count as outside changes', async () => {
   expect(openWorkspace(dir).history.outsideVersion()).not.toBe(0)
   await cli(['run', dir])
   expect(workspace.history.outsideVersion()).not.toBe(0)
+})
+
+test('each case is summed up once, also where they fill several pages', async () => {
+  const cases = numberedCases(501)
+  const { dir } = await weatherProject(cases)
+  const { workspace, record } = await runProject(dir, { models: ['script'], repeats: 2 })
+  const rows = Array.from(workspace.history.caseSummaries(record.id), (row) => [row.case, row.summary.trials])
+  expect(rows).toEqual(
+    cases
+      .map(({ id }) => id)
+      .sort()
+      .map((id) => [id, 2]),
+  )
 })
