@@ -2,11 +2,12 @@ import { expectsTool, whyNotRealModel } from '../coach/scope'
 import { UserError } from '../errors'
 import type { Case } from '../format/case'
 import { allCases, toolNamed, type Project } from '../format/project'
-import { BUILT_IN_MODELS, defaultsOf, modelIds, modelSettingsOf } from '../format/settings'
+import { defaultsOf, modelIds, modelSettingsOf, type Settings } from '../format/settings'
 import { definitionOf } from '../format/tool'
-import type { JsonObject } from '../json'
+import { own, type JsonObject } from '../json'
 import { entryOf } from '../maps'
 import { REAL_MODEL_OFFER } from '../models/notices'
+import { offerOf } from '../models/offered'
 import { sum } from '../numbers'
 import { today } from '../runs/applied-variant'
 import { describeEstimate, type Estimate } from '../runs/estimate'
@@ -53,10 +54,17 @@ export function draftsPerTool(tools: number): number {
   return Math.min(MOST_FOR_ONE_TOOL, Math.max(DEFAULT_DRAFT_COUNT, Math.ceil(SUITE_SIZE / tools)))
 }
 
-/** The model that was named, or else the project's own, or else any real one that it has. */
+/** The first of the project's models that can write cases, starting with those `inUse`. */
+export function fitWriter(settings: Settings, inUse = [defaultsOf(settings).model]): string | undefined {
+  return [...inUse, ...modelIds(settings)].find((id) => {
+    const model = own(settings.models, id)?.model
+    return model !== undefined && !offerOf(model)?.isTooSmallToWrite
+  })
+}
+
+/** The model that was named, or else one that can write, or else any real one. */
 export function writerOf({ settings }: Project, named: string | undefined): string {
-  const known = [defaultsOf(settings).model, ...modelIds(settings)]
-  const model = named ?? known.find((id) => !BUILT_IN_MODELS.includes(id)) ?? 'mock'
+  const model = named ?? fitWriter(settings) ?? Object.keys(settings.models ?? {})[0] ?? 'mock'
   const obstacle = whyNotRealModel(model, 'Drafting cases')
   if (obstacle) throw new UserError(`${obstacle} ${REAL_MODEL_OFFER}: \`callsheet models\`.`)
   return model

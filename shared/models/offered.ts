@@ -11,6 +11,7 @@ export interface OfferedModel {
   bytes: number
   /** The weights, and room for the default context. */
   memoryGigabytes: number
+  isTooSmallToWrite?: true
   settings?: Partial<ModelSettings>
 }
 
@@ -26,6 +27,7 @@ export const OFFERED_MODELS: OfferedModel[] = [
     licence: 'Apache 2.0',
     bytes: 378_138_016,
     memoryGigabytes: 1,
+    isTooSmallToWrite: true,
   },
   {
     id: 'qwen3-4b',

@@ -1,29 +1,24 @@
 import { Play } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
-import { whyNotRealModel } from '#shared/coach/scope'
 import { DEFAULT_DRAFT_COUNT, DRAFT_KINDS, DRAFT_TITLES, MOST_DRAFTS, type DraftKind } from '#shared/draft/kinds'
-import { draftsPerTool, WRITER_UNDER_TEST } from '#shared/draft/plan'
+import { draftsPerTool, fitWriter, WRITER_UNDER_TEST } from '#shared/draft/plan'
 import type { DraftRequest } from '#shared/draft/request'
+import { BUILT_IN_MODELS } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
-import { REAL_MODEL_OFFER } from '#shared/models/notices'
 import { formatCost } from '#shared/text'
-import { runCommand } from '../../app/commands'
 import { useIsBusy } from '../../state/app'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
-import { useModels } from '../../state/results'
+import { currentModels, pickModels, useModels } from '../../state/results'
+import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Checkbox, Field, Select } from '../../ui/fields'
 import { CountField, OptionalTextField } from '../../ui/labelled-fields'
 import { Notice } from '../../ui/notice'
 import { Hint } from '../../ui/text'
-import { Figures, firstRealModel, ModelField } from '../coach/setup'
+import { Figures, ModelField } from '../coach/setup'
+import { ModelChooser } from '../models/model-chooser'
 import { setUpDrafting, startDrafting, useDraftSetup } from './actions'
-
-const WAYS_TO_A_MODEL = [
-  { label: REAL_MODEL_OFFER, run: () => runCommand('models.local') },
-  { label: 'Add a model', run: () => (setUpDrafting(null), runCommand('models.open')) },
-]
 
 export function OpenDraftSetup(): ReactNode {
   const subject = useDraftSetup((state) => state.subject)
@@ -31,16 +26,26 @@ export function OpenDraftSetup(): ReactNode {
 }
 
 function DraftSetup({ tool }: { tool?: string }): ReactElement {
-  const { tools, variants } = useProject((project) => project)
+  const { tools, variants, settings } = useProject((project) => project)
   const underTest = useModels()
   const isBusy = useIsBusy()
   const [chosen, setChosen] = useState<DraftRequest>({ tool, kinds: tool === undefined ? undefined : [...DRAFT_KINDS] })
   const set = (change: DraftRequest): void => setChosen({ ...chosen, ...change })
-  // A model that is added meanwhile takes the mock's place.
-  const request = { ...chosen, model: chosen.model ?? firstRealModel() }
-  const obstacle = whyNotRealModel(request.model, 'Drafting cases')
+  const [wantsAnother, setWantsAnother] = useState(false)
+  const writer = chosen.model ?? fitWriter(settings, underTest)
+  const request = { ...chosen, model: writer }
   const { language: _language, ...planned } = request
-  const { data: budget, error } = useQuery('draft.budget', obstacle ? null : planned)
+  const { data: budget, error } = useQuery('draft.budget', writer === undefined ? null : planned)
+  if (writer === undefined || wantsAnother) {
+    const takeWriter = (): void => {
+      set({ model: currentModels()[0] })
+      setWantsAnother(false)
+      // A real model that was under test stays so.
+      if (underTest.some((id) => !BUILT_IN_MODELS.includes(id))) pickModels(underTest)
+    }
+    const close = (): void => (wantsAnother ? setWantsAnother(false) : setUpDrafting(null))
+    return <ModelChooser title="Choose a model to write the cases" onChoose={takeWriter} onClose={close} />
+  }
   return (
     <Dialog
       title={tool === undefined ? 'Draft a suite' : `More cases for ${tool}`}
@@ -55,7 +60,7 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
         before any is added. You can stop, and go on later.
       </p>
       <div className="columns">
-        <ModelField label="Writer" value={request.model} onChange={(model) => set({ model })} />
+        <ModelField label="Writer" value={writer} onChange={(model) => set({ model })} />
         <CountField
           label={tool === undefined ? 'Drafts for each tool' : 'Drafts of each kind'}
           max={MOST_DRAFTS}
@@ -81,11 +86,6 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
       </div>
       {request.kinds && <Kinds value={request.kinds} onChange={(kinds) => set({ kinds })} />}
       <div className="stack coach-plan">
-        {obstacle && (
-          <Notice tone="warning" actions={firstRealModel() === 'mock' ? WAYS_TO_A_MODEL : []}>
-            {obstacle}
-          </Notice>
-        )}
         {error && <Notice tone="warning">{error}</Notice>}
         {budget && (
           <Figures
@@ -99,7 +99,14 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
         {budget?.cost !== undefined && (
           <Hint text={`That costs roughly ${formatCost(budget.cost)} at the prices that you set.`} />
         )}
-        {!obstacle && underTest.includes(request.model) && <Hint text={WRITER_UNDER_TEST} />}
+        {underTest.includes(writer) && (
+          <p className="muted small">
+            {WRITER_UNDER_TEST}{' '}
+            <Button variant="link" onClick={() => setWantsAnother(true)}>
+              Add another writer
+            </Button>
+          </p>
+        )}
       </div>
     </Dialog>
   )

@@ -12,11 +12,12 @@ import { ConnectionTest } from './connection-test'
 
 type Start = Omit<Preset, 'group' | 'settings'> & { settings: Partial<ModelSettings> }
 
-export function askToAddModel(start: Start): Promise<void> {
+/** Resolves to whether a model was added. */
+export function askToAddModel(start: Start): Promise<boolean> {
   return showDialog((close) => <AddModelDialog start={start} close={close} />)
 }
 
-function AddModelDialog({ start, close }: { start: Start; close: () => void }): ReactElement {
+function AddModelDialog({ start, close }: { start: Start; close: (isAdded: boolean) => void }): ReactElement {
   const [typedId, setTypedId] = useState(() => freeModelId(start.id))
   const [model, setModel] = useState<ModelSettings>({ model: '', ...start.settings })
   const id = typedId.trim()
@@ -27,8 +28,8 @@ function AddModelDialog({ start, close }: { start: Start; close: () => void }): 
       title={`New model: ${start.title}`}
       size="medium"
       submit={{ label: 'Add model', isDisabled: !isComplete || idMistake !== undefined }}
-      onClose={() => close()}
-      onSubmit={() => addModel(id, model) && close()}
+      onClose={() => close(false)}
+      onSubmit={() => addModel(id, model) && close(true)}
     >
       {start.hint && <Notice>{start.hint}</Notice>}
       <ConnectionFields

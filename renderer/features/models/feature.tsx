@@ -4,7 +4,7 @@ import type { Feature } from '../../app/feature'
 import { openPage } from '../../state/navigation'
 import { SidebarRow } from '../../app/sidebar-section'
 import { DownloadsInStatusBar } from './download-row'
-import { offerLocalModels } from './local-dialog'
+import { offerLocalModels } from './model-chooser'
 import { MissingDownloads } from './local-fields'
 import { ModelsPage } from './models-page'
 

@@ -15,7 +15,7 @@ import { Badge } from '../../ui/text'
 import { MissingSecretBadge } from '../secrets/secret-input'
 import { modelMenu, modelPage } from './actions'
 import { askToAddModel } from './add-model'
-import { offerLocalModels } from './local-dialog'
+import { offerLocalModels } from './model-chooser'
 
 const BUILT_IN = [
   { id: 'mock', icon: FlaskConical, summary: MOCK_NOTICE },
@@ -84,7 +84,7 @@ export function ModelsTab(): ReactElement {
   )
 }
 
-function addOffered(settings: ModelSettings): Promise<void> {
+function addOffered(settings: ModelSettings): Promise<boolean> {
   return askToAddModel({ id: settings.model || 'openai', title: 'From your variables', settings })
 }
 

@@ -1,24 +1,35 @@
+import { Cloud } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactElement } from 'react'
 import { messageOf } from '#shared/errors'
 import { isOnHub } from '#shared/models/hub'
 import { REAL_MODEL_OFFER } from '#shared/models/notices'
 import { OFFERED_MODELS } from '#shared/models/offered'
+import { PRESETS } from '#shared/models/presets'
 import { call } from '../../state/engine'
 import { showDialog } from '../../ui/ask'
 import { Button } from '../../ui/button'
 import { Dialog } from '../../ui/dialog'
 import { Field, TextInput } from '../../ui/fields'
+import { Menu, type MenuItems } from '../../ui/menu'
 import { Notice } from '../../ui/notice'
 import { Hint } from '../../ui/text'
+import { askToAddModel } from './add-model'
 import { DownloadRow, useFreshDownloads } from './download-row'
 import { announceReady, pickLocalModel } from './downloads'
 import { ChooseModelFile, MODEL_FILE_FORMS } from './local-fields'
 
 export function offerLocalModels(): Promise<void> {
-  return showDialog((close) => <LocalDialog close={close} />)
+  return showDialog((close) => <ModelChooser title={REAL_MODEL_OFFER} onChoose={close} onClose={close} />)
 }
 
-function LocalDialog({ close }: { close: () => void }): ReactElement {
+interface ModelChooserProps {
+  title: string
+  /** Called once the model is in the project, and is the one that Run uses. */
+  onChoose: () => void
+  onClose: () => void
+}
+
+export function ModelChooser({ title, onChoose, onClose }: ModelChooserProps): ReactElement {
   const downloads = useFreshDownloads() ?? []
   const [typed, setTyped] = useState('')
   const [error, setError] = useState<string>()
@@ -38,13 +49,20 @@ function LocalDialog({ close }: { close: () => void }): ReactElement {
       return setError(messageOf(failure))
     }
     if (!isOpen.current) announceReady(model)
-    else if (pickLocalModel(model)) close()
+    else if (pickLocalModel(model)) onChoose()
   }
   const own = typed.trim()
   const models = new Set([...OFFERED_MODELS, ...downloads].map(({ model }) => model))
+  const providers: MenuItems = () =>
+    PRESETS.map((preset) => ({ label: preset.title, run: async () => (await askToAddModel(preset)) && onChoose() }))
+  const footer = (
+    <Menu items={providers}>
+      <Button icon={Cloud}>Use a provider or a server…</Button>
+    </Menu>
+  )
   return (
-    <Dialog title={REAL_MODEL_OFFER} size="medium" onClose={() => close()} onSubmit={() => own && use(own)}>
-      <Hint text="It needs no key, and your requests stay here. A model is downloaded once, from Hugging Face, for all your projects. You can close this and go on working meanwhile." />
+    <Dialog title={title} size="medium" footer={footer} onClose={() => onClose()} onSubmit={() => own && use(own)}>
+      <Hint text="These models need no key, and your requests stay here. Each is downloaded once, from Hugging Face, for all your projects. You can close this and go on working meanwhile." />
       <div className="list-box model-list">
         {Array.from(models, (model) => (
           <DownloadRow
