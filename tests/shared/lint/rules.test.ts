@@ -68,6 +68,15 @@ const SAMPLES = {
     quiet: [
       pair('Adds two numbers.', 'Divides two numbers.'),
       pair('Get information on a specific loan slip in the town library.', 'Cancel a loan slip in the town library.'),
+      ...[
+        ['cancel_plan', 'Looks up the monthly plan of a library member by card number, and ends it.'],
+        ['suspend_plan', 'Suspends the monthly plan of a library member by card number.'],
+      ].map(([name, description]) => ({
+        tools: {
+          get_plan: { description: 'Looks up the monthly plan of a library member by card number.' },
+          [name]: { description },
+        },
+      })),
       pair('查询镇图书馆里某位读者的借书单据。', '取消镇图书馆里某位读者的借书单据。'),
       pair(
         'Searches the company wiki for archived pages.',
