@@ -2,7 +2,7 @@ import type { DraftBudget } from '#shared/draft/plan'
 import { draftsLeft, type Drafting, type DraftReport } from '#shared/draft/report'
 import type { DraftLimits, DraftRequest } from '#shared/draft/request'
 import { UserError } from '#shared/errors'
-import type { RunRecord } from '#shared/runs/record'
+import { isResumable, type RunRecord } from '#shared/runs/record'
 import { suggest } from '#shared/text'
 import type { Workspace } from '../workspace/workspace'
 import { guarded } from './guard'
@@ -39,7 +39,10 @@ export class DraftOperations {
   result(runId: number): Drafting {
     const { history } = this.workspace
     const record = history.run(runId)
-    if (record.kind !== 'draft') throw new UserError(`Run ${runId} holds no drafts.`)
+    if (record.kind !== 'draft') {
+      const advice = isResumable(record) ? ` To finish it: callsheet run --resume ${runId}` : ''
+      throw new UserError(`Run ${runId} holds no drafts.${advice}`)
+    }
     return { record, report: history.report(runId) }
   }
 

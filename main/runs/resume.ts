@@ -38,9 +38,15 @@ interface Resumption {
 export function prepareResume({ history, project }: Workspace, runId?: number, limits: ResumeOptions = {}): Resumption {
   const isWanted = (each: RunRecord): boolean => isResumable(each) && each.kind === (limits.kind ?? each.kind)
   const record = runId === undefined ? history.runs().find(isWanted) : history.run(runId)
-  if (!record) throw new UserError('There is no run to resume: none is incomplete.')
+  if (!record) {
+    const drafting = history.runs().find(({ kind, status }) => kind === 'draft' && status !== 'finished')
+    throw new UserError(
+      `There is no run to resume${drafting ? `. ${toDrafting(drafting.id)}` : ': none is incomplete.'}`,
+    )
+  }
   const { id, kind, status, options } = record
   if (status === 'running') throw new UserError(`Run ${id} is still under way.`)
+  if (kind === 'draft') throw new UserError(toDrafting(id))
   if (!isResumable(record)) {
     const reason = status === 'finished' ? 'it is complete' : 'only plain runs, comparisons and new runs of Improve can'
     throw new UserError(`Run ${id} cannot be resumed: ${reason}.`)
@@ -69,6 +75,10 @@ export function prepareResume({ history, project }: Workspace, runId?: number, l
   }
   const { concurrency = options.concurrency, maxRequests = options.maxRequests } = limits
   return { kind, request: { ...options, concurrency, maxRequests }, resume: { id, snapshot } }
+}
+
+function toDrafting(id: number): string {
+  return `Run ${id} drafts cases. To finish it: callsheet draft --resume ${id}`
 }
 
 /** Each as a line for the user. */

@@ -145,10 +145,8 @@ function compareConversation(
       cause: 'wrong-answer',
       turn: transcript.turns.length,
       message: `The calls were right, but the answer is ${quote(actual, 120)}. Expected: ${clip(describeExpected(answer.expected!), 120)}.${reasonFor(answer)}`,
-      advice: tool
-        ? 'Make the tool’s result easier to read: name its fields and units.'
-        : 'Say in the system prompt how to answer.',
-      fix: tool ? { kind: 'body', tool } : { kind: 'system' },
+      advice: `Say in the system prompt how to answer${tool ? `, and how to read the result of \`${tool}\`` : ''}.`,
+      fix: { kind: 'system' },
     })
   }
   return { findings, calls, answer }

@@ -19,7 +19,7 @@ import { casesOf } from './logged-case'
 import { isOpenTelemetryRecord, openTelemetrySpans } from './opentelemetry'
 import { conversationIn, isConversation } from './records'
 import { secretsInText } from './secrets'
-import { Selection } from './selection'
+import { describeEmptyFilter, Selection } from './selection'
 import { toolNameOf, Traces, type Span } from './traces'
 
 const TRACERS: { format: ImportFormat; recognises(record: Json): boolean; spansIn(record: JsonObject): Span[] }[] = [
@@ -123,6 +123,7 @@ export function readLog(entries: Iterable<Entry | BadItem>, context: DocumentCon
     collector.note('Each case expects the calls that were logged. Check that they were right.')
   if (chosen.some(({ testCase }) => !testCase.expect))
     collector.note('A request whose reply was not logged expects nothing yet.')
+  if (context.errors && chosen.length === 0 && summary.cases > 0) collector.note(describeEmptyFilter(context))
   if (repeats > 0) collector.note(`Repeated requests come in once, which leaves out ${count(repeats, 'repeat')}.`)
   const found = collector.finish(format)
   if (summary.cases + found.bad.length + toolIds.size === 0) throw new UserError('The log holds no call of a model.')

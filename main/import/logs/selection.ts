@@ -83,3 +83,8 @@ function carriesOn(longer: LoggedCase, shorter: LoggedCase): boolean {
   if (!isCutShort(shorter) || !fewer.every((call, index) => call === more[index])) return false
   return more.length > fewer.length || !isCutShort(longer)
 }
+
+export function describeEmptyFilter({ tool, errors }: LogFilter): string {
+  const which = `${errors === 'only' ? 'no' : 'every'} request${tool ? ` that calls \`${tool}\`` : ''}`
+  return `The filter \`--errors ${errors}\` leaves no case from a log in which ${which} has an error.`
+}

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { Engine } from '#main/engine/engine'
 import { unitsOf } from '#shared/compare/units'
+import { writerOf } from '#shared/draft/plan'
+import { localEntry, OFFERED_MODELS } from '#shared/models/offered'
 import { draftsLeft } from '#shared/draft/report'
 import { allCases } from '#shared/format/project'
 import { startDrafting, TOOLS } from '../../support/drafting'
@@ -150,6 +152,8 @@ test.each(['stop', 'cap', 'outage'])('resumes after a %s, and asks nothing twice
   )
   expect([first.record.status, first.report.drafts.length, draftsLeft(first)]).toEqual(['stopped', 5, 5])
   await engine.drafts.accept(first.record.id)
+  for (const id of [undefined, first.record.id])
+    await expect(engine.runs.resume(id, {}, control())).rejects.toThrow(`callsheet draft --resume ${first.record.id}`)
 
   const { record, report } = await engine.drafts.resume(undefined, {}, control())
   expect([record.id, record.status, report.drafts.length]).toEqual([first.record.id, 'finished', 10])
@@ -164,6 +168,12 @@ test('reads a variant’s wording, and holds a Chinese project to Chinese', asyn
   const { report, server } = await draft({ files, meddle }, { ...oneOrder, variant: 'zh' })
   expect(server.requests.at(-1)!.text).toContain('Write in Chinese')
   expect(report.drafts[0]!.doubt).toBe('It is not in Chinese.')
+})
+
+test('passes over a model that is too small to write, where there is another', () => {
+  const small = localEntry(OFFERED_MODELS[0]!.model).settings
+  const writer = (models) => writerOf({ settings: { defaults: { model: 'small' }, models } }, undefined)
+  expect([writer({ small, large: { model: 'large' } }), writer({ small })]).toEqual(['large', 'small'])
 })
 
 test('needs a real model, and a trusted folder', async () => {

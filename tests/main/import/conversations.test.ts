@@ -141,6 +141,11 @@ test('a log is filtered by tool and by error, and sampled', () => {
   expect(ids({ sample: 5 })).toHaveLength(5)
   expect(ids({ sample: 8 })).toEqual(expect.arrayContaining(ids({ sample: 5 })))
   expect(() => ids({ tool: 'get_wether' })).toThrow('Did you mean `get_weather`?')
+  const [fine, failed] = [result('25'), result('429', 'error')].map((end) => jsonLines([asking('Hi'), calling(), end]))
+  expect(read(fine, { errors: 'only' }).notes.join()).toMatch(
+    /`--errors only` leaves no case.* no request has an error/,
+  )
+  expect(read(failed, { errors: 'none', tool: name }).notes.join()).toContain('every request that calls `get_weather`')
 })
 
 test.each([

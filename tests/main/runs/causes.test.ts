@@ -68,6 +68,11 @@ test.each(CAUSE_ORDER)('%s', async (cause) => {
   expect(trial).toMatchObject({ status: 'fail', cause, message: expect.stringContaining(words) })
 })
 
+test('a wrong answer leads to the system prompt, as its row of what to fix first does', async () => {
+  const { verdict } = await trialOf(...BY_CAUSE['wrong-answer'].slice(0, 2))
+  expect(verdict.findings).toMatchObject([{ fix: { kind: 'system' } }])
+})
+
 test('parallel calls and a later step pass, and each result reaches the model under its call', async () => {
   const calls = [
     { ...beijing, step: 1 },
