@@ -1,7 +1,7 @@
 import { scoresOf, type Comparison } from '#shared/compare/comparison'
 import {
   caveats,
-  CURED_AND_CAUSED,
+  FAULT_CHANGES,
   describeFixChanges,
   formatFlip,
   formatP,
@@ -24,7 +24,7 @@ export function describeComparison(comparison: Comparison): string {
   )
   const figures = [
     `${modelLabel(model)}, ${count(cases, 'case')}: ${percent(baseRate)} → ${percent(rate)} passed, p ${formatP(p)}`,
-    ...section(CURED_AND_CAUSED, describeFixChanges(comparison)),
+    ...section(FAULT_CHANGES, describeFixChanges(comparison)),
     ...(improved.length > 0 ? [`Got better: ${listNames(improved)}`] : []),
     ...(worse.length > 0 ? section('Got worse', worse) : ['No case got worse.']),
     ...section(

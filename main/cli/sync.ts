@@ -88,7 +88,7 @@ function summaryOf(
 ): string {
   if (linked + offers.length === 0) return 'No tool is linked. Link some with `callsheet import --from PATH`.'
   const done = !check && merged.length > 0 ? `Merged ${count(merged.length, 'change')}. ` : ''
-  if (isInStep) return `${done}In step: ${count(linked, 'linked tool')}.`
+  if (isInStep) return `${done}Same as the source: ${count(linked, 'linked tool')}.`
   if (conflicts.length > 0) return `${done}${count(conflicts.length, 'conflict')} to settle.`
   if (failures.length > 0) return `${done}${count(failures.length, 'source')} could not be read.`
   return `${done}The project and its source ${check ? '' : 'still '}differ.`

@@ -95,7 +95,7 @@ export function describeCost({ cost, extraTokens, isEstimate, isRouted }: Compar
   return parts.length > 0 ? `, for ${parts.join(' and ')} a trial` : ''
 }
 
-export const CURED_AND_CAUSED = 'Cured and caused'
+export const FAULT_CHANGES = 'Faults before and after'
 
 /** For the terminal and the reports: the largest changes of each kind in what to fix first. */
 export function describeFixChanges({ fixFirst = [] }: Comparison): string[] {

@@ -6,7 +6,7 @@ import { count, percent } from '../text'
 import { scoresOf, type Comparison } from './comparison'
 import {
   caveats,
-  CURED_AND_CAUSED,
+  FAULT_CHANGES,
   describeFixChanges,
   formatFlip,
   formatInterval,
@@ -60,7 +60,7 @@ function details(comparison: Comparison): string[] {
   return [
     `### ${escapeMarkdown(variant)} on ${escapeMarkdown(modelLabel(model))}`,
     ...caveats(comparison).map(markdownSentence),
-    ...(changes.length > 0 ? [`#### ${CURED_AND_CAUSED}`, changes.join('\n')] : []),
+    ...(changes.length > 0 ? [`#### ${FAULT_CHANGES}`, changes.join('\n')] : []),
     markdownTable(['Case that got worse', 'Passed', 'Seen in'], worse) || 'No case got worse.',
     markdownTable(
       ['Cause', ...sides],

@@ -5,9 +5,9 @@ import { describeMistake, describePlace } from './phrases'
 
 /** What a variant did to a row, in the order that they are shown. */
 export const CHANGES = {
-  caused: 'Caused',
+  caused: 'New',
   more: 'Worse',
-  cured: 'Cured',
+  cured: 'Fixed',
   fewer: 'Better',
   /** The failures show only now that the tool is called, or no longer show since it is not. */
   uncovered: 'Uncovered',

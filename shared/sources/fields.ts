@@ -16,7 +16,7 @@ export interface LinkedField extends FieldChange {
 }
 
 export const STATE_NAMES: Record<ToolState, string> = {
-  'in-step': 'In step',
+  'in-step': 'Same as the source',
   edited: 'Edited here',
   changed: 'Changed in the source',
   conflict: 'Changed on both sides',

@@ -58,9 +58,9 @@ test('makes a variant, compares it, reads the verdict and adopts it', async ({ l
   )
   await expect(page.locator('.card', { hasText: 'Why trials failed' })).toContainText(/No call28 → 0/)
   await expect(page.locator('.compare-fix')).toHaveText([
-    /^CausedThe description of lookup.*where no such call is due.*0 → 2$/,
-    /^CausedThe description of ticker.*calls lookup in its place.*0 → 2$/,
-    /^CuredThe description of lookup.*does not call it.*28 → 0$/,
+    /^NewThe description of lookup.*where no such call is due.*0 → 2$/,
+    /^NewThe description of ticker.*calls lookup in its place.*0 → 2$/,
+    /^FixedThe description of lookup.*does not call it.*28 → 0$/,
   ])
   await expectAccessible(page, 'comparison')
 

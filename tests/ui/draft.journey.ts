@@ -2,6 +2,7 @@ import { parse } from 'yaml'
 import { expect, expectAccessible, openInSidebar, saved, test } from '../support/app'
 import { startDrafting } from '../support/drafting'
 import { read, writeFiles } from '../support/project'
+import { git, tempRepository } from '../support/repository'
 import { chatReply } from '../support/server'
 
 test('from tools and no cases to a first finding', async ({ launch }) => {
@@ -21,8 +22,8 @@ test('from tools and no cases to a first finding', async ({ launch }) => {
   await expect(button('Draft a suite')).toBeVisible()
   await expectAccessible(page, 'draft-offer')
   await button('Draft a suite').click()
-  await expect(dialog).toContainText(/needs a real model.*Use a real model on this machine/)
-  await expect(button('Start')).toBeDisabled()
+  await expect(dialog).toContainText(/Choose a model to write the cases.*Too small to write cases/)
+  await expectAccessible(page, 'draft-writer')
 
   writeFiles(dir, { 'callsheet.yaml': server.settings({}, { model: 'mock' }) })
   await dialog.getByLabel('Drafts for each tool').fill('5')
@@ -50,7 +51,6 @@ test('from tools and no cases to a first finding', async ({ launch }) => {
   await page.keyboard.press('Shift+A')
 
   await expect(page.getByRole('region', { name: 'What to fix first' })).toContainText('number of find_order')
-  await expectAccessible(page, 'draft-finding')
   await saved(page)
   const inputs = parse(read(dir, 'cases/drafted.yaml')).map(({ input }) => input)
   expect(inputs).toContain('我想去旅行')
@@ -59,4 +59,60 @@ test('from tools and no cases to a first finding', async ({ launch }) => {
   // The history leads back to the drafts, as they were left.
   await openInSidebar(page, 'Drafts 1')
   await expect(rows.nth(1).getByRole('button', { name: 'Take back' })).toBeVisible()
+})
+
+const SOURCE = `import { tool } from '@langchain/core/tools'
+import { z } from 'zod'
+
+export const findOrder = tool(() => 'Shipped', {
+  name: 'find_order',
+  description: 'Looks up the delivery status of one customer purchase.',
+  schema: z.object({ number: z.number().int() }),
+})
+`
+
+test('the whole loop takes twelve clicks, from a repository and no model to a patch', async ({ launch }) => {
+  // The model under test sends the order's number as text, until something describes it.
+  const answer = ({ messages, tools }) => {
+    const number = /number: (\d+)/.exec(messages.at(-1).content)?.[1]
+    const isDescribed = tools[0].function.parameters.properties.number.description
+    return chatReply(number ? [['find_order', { number: isDescribed ? Number(number) : number }]] : 'Which one?')
+  }
+  const { server } = await startDrafting({ answer })
+  const repository = tempRepository({ '.gitignore': 'node_modules', 'tools.ts': SOURCE })
+  const { page } = await launch()
+  let clicks = 0
+  const click = async (name: string | RegExp, role: 'button' | 'menuitem' = 'button') => {
+    await page.getByRole(role, { name, exact: true }).click({ timeout: 60_000 })
+    clicks++
+  }
+  const clickPrimary = async (name: string | RegExp) => {
+    const button = page.getByRole('button', { name, exact: true })
+    await expect(button).toHaveAttribute('data-variant', 'primary', { timeout: 60_000 })
+    await click(name)
+  }
+
+  await click(/^Use the tools in my code/)
+  await page.getByLabel('Repository').fill(repository)
+  await page.keyboard.press('Enter')
+  await clickPrimary('Trust and link 1 file')
+  await clickPrimary('Draft a suite')
+  await click('Use a provider or a server…')
+  await click('Any compatible URL', 'menuitem')
+  await page.getByLabel('Base URL').fill(server.url)
+  await page.getByLabel('Model name').fill('scripted')
+  await clickPrimary('Add model')
+  await clickPrimary('Start')
+  await expect(page.getByRole('main')).toContainText('drafted 20 cases')
+  await clickPrimary(/^Accept all \d+ and run/)
+  await expect(page.getByRole('region', { name: 'What to fix first' })).toContainText('number of find_order')
+  await expectAccessible(page, 'loop-finding')
+  await clickPrimary('Improve all tools')
+  await clickPrimary('Start')
+  await expect(page.getByRole('main')).toContainText('The new wording is better', { timeout: 60_000 })
+  await clickPrimary('Apply to source…')
+  await clickPrimary('Write 1 description')
+  await expect(page.getByRole('main')).toContainText('In your source', { timeout: 60_000 })
+  expect(git(repository, 'diff')).toMatch(/^\+.*number: z.number\(\).int\(\).describe\(/m)
+  expect(clicks).toBeLessThanOrEqual(12)
 })

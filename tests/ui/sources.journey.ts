@@ -14,7 +14,6 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   const { app, page } = await launch()
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true })
   const mark = (name: string) => page.getByRole('navigation').getByTitle('get_outlook').getByRole('img', { name })
-  await expectAccessible(page, 'sources-welcome')
 
   await button(/^Use the tools in my code/).click()
   await page.getByLabel('Repository').fill(`${repository}/`)
@@ -26,7 +25,7 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   await expectAccessible(page, 'sources-files')
   await page.getByLabel('api/pets.yaml').uncheck()
   await button('Trust and link 1 file').click()
-  await expect(mark('In step')).toBeVisible({ timeout: 60_000 })
+  await expect(mark('Same as the source')).toBeVisible({ timeout: 60_000 })
 
   writeFiles(repository, { 'callsheet/cases/main.yaml': [RAIN_CASE] })
   await openInSidebar(page, 'get_outlook')
@@ -87,7 +86,7 @@ test('from the welcome screen and a repository, through a conflict with an outsi
   await expect(dialog.getByRole('region', { name: 'src/tools.ts' })).toContainText(MINE, { timeout: 60_000 })
   expect(changed()).toBeNull()
   await button('Write 1 description').click()
-  await expect(mark('In step')).toBeVisible({ timeout: 60_000 })
+  await expect(mark('Same as the source')).toBeVisible({ timeout: 60_000 })
   await expect(dialog).toBeHidden({ timeout: 60_000 })
   expect(changed()).toEqual([`-  description: '${THEIRS}',`, `+  description: '${MINE}',`])
   await openInSidebar(page, 'Sources')

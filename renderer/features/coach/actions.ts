@@ -2,7 +2,8 @@ import { create } from 'zustand'
 import type { CoachReport } from '#shared/coach/report'
 import type { RunRecord } from '#shared/runs/record'
 import { isTyping, runCommand } from '../../app/commands'
-import { currentPage, isSamePage, openPage } from '../../state/navigation'
+import { pageKind } from '../../app/feature'
+import { currentPage, firstPage, isSamePage, openPage } from '../../state/navigation'
 import { onProjectSwitch, useProjectStore } from '../../state/project'
 import { toast } from '../../ui/toast'
 import { titleOfRun } from '../history/runs'
@@ -36,9 +37,10 @@ export function openResult(runId: number): void {
   openPage({ kind: 'coach-run', id: String(runId) })
 }
 
-/** Shows the progress, on the tool's page where there is one, and then the result, unless the user has turned to something else. */
+/** Shows the progress, on the tool's page or above the results, and then the result, unless the user has turned to something else. */
 export async function start(task: Task, run: () => Promise<RunRecord>): Promise<void> {
-  const page = task.tool === undefined ? currentPage() : { kind: 'tool', id: task.tool }
+  const besideResults = pageKind(currentPage().kind)?.isWide ? firstPage() : currentPage()
+  const page = task.tool === undefined ? besideResults : { kind: 'tool', id: task.tool }
   const { dir } = useProjectStore.getState()
   useCoach.setState({ settingUp: null, running: task })
   openPage(page)

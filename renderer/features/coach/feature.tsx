@@ -8,7 +8,7 @@ import { ImproveButton } from './improve-button'
 import { ImproveSetup } from './improve-setup'
 import { LastAblation } from './last-ablation'
 import { ResultPage } from './result-page'
-import { ICONS, ToolActions } from './tool-actions'
+import { ICONS, ProjectTaskProgress, ToolActions } from './tool-actions'
 
 const SETUPS: Record<Task['kind'], ComponentType<Task>> = {
   ablate: AblateSetup,
@@ -38,6 +38,7 @@ export const feature: Feature = {
   pages: { 'coach-run': { Component: ResultPage, isWide: true } },
   toolActions: [{ order: 20, Component: ToolActions }],
   fixActions: [{ order: 10, Component: ImproveButton }],
+  resultNotices: [{ order: 20, Component: ProjectTaskProgress }],
   descriptionAddons: [{ order: 20, Component: LastAblation }],
   overlays: [{ order: 20, Component: OpenSetup }],
   commands: [

@@ -15,7 +15,7 @@ export function ImproveButton({ tool }: { tool?: string }): ReactNode {
     exists && (
       <Button
         isSmall
-        variant="ghost"
+        variant={tool === undefined ? 'primary' : 'ghost'}
         icon={Sparkles}
         aria-label={title}
         title={title}

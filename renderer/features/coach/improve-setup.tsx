@@ -29,7 +29,7 @@ export function ImproveSetup(task: Task): ReactElement {
     <SetupDialog
       task={task}
       title={`Improve ${task.tool ?? 'all tools'}`}
-      intro="Tries new sentences on half of the cases, and keeps those that help. The result is then judged on the other half, which the search never sees. Nothing changes until you adopt it."
+      intro="Tries new sentences on half of the cases, and keeps those that help. The result is then judged on the other half, which the search never sees. Your tools stay as they are until you take the result."
       run={plan && (() => callSaved('coach.improve', { ...request, maxRequests: plan.budget }))}
     >
       <RunFields request={request} onChange={change}>

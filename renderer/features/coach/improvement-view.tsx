@@ -10,23 +10,17 @@ import {
   type ImproveOutcome,
   type ImproveReport,
 } from '#shared/coach/improvement'
-import { newVariantEdit } from '#shared/coach/wording'
 import { caveats } from '#shared/compare/phrases'
 import { describePlace } from '#shared/fix-first/phrases'
 import type { Project } from '#shared/format/project'
-import { own, parsePointer, valueAt } from '#shared/json'
 import { clip, count, formatNumber, percent } from '#shared/text'
-import { ApplyButton } from '../../app/apply-button'
-import { edit } from '../../state/editing'
-import { currentProject, useProject } from '../../state/project'
-import { adoptVariant } from '../../state/variants'
-import { Button } from '../../ui/button'
 import { Disclosure, Section } from '../../ui/page'
-import { Badge, DoneBadge, Hint, Prose, type Look } from '../../ui/text'
+import { Badge, Hint, Prose, type Look } from '../../ui/text'
 import { ChangeList } from '../../ui/word-diff'
 import { ComparisonDetails } from '../compare/comparison-view'
 import { HeadlineCard } from '../compare/headline'
 import { Consultations } from './consultations'
+import { NextSteps } from './next-steps'
 
 const OUTCOMES: Record<ImproveOutcome, Look> = {
   better: { icon: TrendingUp, tone: 'success' },
@@ -54,7 +48,7 @@ export function ImprovementView({ runId, report, project }: ImprovementProps & {
   return (
     <>
       <HeadlineCard {...OUTCOMES[outcome]} text={improveHeadline(report)} basis={basis}>
-        <Decision report={report} project={project} />
+        <NextSteps report={report} project={project} />
       </HeadlineCard>
       {best && (
         <Section title={report.variant ? 'The new wording' : 'The best candidate'}>
@@ -66,40 +60,6 @@ export function ImprovementView({ runId, report, project }: ImprovementProps & {
       <Candidates report={report} />
       <UnusableProposals report={report} />
       <Consultations model={proposer} consultations={consultations} />
-    </>
-  )
-}
-
-function Decision({ report, project }: ImprovementProps): ReactNode {
-  const tools = useProject((current) => current.tools)
-  const variant = report.best === null ? undefined : own(project.variants, report.best)
-  const changes = bestOf(report)?.changes.filter(({ tool }) => own(tools, tool)) ?? []
-  if (!variant || changes.length === 0) return null
-  if (changes.every(({ tool, path, text }) => valueAt(tools[tool], parsePointer(path)) === text))
-    return <DoneBadge>Adopted</DoneBadge>
-
-  const { variant: name, tool } = report
-  const openVariant = (): void => {
-    const saving = newVariantEdit(
-      currentProject(),
-      name ?? (tool === null ? 'candidate' : `${tool}-candidate`),
-      variant,
-    )
-    edit(`Keep ${saving.id}`, [saving], { open: { kind: 'variant', id: saving.id } })
-  }
-  return (
-    <>
-      <Button onClick={openVariant}>{name ? 'Open the variant' : 'Keep as a variant'}</Button>
-      {name && (
-        <Button
-          variant={report.outcome === 'better' ? 'primary' : 'default'}
-          icon={Check}
-          onClick={() => adoptVariant(name, project, variant)}
-        >
-          Adopt
-        </Button>
-      )}
-      {name && <ApplyButton wording={name} measured={{ project, variant }} />}
     </>
   )
 }

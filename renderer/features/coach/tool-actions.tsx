@@ -1,5 +1,5 @@
 import { Highlighter, Sparkles, Square, type LucideIcon } from 'lucide-react'
-import { useMemo, type ReactElement } from 'react'
+import { useMemo, type ReactElement, type ReactNode } from 'react'
 import type { CaseResult } from '#shared/api/runs'
 import { casesExpecting } from '#shared/format/project'
 import { count } from '#shared/text'
@@ -8,7 +8,7 @@ import { useApp } from '../../state/app'
 import { call } from '../../state/engine'
 import { useProject } from '../../state/project'
 import { useModels, useResults } from '../../state/results'
-import { Button, type ButtonVariant } from '../../ui/button'
+import { Button } from '../../ui/button'
 import { setUp, useCoach, type Task } from './actions'
 
 export const ICONS: Record<Task['kind'], LucideIcon> = { ablate: Highlighter, improve: Sparkles }
@@ -17,20 +17,15 @@ export function ToolActions({ id: tool }: ToolProps): ReactElement {
   const isRunning = useCoach((state) => state.running?.tool === tool)
   const failing = useFailingCases(tool)
   if (isRunning) return <TaskProgress />
-  const button = (kind: Task['kind'], label: string, title: string, variant?: ButtonVariant): ReactElement => (
-    <Button isSmall variant={variant} icon={ICONS[kind]} title={title} onClick={() => setUp({ kind, tool })}>
+  const button = (kind: Task['kind'], label: string, title: string): ReactElement => (
+    <Button isSmall icon={ICONS[kind]} title={title} onClick={() => setUp({ kind, tool })}>
       {label}
     </Button>
   )
   const improve = failing > 0 ? `Improve: ${count(failing, 'case fails', 'cases fail')}` : 'Improve'
   return (
     <>
-      {button(
-        'improve',
-        improve,
-        'Find a wording that fails less, and judge it on held-out cases',
-        failing > 0 ? 'primary' : 'default',
-      )}
+      {button('improve', improve, 'Find a wording that fails less, and judge it on held-out cases')}
       {button('ablate', 'Ablate', 'Find which sentences earn their tokens')}
     </>
   )
@@ -45,6 +40,11 @@ function useFailingCases(tool: string): number {
   return useResults(
     ({ byModel }) => own.filter(({ id }) => models.some((model) => isFailing(byModel.get(model)?.get(id)))).length,
   )
+}
+
+/** A task on all tools has no tool's page to show on, so it shows above the results. */
+export function ProjectTaskProgress(): ReactNode {
+  return useCoach(({ running }) => running !== null && running.tool === undefined) && <TaskProgress />
 }
 
 export function TaskProgress(): ReactElement {

@@ -1,6 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { scoresOf, type Comparison, type Sides } from '#shared/compare/comparison'
-import { CURED_AND_CAUSED, formatFlip, steadiness } from '#shared/compare/phrases'
+import { FAULT_CHANGES, formatFlip, steadiness } from '#shared/compare/phrases'
 import { CHANGES, type FixChange } from '#shared/fix-first/changes'
 import { describePlace } from '#shared/fix-first/phrases'
 import { CAUSES } from '#shared/runs/causes'
@@ -31,7 +31,7 @@ export function Breakdown({ runId, comparison, title }: Props & { title?: string
     <div className="section">
       {title && <h2>{title}</h2>}
       {fixFirst.length > 0 && (
-        <Card title={CURED_AND_CAUSED} detail="failures">
+        <Card title={FAULT_CHANGES} detail="failures">
           <FixChanges runId={runId} comparison={comparison} rows={fixFirst} />
         </Card>
       )}

@@ -16,7 +16,7 @@ export const VERDICTS: Record<ComparisonVerdict, Look> = {
 
 const NO_RESULT = { icon: TriangleAlert, tone: 'warning' } as const
 
-/** `children` are buttons at the right. */
+/** `children` are buttons below it. */
 export function Headline({ comparison, children }: { comparison: Comparison; children?: ReactNode }): ReactElement {
   const { verdict, model, cases, improved, regressed } = comparison
   const look = cases === 0 ? NO_RESULT : VERDICTS[verdict]
@@ -40,8 +40,8 @@ export function HeadlineCard(props: Look & { text: string; basis: string[]; chil
           <Prose text={text} />
         </h2>
         <Hint text={basis.join(' ')} />
+        <div className="row wrap compare-actions">{children}</div>
       </div>
-      {children}
     </div>
   )
 }

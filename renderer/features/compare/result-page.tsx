@@ -5,7 +5,6 @@ import { firstTurnNotice } from '#shared/compare/first-turn'
 import { allCases } from '#shared/format/project'
 import { factsOf } from '#shared/compare/report'
 import { count, formatNumber } from '#shared/text'
-import { ApplyButton } from '../../app/apply-button'
 import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -14,9 +13,9 @@ import { PageBody, PageHeader } from '../../ui/page'
 import { RunActions } from '../history/run-actions'
 import { formatStart } from '../history/runs'
 import { compareAgain } from './actions'
-import { AdoptButton } from './adopt-button'
 import { ChangedSince } from './changed-since'
 import { ComparisonView } from './comparison-view'
+import { TakeWording } from './take-wording'
 import { WordingChanges } from './wording-changes'
 
 export function ResultPage({ id }: { id: string }): ReactElement {
@@ -67,13 +66,11 @@ function Result({ record, report, project }: CompareResult): ReactElement {
         actionsFor={(comparison) =>
           comparison.cases > 0 &&
           against === undefined && (
-            <>
-              <AdoptButton comparison={comparison} compared={project} />
-              <ApplyButton
-                wording={comparison.variant}
-                measured={{ project, variant: project.variants[comparison.variant] ?? {} }}
-              />
-            </>
+            <TakeWording
+              name={comparison.variant}
+              measured={{ project, variant: project.variants[comparison.variant] ?? {} }}
+              verdict={comparison.verdict}
+            />
           )
         }
       />

@@ -72,7 +72,7 @@ export function SourcesPage(): ReactElement {
         )}
       </PageHeader>
       <PageBody>
-        {isInStep && <Notice tone="success">Every linked tool is in step with its source.</Notice>}
+        {isInStep && <Notice tone="success">Every linked tool is the same as its source.</Notice>}
         <LastApply version={project.links} />
         {changes.failures.length + removed.length + offers.length > 0 && (
           <div className="stack">

@@ -207,7 +207,7 @@ test('a comparison tells what was cured and caused from what is only hidden', as
     { parameter: 'seats', change: 'hidden', base: 1, variant: 0, cured: [] },
     { parameter: 'date', change: 'same', base: 1, variant: 1 },
   ])
-  expect(await run.report('markdown')).toContain('- Cured: **city** of **book**, 3 → 0 failures.')
+  expect(await run.report('markdown')).toContain('- Fixed: **city** of **book**, 3 → 0 failures.')
 })
 
 test('the window’s list follows the last result of each case', async () => {

@@ -116,7 +116,7 @@ test('the command line links several sources, shows differences, and stops at a 
   symlinkSync(join(ROOT, 'node_modules'), join(repository, 'node_modules'), 'junction')
   rmSync(first, { recursive: true })
   const callsheet = (command: string, ...flags: string[]) => cli([command, 'desk', ...flags], {}, repository)
-  expect(await callsheet('sync', '--check')).toMatchObject({ code: 0, stdout: 'In step: 3 linked tools.\n' })
+  expect(await callsheet('sync', '--check')).toMatchObject({ code: 0, stdout: 'Same as the source: 3 linked tools.\n' })
 
   replaceIn(repository, 'src/tools.ts', FORECAST, 'Gets data.')
   const checked = await callsheet('sync', '--check')
