@@ -68,15 +68,12 @@ export function severityOf(rule: RuleId): Severity {
 
 /** True where a rule only guesses what a text lacks, which a run can tell for certain. */
 export function isGuess(rule: RuleId): boolean {
-  return [
-    'no-purpose',
-    'repeats-name',
-    'vague-name',
-    'undescribed-parameter',
-    'no-format',
-    'no-unit',
-    'no-range',
-  ].includes(rule)
+  return ['no-purpose', 'repeats-name', 'vague-name', 'no-format', 'no-unit', 'no-range'].includes(rule)
+}
+
+/** True where a rule says the same of every parameter in code that was never written for a model. */
+export function isRepetitive(rule: RuleId): boolean {
+  return rule === 'undescribed-parameter' || rule === 'untyped-parameter'
 }
 
 /** Why a rule's findings matter. */

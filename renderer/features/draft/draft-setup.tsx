@@ -56,8 +56,8 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
       onSubmit={() => budget && startDrafting(request)}
     >
       <p className="muted">
-        A model writes requests for arguments that were chosen first, and then reads each one blind. You review them
-        before any is added. You can stop, and go on later.
+        A model writes what your users might ask, each with the call that it should get. You review these drafts before
+        any is added. You can stop, and go on later.
       </p>
       <div className="columns">
         <ModelField label="Writer" value={writer} onChange={(model) => set({ model })} />

@@ -5,6 +5,7 @@ import { isObject, jsonEqual, valueAt, type JsonObject, type Path } from '#share
 import { toJson } from '#shared/json-text'
 import type { TextRange } from '#shared/language/sentences'
 import type { Finding } from '#shared/lint/finding'
+import { isRepetitive } from '#shared/lint/rules'
 import { writtenType } from '#shared/schema/form'
 import type { ToolProps } from '../../app/feature'
 import type { Mounted } from '../../monaco/code-editor'
@@ -69,8 +70,9 @@ function locateInJson(text: string): (finding: Finding) => TextRange {
   }
 }
 
-/** The deepest schema on a finding's path for which the form has a row. */
-function placeInForm({ parameters }: Tool, { path }: Finding): Path {
+/** The deepest schema on a finding's path for which the form has a row. What would repeat in every row stands above them. */
+function placeInForm({ parameters }: Tool, { path, rule }: Finding): Path {
+  if (isRepetitive(rule)) return []
   let place: Path = []
   for (;;) {
     const [keyword, name] = path.slice(place.length + 1)

@@ -2,7 +2,7 @@ import './lint.css'
 import { ChevronRight, CircleX, EyeOff, Lightbulb, TriangleAlert, WandSparkles } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import type { Finding } from '#shared/lint/finding'
-import { isGuess, reasonOf, SEVERITIES, type Severity } from '#shared/lint/rules'
+import { isGuess, isRepetitive, reasonOf, SEVERITIES, type Severity } from '#shared/lint/rules'
 import { count } from '#shared/text'
 import { Button, IconButton } from '../../ui/button'
 import { Menu } from '../../ui/menu'
@@ -66,14 +66,14 @@ export function FindingRow({ finding, onOpen }: { finding: Finding; onOpen?: () 
   )
 }
 
-/** Hints are the same few sentences for most tools, so they are folded. So are guesses, once a tool has measured faults. */
+/** Stock advice is the same few sentences for most tools, so it is folded. So are guesses, once cases have run. */
 export function FindingList({ label, findings }: { label: string; findings: Finding[] }): ReactNode {
   const [isOpen, setOpen] = useState(false)
-  const isMeasured = useFixLists(({ lists }) =>
-    lists.some(({ rows }) => rows.some(({ tool }) => tool === findings[0]?.tool)),
-  )
+  const isMeasured = useFixLists(({ lists }) => lists.length > 0)
   if (findings.length === 0) return null
-  const folded = findings.filter(({ severity, rule }) => severity === 'hint' || (isMeasured && isGuess(rule)))
+  const folded = findings.filter(
+    ({ severity, rule }) => severity === 'hint' || isRepetitive(rule) || (isMeasured && isGuess(rule)),
+  )
   const counts = SEVERITIES.flatMap((severity) => {
     const { length } = folded.filter((finding) => finding.severity === severity)
     return length > 0 ? count(length, severity) : []

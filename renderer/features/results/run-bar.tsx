@@ -19,6 +19,10 @@ import { runCases, useRun } from './run'
 export function RunBar(): ReactElement {
   const isBusy = useIsBusy()
   const options = useRun((state) => state.options)
+  // With no cases, the next step is to get some.
+  const variant = useProject(({ suites }) =>
+    Object.values(suites).some(({ length }) => length) ? 'primary' : 'default',
+  )
   const isAdjusted = Object.values(options).some((value) => value !== undefined)
   return (
     <div className="row">
@@ -35,11 +39,11 @@ export function RunBar(): ReactElement {
         </Button>
       ) : (
         <div className="split-button">
-          <Button variant="primary" icon={Play} title={formatShortcut('Mod+Shift+Enter')} onClick={() => runCases()}>
+          <Button variant={variant} icon={Play} title={formatShortcut('Mod+Shift+Enter')} onClick={() => runCases()}>
             {options.tags ? 'Run tag' : 'Run all'}
           </Button>
           <Menu items={() => menuActions('run.here', 'run.failed', 'run.all')}>
-            <IconButton variant="primary" icon={ChevronDown} label="More ways to run" />
+            <IconButton variant={variant} icon={ChevronDown} label="More ways to run" />
           </Menu>
         </div>
       )}

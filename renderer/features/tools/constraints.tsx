@@ -16,8 +16,8 @@ const LABELS = new Map([
   ['maximum', 'Maximum'],
   ['pattern', 'Pattern'],
   ['format', 'Format'],
-  ['minLength', 'Least length'],
-  ['maxLength', 'Most length'],
+  ['minLength', 'Minimum length'],
+  ['maxLength', 'Maximum length'],
   ['minItems', 'Fewest items'],
   ['maxItems', 'Most items'],
 ])
