@@ -1,3 +1,4 @@
+import { describeTime } from '#shared/coach/improve-plan'
 import {
   budgetOf,
   describeBudget,
@@ -31,6 +32,7 @@ type Control = Pick<RunControl, 'signal' | 'onProgress'> & { onNotice?: (notice:
 type Ended = Promise<{ record: RunRecord; report: DraftReport }>
 
 const SAVE_MS = 1000
+const STEPS_TO_TIME = 5
 
 function prepare({ project: written }: Workspace, request: DraftRequest): { project: Project; report: DraftReport } {
   const variant = variantNamed(written, request.variant ?? BASE_VARIANT)
@@ -115,6 +117,7 @@ async function work(
   const writer = new Writer(client, AbortSignal.any([signal, halt.signal]))
   // A file's path means nothing on another machine.
   const writtenBy = settings.provider === 'local' ? localModelName(settings.model) : settings.model
+  const startedAt = Date.now()
   let savedAt = 0
   const onStep = (stage: string): void => {
     report.consultations.push(...writer.consultations.splice(0))
@@ -123,7 +126,9 @@ async function work(
       savedAt = Date.now()
     }
     const done = budget.requests - requestsLeft(project, report.work!)
-    onProgress?.({ done, planned: budget.requests, summary: summarize(), tokens: 0, stage })
+    const msLeft = done < STEPS_TO_TIME ? 0 : ((Date.now() - startedAt) / done) * (budget.requests - done)
+    const time = msLeft > 60_000 ? ` (${describeTime(msLeft)} left)` : ''
+    onProgress?.({ done, planned: budget.requests, summary: summarize(), tokens: 0, stage: stage + time })
   }
   let stopReason: string | null = null
   try {
