@@ -35,7 +35,10 @@ function askName(title: string, action: string, initial: string, ownName?: strin
 export async function newVariant(tool?: string): Promise<void> {
   const title = tool === undefined ? 'New variant' : `Try another wording of ${tool}`
   const name = await askName(title, 'Create', uniqueName('reworded', takenNames()))
-  if (name === null) return
+  if (name !== null) startVariant(tool, name)
+}
+
+export function startVariant(tool: string | undefined, name = uniqueName('reworded', takenNames())): void {
   const open = variantPage(name, tool)
   edit(`Create ${name}`, [variantEdit(currentProject(), name, {})], { open })
   openPage(open, 'description')

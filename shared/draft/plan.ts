@@ -4,10 +4,10 @@ import type { Case } from '../format/case'
 import { allCases, toolNamed, type Project } from '../format/project'
 import { defaultsOf, modelIds, modelSettingsOf, type Settings } from '../format/settings'
 import { definitionOf } from '../format/tool'
-import { own, type JsonObject } from '../json'
+import type { JsonObject } from '../json'
 import { entryOf } from '../maps'
 import { REAL_MODEL_OFFER } from '../models/notices'
-import { offerOf } from '../models/offered'
+import { canWrite } from '../models/offered'
 import { sum } from '../numbers'
 import { today } from '../runs/applied-variant'
 import { describeEstimate, type Estimate } from '../runs/estimate'
@@ -56,10 +56,7 @@ export function draftsPerTool(tools: number): number {
 
 /** The first of the project's models that can write cases, starting with those `inUse`. */
 export function fitWriter(settings: Settings, inUse = [defaultsOf(settings).model]): string | undefined {
-  return [...inUse, ...modelIds(settings)].find((id) => {
-    const model = own(settings.models, id)?.model
-    return model !== undefined && !offerOf(model)?.isTooSmallToWrite
-  })
+  return [...inUse, ...modelIds(settings)].find((id) => canWrite(settings, id))
 }
 
 /** The model that was named, or else one that can write, or else any real one. */

@@ -1,4 +1,5 @@
-import type { ModelSettings } from '../format/settings'
+import type { ModelSettings, Settings } from '../format/settings'
+import { own } from '../json'
 import { localModelName } from './notices'
 
 /** An openly licensed model that calls tools in English and Chinese, from its maker's own repository. */
@@ -53,6 +54,12 @@ export const OFFERED_MODELS: OfferedModel[] = [
 
 export function offerOf(model: string): OfferedModel | undefined {
   return OFFERED_MODELS.find((offer) => offer.model === model)
+}
+
+/** False for the built-in models, and for one that is known to be too small to write cases or descriptions. */
+export function canWrite({ models }: Settings, id: string): boolean {
+  const model = own(models, id)?.model
+  return model !== undefined && !offerOf(model)?.isTooSmallToWrite
 }
 
 /** What a project needs to run this file. The ID is the model's name, since results are labelled with it. */

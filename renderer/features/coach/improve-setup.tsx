@@ -1,6 +1,8 @@
 import { useState, type ReactElement } from 'react'
 import { DEFAULT_ROUNDS, NO_PROPOSER } from '#shared/coach/defaults'
 import type { ImproveRequest } from '#shared/coach/request'
+import { canWrite } from '#shared/models/offered'
+import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { callSaved } from '../../state/saving'
 import { CountField } from '../../ui/labelled-fields'
@@ -18,12 +20,11 @@ import {
 } from './setup'
 
 export function ImproveSetup(task: Task): ReactElement {
-  const [request, setRequest] = useState<ImproveRequest>(() => ({
-    ...usualRequest(firstRealModel()),
-    tool: task.tool,
-    proposer: firstRealModel(),
-  }))
-  const change = (fields: Partial<ImproveRequest>): void => setRequest({ ...request, ...fields })
+  const [chosen, setChosen] = useState<ImproveRequest>(() => ({ ...usualRequest(firstRealModel()), tool: task.tool }))
+  const change = (fields: Partial<ImproveRequest>): void => setChosen({ ...chosen, ...fields })
+  // A very small model writes nonsense, which may still win a few cases by chance.
+  const proposer = useProject(({ settings }) => (canWrite(settings, chosen.model!) ? chosen.model! : NO_PROPOSER))
+  const request = { proposer, ...chosen }
   const { data: plan, error } = useQuery('coach.planImprove', request)
   return (
     <SetupDialog
@@ -35,7 +36,7 @@ export function ImproveSetup(task: Task): ReactElement {
       <RunFields request={request} onChange={change}>
         <ModelField
           label="Proposer"
-          value={request.proposer!}
+          value={request.proposer}
           first={[{ value: NO_PROPOSER, label: 'None: rules alone' }]}
           onChange={(proposer) => change({ proposer })}
         />

@@ -7,7 +7,7 @@ import type { Variant } from '#shared/format/variant'
 import { own } from '#shared/json'
 import { edit } from '../../state/editing'
 import { currentProject, useProject } from '../../state/project'
-import { newVariant } from '../../state/variants'
+import { startVariant } from '../../state/variants'
 import { Button } from '../../ui/button'
 import { TakeWording } from '../compare/take-wording'
 import { useFixLists } from '../results/fix-lists'
@@ -29,7 +29,7 @@ export function NextSteps({ report, project }: { report: ImproveReport; project:
   return (
     <>
       {foundNothing && (
-        <Button variant="primary" icon={Split} onClick={() => newVariant(tool ?? worstTool ?? undefined)}>
+        <Button variant="primary" icon={Split} onClick={() => startVariant(tool ?? worstTool ?? undefined)}>
           Try another wording
         </Button>
       )}

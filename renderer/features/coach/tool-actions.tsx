@@ -53,7 +53,7 @@ export function TaskProgress(): ReactElement {
   return (
     <div className="card row coach-progress">
       <div className="stack tight grow">
-        <p className="ellipsis" role="status">
+        <p role="status">
           {stage ?? job?.title ?? 'Starting'}… <span className="muted">{notice}</span>
         </p>
         <progress aria-label="Progress" value={done} max={planned} />

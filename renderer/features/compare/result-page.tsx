@@ -1,10 +1,11 @@
-import { RotateCw, Scale } from 'lucide-react'
+import { ListPlus, RotateCw, Scale } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { CompareResult } from '#shared/api/compare'
 import { firstTurnNotice } from '#shared/compare/first-turn'
 import { allCases } from '#shared/format/project'
 import { factsOf } from '#shared/compare/report'
 import { count, formatNumber } from '#shared/text'
+import { runCommand } from '../../app/commands'
 import { useHistoryVersion } from '../../state/app'
 import { useQuery } from '../../state/query'
 import { Button } from '../../ui/button'
@@ -66,11 +67,18 @@ function Result({ record, report, project }: CompareResult): ReactElement {
         actionsFor={(comparison) =>
           comparison.cases > 0 &&
           against === undefined && (
-            <TakeWording
-              name={comparison.variant}
-              measured={{ project, variant: project.variants[comparison.variant] ?? {} }}
-              verdict={comparison.verdict}
-            />
+            <>
+              {comparison.verdict === 'unclear' && (
+                <Button icon={ListPlus} onClick={() => runCommand('draft.suite')}>
+                  Draft more cases…
+                </Button>
+              )}
+              <TakeWording
+                name={comparison.variant}
+                measured={{ project, variant: project.variants[comparison.variant] ?? {} }}
+                verdict={comparison.verdict}
+              />
+            </>
           )
         }
       />

@@ -2,7 +2,7 @@ import { Check } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { linkOf, serverOf } from '#shared/format/link'
 import { jsonEqual, own } from '#shared/json'
-import { toolState } from '#shared/sources/fields'
+import { fieldsOf } from '#shared/sources/fields'
 import type { ComparisonVerdict } from '#shared/statistics/inference'
 import { isAdopted } from '#shared/variants/adopt'
 import { ApplyButton } from '../../app/apply-button'
@@ -30,7 +30,8 @@ export function TakeWording({ name, measured, verdict }: Props): ReactElement {
   const lead = verdict === 'better' ? 'primary' : 'default'
   const apply = hasSource && <ApplyButton variant={lead} wording={name} measured={measured} />
   if (isAdopted(then, variant, project)) {
-    const isShipped = hasSource && !inFiles.some((id) => toolState(project, id) === 'edited')
+    const isShipped =
+      hasSource && inFiles.flatMap((id) => fieldsOf(project, id)).every(({ state }) => state === 'changed')
     return (
       <>
         <DoneBadge tone="accent">{isShipped ? 'In your source' : 'Adopted'}</DoneBadge>

@@ -5,6 +5,7 @@ import { countFailures, describePattern } from '#shared/fix-first/phrases'
 import { modelLabel } from '#shared/format/settings'
 import { isObject, toPointer, valueAt, type Path } from '#shared/json'
 import type { ToolProps } from '../../app/feature'
+import { openPage } from '../../state/navigation'
 import { useResults } from '../../state/results'
 import { Badge, Prose } from '../../ui/text'
 import { showFailures, useFixLists } from './fix-lists'
@@ -53,7 +54,11 @@ function Line({ row, model, lead }: { row: FixRow; model: string; lead: string }
       type="button"
       className="row top editor-failures"
       title="Show these trials"
-      onClick={() => showFailures(row, model)}
+      onClick={() => {
+        // A variant's page has no room for the results.
+        openPage({ kind: 'tool', id: row.tool! })
+        showFailures(row, model)
+      }}
     >
       <Badge tone={isStale ? 'neutral' : 'danger'}>
         {countFailures(row)}

@@ -4,11 +4,13 @@ import { own, toPointer, valueAt, withValueAt, type JsonObject, type Path } from
 import { toJson } from '#shared/json-text'
 import { walkSchema } from '#shared/schema/navigate'
 import { showArgumentAs } from '#shared/variants/overlay'
+import type { ToolProps } from '../../app/feature'
 import { DiffEditor } from '../../monaco/diff-editor'
 import { useJsonText } from '../../monaco/json-editor'
 import { TextInput } from '../../ui/fields'
 import { Disclosure, Section } from '../../ui/page'
 import { Segmented } from '../../ui/tabs'
+import { ParameterFailures } from '../results/editor-failures'
 
 /** Each open parameter is an editor of its own, so a long list starts folded. */
 const MOST_OPEN = 6
@@ -17,7 +19,7 @@ const VIEWS = [
   { value: 'schema', label: 'JSON Schema' },
 ]
 
-interface Props {
+interface Props extends ToolProps {
   draftKey: string
   original: JsonObject
   value: JsonObject
@@ -67,7 +69,7 @@ function SchemaDiff({ draftKey, original, value, onChange }: Props): ReactElemen
 }
 
 function Parameter(props: Props & { path: Path; startsOpen: boolean }): ReactElement {
-  const { original, value, renameArgs, onChange, editOverlay, path, startsOpen } = props
+  const { id, tool, original, value, renameArgs, onChange, editOverlay, path, startsOpen } = props
   const label = path.filter((_, index) => ['properties', '$defs'].includes(String(path[index - 1]))).join('.')
   const descriptionPath = [...path, 'description']
   const [before, after] = [original, value].map((schema) => String(valueAt(schema, descriptionPath) ?? ''))
@@ -84,6 +86,7 @@ function Parameter(props: Props & { path: Path; startsOpen: boolean }): ReactEle
           onChange={(text) => onChange(withValueAt(value, descriptionPath, text || undefined))}
         />
       </Disclosure>
+      <ParameterFailures id={id} tool={tool} path={path} />
       {path.length === 2 && (
         <ShownAs
           name={label}

@@ -12,6 +12,7 @@ import { FieldError, Select } from '../../ui/fields'
 import { Empty, Notice } from '../../ui/notice'
 import { Section } from '../../ui/page'
 import { editVariant, openVariant } from '../../state/variants'
+import { DescriptionFailures } from '../results/editor-failures'
 import { ParameterWording } from './parameter-wording'
 import { Sides } from './sides'
 
@@ -83,6 +84,7 @@ function OverlayEditor({ name, variant, id, tool }: Props & { id: string; tool: 
           value={reworded.description}
           onChange={(description) => set({ description })}
         />
+        <DescriptionFailures id={id} tool={tool} />
       </Section>
       <Section title="Name">
         <DiffEditor
@@ -96,6 +98,8 @@ function OverlayEditor({ name, variant, id, tool }: Props & { id: string; tool: 
         {reworded.name === '' && <FieldError message="A tool needs a name." />}
       </Section>
       <ParameterWording
+        id={id}
+        tool={tool}
         draftKey={`variants/${name}/${id}.schema.json`}
         original={original.parameters}
         value={reworded.parameters}
