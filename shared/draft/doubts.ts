@@ -17,6 +17,11 @@ export type Written = Job & { input: string }
 const TIME_NAME = /\b(date|day|time|when|since|until)\b|日期|时间/
 const TIME_WORDS =
   /\b(to(day|night|morrow)|yesterday|weekend|(this|next|last) (week|month|year|morning|afternoon|evening)|(mon|tues|wednes|thurs|fri|satur|sun)day|20\d\d)\b|[今明后昨][天晚]|周末|[本这上下]个?(周|月|星期)/i
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*'
+const DATE = new RegExp(
+  String.raw`\b${MONTH}\.? \d\d?(?!\d)|\b\d\d?(?:st|nd|rd|th)? (?:of )?${MONTH}|\d{4}-\d\d-\d\d|\d+ ?月 ?\d+ ?[日号]`,
+  'gi',
+)
 const MOST_UNSTATED_READ = 8
 /** The writer has slipped into the assistant's part. */
 const REPLY =
@@ -68,9 +73,9 @@ export function doubtOnSight(
   // "Movie" and "movies" get different stems.
   if (kind === 'near-miss' && !termsOf(input).some((term) => subject.has(term) || subject.has(term.replace(/i$/, 'y'))))
     return 'It is not near the tool’s subject.'
+  const time = timeToSpare(stated, input, rest)
   return (
-    unstated.map((field) => leakOnSight(field, rest, gist, stated.some(isTime))).find(Boolean) ??
-    copiedWording(rest, definition, job)
+    unstated.map((field) => leakOnSight(field, rest, gist, time)).find(Boolean) ?? copiedWording(rest, definition, job)
   )
 }
 
@@ -96,13 +101,19 @@ export function isTime(field: Field): boolean {
   return TIME_NAME.test(nameOf(field)) || /^(date|time)/.test(asText(field.rules.format ?? ''))
 }
 
-function leakOnSight(field: Field, request: string, { topic }: Gist, hasTime: boolean): string | undefined {
+/** A time in the request that none of its stated values accounts for, such as the start of a range that should have only an end. */
+function timeToSpare(stated: Field[], input: string, rest: string): string | undefined {
+  const times = stated.filter(isTime)
+  if (times.length === 0) return TIME_WORDS.exec(rest)?.[0]
+  const dates = input.match(DATE) ?? []
+  return dates.length > times.length ? dates.find((date) => !stated.some((field) => isStated(field, date))) : undefined
+}
+
+function leakOnSight(field: Field, request: string, { topic }: Gist, time: string | undefined): string | undefined {
   const values = (field.choices ?? (field.value === undefined ? [] : [field.value])).filter(
     (value) => !jsonEqual(value, field.fallback) && !says(topic, asText(value)),
   )
-  const leak =
-    values.find((value) => isStated({ ...field, value }, request)) ??
-    (isTime(field) && !hasTime ? TIME_WORDS.exec(request)?.[0] : undefined)
+  const leak = values.find((value) => isStated({ ...field, value }, request)) ?? (isTime(field) ? time : undefined)
   return leak === undefined ? undefined : leaked(field, leak)
 }
 

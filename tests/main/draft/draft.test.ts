@@ -119,6 +119,20 @@ test('sets aside a value that leaked in, and keeps a draft whose reader only mis
   expect((await draft({ meddle: miss }, oneOrder)).report.drafts).toMatchObject([{ doubt: undefined }])
 })
 
+test.each([
+  ['since March 3, 2020', '"March 3"'],
+  ['since the 3rd of March', '"3rd of March"'],
+  ['从3月3日起', '"3月3日"'],
+  ['', undefined],
+])('sets aside a range whose missing end is given after all: %j', async (words, leak) => {
+  const date = { type: 'string', format: 'date' }
+  const parameters = { type: 'object', properties: { start: date, end: date }, required: ['start', 'end'] }
+  const meddle = (stage, reply) => (stage === 'request' ? { message: `${reply.message} ${words}` } : undefined)
+  const setting = { meddle, tools: { find_order: { ...TOOLS.find_order, parameters } } }
+  const { report } = await draft(setting, { ...oneOrder, kinds: ['missing-value'] })
+  expect(report.drafts[0]!.doubt).toEqual(leak && expect.stringContaining(leak))
+})
+
 test('one bad reply loses one draft', async () => {
   // The list of values fails, and so does the first draft's own request for one.
   const replies = ['No.', 'No.', { number: 'many' }, undefined, undefined, undefined, { number: 'many' }]
