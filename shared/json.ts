@@ -113,9 +113,9 @@ export function toPointer(path: Path): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
 }
 
-/** A path as people write it: `filters.tags[0]`. */
+/** A path as people write it: `filters.tags[0]`. An empty key, which small models do send, shows as `""`. */
 export function formatPath(path: Path): string {
-  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('')
+  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${key || '""'}`)).join('')
 }
 
 /** So that an empty list or mapping leaves its file, and does not stay as `[]` or `{}`. */

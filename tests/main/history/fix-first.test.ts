@@ -144,6 +144,11 @@ const CALLS = [
   ['a broken body', { calls: [{ tool: 'broken' }, book()] }, [[['broken', {}]]], []],
 ]
 
+test('shows an argument that has no name', async () => {
+  const [rows] = await rowsOfEach([[{ calls: [book({})] }, [sends({ '': 'x' })]]], true)
+  expect(rows[0].message).toContain('sends `""`, which is not a parameter')
+})
+
 test('tells the patterns in calls apart, and blames no text for what only follows or no wording mends', async () => {
   const found = await rowsOfEach(CALLS.map((sample) => sample.slice(1)))
   const described = found.map((rows) => rows.map?.(({ tool, pattern }) => `${tool} ${pattern}`) ?? rows)

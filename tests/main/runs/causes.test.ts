@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { judge } from '#shared/judge/judge'
 import { CAUSE_ORDER } from '#shared/runs/causes'
 import { runProject } from '../../support/engine'
 import { tempProject, weatherTool } from '../../support/project'
@@ -69,8 +70,10 @@ test.each(CAUSE_ORDER)('%s', async (cause) => {
 })
 
 test('a wrong answer leads to the system prompt, as its row of what to fix first does', async () => {
-  const { verdict } = await trialOf(...BY_CAUSE['wrong-answer'].slice(0, 2))
-  expect(verdict.findings).toMatchObject([{ fix: { kind: 'system' } }])
+  const [expectation, turns] = BY_CAUSE['wrong-answer']
+  const { transcript } = (await trialOf(expectation, turns)).trial
+  const { findings } = judge({ id: 'case', input: 'Weather?', expect: expectation }, transcript, [], false)
+  expect(findings).toMatchObject([{ fix: { kind: 'system' } }])
 })
 
 test('parallel calls and a later step pass, and each result reaches the model under its call', async () => {
