@@ -27,7 +27,7 @@ export function StateIcon({ state }: { state: ToolState }): ReactElement {
   const { icon: Icon, tone } = STATES[state]
   return (
     <span
-      className="status-icon source-state"
+      className="status-icon sidebar-mark"
       role="img"
       aria-label={STATE_NAMES[state]}
       title={STATE_NAMES[state]}

@@ -175,6 +175,7 @@ function TypeSelect({ place, label }: { place: Place; label: string }): ReactEle
 }
 
 function Hidden({ node }: { node: JsonObject }): ReactNode {
-  const keywords = hiddenKeywords(node).filter((keyword) => keyword !== '$schema')
+  // Frameworks add these two by themselves, and Pydantic does so to every parameter.
+  const keywords = hiddenKeywords(node).filter((keyword) => keyword !== '$schema' && keyword !== 'title')
   return keywords.length > 0 && <Hint text={`Also has ${listNames(keywords)}, kept as written in the JSON Schema.`} />
 }

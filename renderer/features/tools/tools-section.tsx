@@ -1,4 +1,4 @@
-import { Import, Plus, Wrench } from 'lucide-react'
+import { Import, Plus, ShieldAlert, Wrench } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import { mayWrite } from '#shared/format/effects'
 import { bodyKindOf } from '#shared/format/tool'
@@ -39,8 +39,23 @@ const ToolRow = memo(function ToolRow({ id }: { id: string }): ReactElement {
       page={{ kind: 'tool', id }}
       icon={<Wrench aria-hidden />}
       label={id}
-      detail={writes ? 'may write' : kind === 'fixtures' ? undefined : kind}
-      mark={renderParts(partsOf('toolMarks'), { id })}
+      detail={writes || kind === 'fixtures' ? undefined : kind}
+      mark={
+        <>
+          {writes && (
+            <span
+              className="status-icon sidebar-mark"
+              role="img"
+              aria-label="May write"
+              title="May write"
+              data-tone="neutral"
+            >
+              <ShieldAlert aria-hidden />
+            </span>
+          )}
+          {renderParts(partsOf('toolMarks'), { id })}
+        </>
+      }
       menu={toolMenu(id)}
     />
   )
