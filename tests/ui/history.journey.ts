@@ -82,7 +82,7 @@ test('kill the app in a run, reopen and resume it, read it, compare it with anot
   await main.locator('.fix-rows > li').last().getByRole('button', { name: 'Edit' }).click()
   await expect(page.getByRole('textbox', { name: 'Description of city' })).toBeFocused()
   await expect(fixes).toHaveText([/calls get_forecast in its place/, /sends \["Beijing"\] where "Beijing" is due/])
-  await expect(main.getByRole('list', { name: 'Findings on city' })).toHaveText('1 warning')
+  await expect(main.getByRole('list', { name: 'Findings on the schema' })).toHaveText('2 warnings')
   await expectAccessible(page, 'fix-first')
   await main
     .locator('.parameter')
