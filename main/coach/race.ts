@@ -1,6 +1,6 @@
-import { answersFor, gainOf, type Blame } from '#shared/coach/blame'
+import { countsFor, gainOf, type Blame } from '#shared/coach/blame'
 import type { Change } from '#shared/coach/improvement'
-import { quotes } from '#shared/coach/rules/tool-rules'
+import { quotes } from '#shared/coach/rules/example-calls'
 import { expectsTool } from '#shared/coach/scope'
 import type { Case } from '#shared/format/case'
 import { sum } from '#shared/numbers'
@@ -8,7 +8,10 @@ import type { AppliedVariant } from '#shared/runs/applied-variant'
 import type { WorkingSet } from './working-set'
 
 /** After this many of its cases, a text that is not ahead is dropped. The first are all cases that it should mend. */
-const CHECKPOINTS = [4, 10, 24, 48]
+const CHECKPOINTS = [6, 12, 24, 48]
+/** A lead of so many standard errors keeps a text even where its tool did not gain as a whole. */
+const CLEAR_LEAD = 2
+const ROUNDING = 1e-9
 
 /** How one new text fared. */
 export interface Entry {
@@ -29,42 +32,69 @@ export type Standing = Map<string, Blame[]>
  */
 export async function race(
   workingSet: WorkingSet,
-  applied: AppliedVariant,
+  kept: Change[],
   changes: Change[],
   working: Case[],
   standing: Standing,
-): Promise<Entry[]> {
+): Promise<{ applied: AppliedVariant; entries: Entry[] }> {
+  const applied = workingSet.wordingOf([...kept, ...changes])
+  const gainsOf = (text: Change, cases: Case[], trying: Change[]): Map<string, number> => {
+    const isFailing = ({ id }: Case): boolean => standing.get(id)!.some((blame) => countsFor(text, blame, trying))
+    const failing = cases.filter(isFailing)
+    // To pass a case whose request the text quotes proves nothing, so the other failing cases stand in for it.
+    const weight = failing.length / failing.filter((testCase) => !quotes(text.text, testCase)).length
+    return new Map(
+      cases.flatMap((testCase) => {
+        const after = workingSet.blames(applied, testCase)
+        if (!after) return []
+        const gain = gainOf(text, standing.get(testCase.id)!, after, trying)
+        if (quotes(text.text, testCase)) return [[testCase.id, Math.min(0, gain)]]
+        return [[testCase.id, isFailing(testCase) ? gain * weight : gain]]
+      }),
+    )
+  }
+
   const entries = changes.map((change): Entry => ({
     change,
-    cases: casesFor(change, working, standing),
+    cases: casesFor(change, changes, working, standing),
     gains: new Map(),
     fate: 'kept',
   }))
+  const running = (): Entry[] => entries.filter(({ fate }) => fate === 'kept')
   for (const checkpoint of CHECKPOINTS) {
-    const running = entries.filter(({ fate }) => fate === 'kept')
-    const due = new Set(running.flatMap(({ cases }) => cases.slice(0, checkpoint)))
-    await workingSet.play(applied, [...due])
-    for (const entry of running) {
-      const { change, cases, gains } = entry
-      for (const testCase of cases) {
-        const after = workingSet.blames(applied, testCase)
-        if (!after) continue
-        const gain = gainOf(change, standing.get(testCase.id)!, after, changes)
-        // To pass a case whose request the text quotes proves nothing.
-        gains.set(testCase.id, quotes(change.text, testCase) ? Math.min(0, gain) : gain)
-      }
-      const values = [...gains.values()]
-      const isOver = checkpoint >= cases.length || checkpoint === CHECKPOINTS.at(-1)
-      const isAhead = checkpoint === CHECKPOINTS[0] && !isOver ? values.some((gain) => gain > 0) : sum(values) > 1e-9
+    await workingSet.play(applied, [...new Set(running().flatMap(({ cases }) => cases.slice(0, checkpoint)))])
+    for (const entry of running()) {
+      entry.gains = gainsOf(entry.change, entry.cases, changes)
+      const values = [...entry.gains.values()]
+      const isOver = checkpoint >= entry.cases.length || checkpoint === CHECKPOINTS.at(-1)
+      const isAhead =
+        checkpoint === CHECKPOINTS[0] && !isOver ? values.some((gain) => gain > 0) : sum(values) > ROUNDING
       if (!isAhead) entry.fate = isOver ? 'no-gain' : 'dropped-early'
     }
   }
-  return entries
+
+  // A text may mend its own faults and cause others, so its tool must gain as a whole.
+  for (const entry of running()) {
+    const { tool } = entry.change
+    const own = entries.filter(({ change }) => change.tool === tool)
+    const whole = { ...entry.change, parameter: null, text: own.map(({ change }) => change.text).join('\n') }
+    const lead = leadOf(gainsOf(whole, [...new Set(own.flatMap(({ cases }) => cases))], [whole]))
+    // Of many tries some win by luck, so a tool's later wordings must lead by more than its first.
+    const needed = kept.some((change) => change.tool === tool) ? 1 - ROUNDING : ROUNDING
+    if (lead < needed && leadOf(entry.gains) < CLEAR_LEAD) entry.fate = 'no-gain'
+  }
+  return { applied, entries }
+}
+
+/** The sum of the gains, in standard errors of a text that changes nothing. */
+function leadOf(gains: Map<string, number>): number {
+  const values = [...gains.values()]
+  return sum(values) / Math.hypot(...values) || 0
 }
 
 /** A few that it should mend, then in turn one that it could break and one that it should mend. */
-function casesFor(change: Change, working: Case[], standing: Standing): Case[] {
-  const faultsIn = ({ id }: Case): Blame[] => standing.get(id)!.filter((blame) => answersFor(change, blame))
+function casesFor(change: Change, trying: Change[], working: Case[], standing: Standing): Case[] {
+  const faultsIn = ({ id }: Case): Blame[] => standing.get(id)!.filter((blame) => countsFor(change, blame, trying))
   const judged = working.filter(({ id, tools }) => standing.has(id) && (tools?.includes(change.tool) ?? true))
   const failing = judged.filter((testCase) => faultsIn(testCase).length > 0 && !quotes(change.text, testCase))
   const others = judged.filter((testCase) => !failing.includes(testCase))

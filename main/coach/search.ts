@@ -1,25 +1,19 @@
-import { answersFor, type Blame } from '#shared/coach/blame'
-import { demandsOf, textKey, type Demand, type ToolText } from '#shared/coach/demands'
-import { examplesIn } from '#shared/coach/examples'
+import type { Blame } from '#shared/coach/blame'
 import {
   expectedTrials,
-  MOST_TEXTS,
   REQUESTS_PER_PROPOSAL,
   stepsOf,
   withHeadroom,
   type SearchPlan,
 } from '#shared/coach/improve-plan'
-import type { Candidate, Change } from '#shared/coach/improvement'
-import { rewordByRules, textOfDraft, type Draft } from '#shared/coach/rules/reword'
+import type { Candidate } from '#shared/coach/improvement'
 import type { Subject } from '#shared/coach/rules/subject'
 import { expectsTool } from '#shared/coach/scope'
-import { DESCRIPTION_PATH } from '#shared/coach/wording'
 import type { Comparison } from '#shared/compare/comparison'
 import { withError } from '#shared/compare/phrases'
 import { describePlace } from '#shared/fix-first/phrases'
 import { mapExpectations, type Case, type Expectation } from '#shared/format/case'
-import { asText, parsePointer, valueAt, type Json } from '#shared/json'
-import { entryOf } from '#shared/maps'
+import type { Json } from '#shared/json'
 import { atTime } from '#shared/matchers/now'
 import { sum } from '#shared/numbers'
 import type { AppliedVariant } from '#shared/runs/applied-variant'
@@ -29,25 +23,8 @@ import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
 import type { Proposer } from './proposer'
 import { race, type Entry, type Standing } from './race'
+import { Texts, type Offer, type Rewording } from './texts'
 import { TRIALS_TO_TIME, type WorkingSet } from './working-set'
-
-type Step = ReturnType<typeof stepsOf>[number]
-
-/** What the search remembers of one text. */
-interface TextState extends ToolText {
-  original: string
-  /** As it stands, with the candidate that made it so. */
-  draft: Draft
-  kept?: Candidate
-  tried: string[]
-  turns: Map<string, number>
-}
-
-interface Offer {
-  state: TextState
-  draft: Draft
-  reason: string
-}
 
 /** Works down the texts that the working failures point to, and keeps each new one that helps. */
 export class Search {
@@ -57,12 +34,8 @@ export class Search {
   baseRate = 0
   hasFailures = false
   #cases: Case[]
-  /** The same, with `{{now}}` filled into what they expect. */
-  #timedCases: Case[]
-  #demands: Demand[]
+  #texts: Texts
   #standing: Standing = new Map()
-  #firstBlames: Blame[] = []
-  #states = new Map<string, TextState>()
   /** The last wording that the endpoint mostly refused, while no other has been judged. */
   #refused: Comparison | false | undefined
 
@@ -74,10 +47,10 @@ export class Search {
     private readonly onProposal: () => void,
   ) {
     this.#cases = shuffled(plan.working, seededRandom(plan.seed))
-    this.#timedCases = this.#cases.map((testCase) =>
+    const timedCases = this.#cases.map((testCase) =>
       mapExpectations(testCase, (expectation) => atTime(expectation as Json, testCase.now ?? run.now) as Expectation),
     )
-    this.#demands = this.#timedCases.flatMap((testCase) => demandsOf(testCase, run.project.tools))
+    this.#texts = new Texts(run.project.tools, timedCases)
   }
 
   /** Resolves with the reason for ending, as a sentence. */
@@ -104,8 +77,8 @@ export class Search {
       const blames = workingSet.blames(base, testCase)
       if (blames) this.#standing.set(testCase.id, blames)
     }
-    this.#firstBlames = this.#openBlames()
-    this.hasFailures = this.#firstBlames.length > 0
+    this.#texts.firstBlames = this.#openBlames()
+    this.hasFailures = this.#texts.firstBlames.length > 0
   }
 
   async #playRounds(): Promise<string> {
@@ -121,11 +94,11 @@ export class Search {
           const left = expectedTrials(plan, (plan.rounds - round + 1) * steps.length - index)
           this.workingSet.announce(`Round ${round} of ${plan.rounds}: ${stage}`, left)
         }
-        const offers = await this.#offers(step, round, announce)
-        if (offers.length === 0 || run.stopReason) continue
-        announce(
-          `trying ${count(offers.length, step.ofParameters ? 'parameter’s description' : 'tool’s description', step.ofParameters ? 'parameters’ descriptions' : 'tools’ descriptions')}`,
+        const offers = await this.#texts.offers(step, this.#openBlames(), round, (subject, present) =>
+          this.#propose(subject, present, round, announce),
         )
+        if (offers.length === 0 || run.stopReason) continue
+        announce(`trying ${count(offers.length, 'new description')}`)
         await this.#try(offers, round)
       }
       if (this.candidates.length === triedBefore) return 'There was nothing more to try.'
@@ -138,46 +111,18 @@ export class Search {
     return [...this.#standing.values()].flat().filter((blame) => blame.pattern && blame.tool === (tool ?? blame.tool))
   }
 
-  /** The next wording of each text, those with the most failures first. One that has had its tries makes way. */
-  async #offers({ source, ofParameters }: Step, round: number, announce: (stage: string) => void): Promise<Offer[]> {
-    const open = this.#openBlames()
-    const texts = open.flatMap(({ tool, parameter, path }): ToolText[] => {
-      if (ofParameters) return parameter === null ? [] : [{ tool, parameter, path }]
-      // Rules also show whole calls in a tool's description. A proposer gets only a text's own failures.
-      return parameter === null || source === 'rules' ? [{ tool, parameter: null, path: DESCRIPTION_PATH }] : []
-    })
-    const ranked = [...new Set(texts.map((text) => this.#stateOf(text)))]
-      .map((state) => ({ state, subject: this.#subjectOf(state, open) }))
-      .map((each) => ({ ...each, failing: new Set(each.subject.open.map((blame) => blame.case)).size }))
-      // A lone failure among several cases is often noise or a doubtful label, and is worth one round at most.
-      .filter(({ failing }) => failing > 1 || round === 1 || this.#cases.length < 12)
-      .sort(
-        (left, right) => right.failing / (1 + right.state.tried.length) - left.failing / (1 + left.state.tried.length),
-      )
-    const offers: Offer[] = []
-    for (const { state, subject } of source === 'rules' ? ranked : ranked.slice(0, MOST_TEXTS)) {
-      if (offers.length === MOST_TEXTS || this.run.stopReason) break
-      const offer =
-        source === 'rules'
-          ? rewordByRules(subject, state.draft, state.turns)
-          : await this.#propose(subject, state, round, announce)
-      if (offer) offers.push({ state, ...offer })
-    }
-    return offers
-  }
-
   async #propose(
     subject: Subject,
-    state: TextState,
+    present: string,
     round: number,
     announce: (stage: string) => void,
-  ): Promise<Omit<Offer, 'state'> | undefined> {
+  ): Promise<Rewording | undefined> {
     const { run, plan } = this
     let proposal = this.proposer!.earlier(subject, round)
-    if (!proposal && this.#canAfford(REQUESTS_PER_PROPOSAL)) {
+    if (!proposal && !run.stopReason && this.#canAfford(REQUESTS_PER_PROPOSAL)) {
       announce(`\`${plan.proposer}\` rewrites ${describePlace(subject).replace(/^The/, 'the')}`)
       try {
-        proposal = await this.proposer!.propose(subject, state.kept?.changes[0]!.text ?? state.original, round)
+        proposal = await this.proposer!.propose(subject, present, round)
         this.onProposal()
       } catch (error) {
         if (error instanceof EndpointError) run.halt(error.message)
@@ -190,14 +135,8 @@ export class Search {
 
   async #try(offers: Offer[], round: number): Promise<void> {
     const { workingSet } = this
-    const changes = offers.map(({ state, draft }): Change => {
-      const { tool, parameter, path, original: before } = state
-      const subject = this.#subjectOf(state, this.#openBlames())
-      const text = textOfDraft(subject, draft)
-      return { tool, parameter, path, before, text, examples: examplesIn(text, subject) }
-    })
-    const applied = workingSet.wordingOf([...this.#keptChanges(), ...changes])
-    const entries = await race(workingSet, applied, changes, this.#cases, this.#standing)
+    const changes = offers.map(({ change }) => change)
+    const { applied, entries } = await race(workingSet, this.#texts.keptChanges, changes, this.#cases, this.#standing)
     if (this.run.stopReason) return
     const whole = workingSet.compare(applied, this.#cases)
     const isRefused = whole.leftOut.filter((id) => this.#standing.has(id)).length > whole.cases
@@ -223,26 +162,36 @@ export class Search {
       if (state.kept) state.kept.fate = 'replaced'
       Object.assign(state, { draft, kept: candidate })
     }
-    this.#updateStanding(applied, entries)
+    await this.#updateStanding(applied, entries)
   }
 
-  /** A case takes its new faults from the texts that stay, and keeps its old ones for those that go. */
-  #updateStanding(applied: AppliedVariant, entries: Entry[]): void {
-    const [winners, losers] = [true, false].map((wins) => entries.filter(({ fate }) => (fate === 'kept') === wins))
-    const isOfLoser = (blame: Blame): boolean => losers!.some(({ change }) => answersFor(change, blame))
-    for (const testCase of this.#cases) {
-      const [before, after] = [this.#standing.get(testCase.id), this.workingSet.blames(applied, testCase)]
-      const isSwayed = ({ change, gains }: Entry): boolean =>
-        expectsTool(testCase, change.tool) || !!gains.get(testCase.id)
-      if (before && after && winners!.some(isSwayed))
-        this.#standing.set(testCase.id, [...after.filter((blame) => !isOfLoser(blame)), ...before.filter(isOfLoser)])
+  /** Takes over the faults under the new texts. Where a text that goes had swayed its tool, that tool's cases are played again without it. */
+  async #updateStanding(applied: AppliedVariant, entries: Entry[]): Promise<void> {
+    const { workingSet } = this
+    const swayedBy = (some: Entry[]): Case[] =>
+      this.#cases.filter((testCase) =>
+        some.some(({ change, gains }) => expectsTool(testCase, change.tool) || gains.get(testCase.id)),
+      )
+    const winners = entries.filter(({ fate }) => fate === 'kept')
+    const spoilers = entries.filter(
+      ({ fate, change, gains }) =>
+        fate !== 'kept' &&
+        [...gains.values()].some(Boolean) &&
+        winners.some((each) => each.change.tool === change.tool),
+    )
+    const replayed = this.#canAfford(0) ? swayedBy(spoilers) : []
+    const kept = replayed.length > 0 ? workingSet.wordingOf(this.#texts.keptChanges) : applied
+    await workingSet.play(kept, replayed)
+    for (const testCase of swayedBy(winners)) {
+      const blames = workingSet.blames(kept, testCase) ?? workingSet.blames(applied, testCase)
+      if (blames && this.#standing.has(testCase.id)) this.#standing.set(testCase.id, blames)
     }
   }
 
   /** Runs all that was kept on every working case, since texts sway each other. A tool that comes out worse gets its own texts back. */
   async #checkWhole(): Promise<void> {
     const { run, workingSet, plan } = this
-    for (let changes; (changes = this.#keptChanges()).length > 0;) {
+    for (let changes; (changes = this.#texts.keptChanges).length > 0;) {
       const applied = workingSet.wordingOf(changes)
       const isChecked = this.#canAfford(0, 1)
       if (isChecked) {
@@ -250,7 +199,7 @@ export class Search {
         await workingSet.play(applied, this.#cases)
       }
       if (run.stopReason) return
-      const harmful = [...this.#states.values()].filter(({ kept, tool }) => kept && this.#gainOfTool(applied, tool) < 0)
+      const harmful = this.#texts.kept.filter(({ tool }) => this.#gainOfTool(applied, tool) < 0)
       for (const state of harmful) {
         state.kept!.fate = 'harmed-tool'
         state.kept = undefined
@@ -289,28 +238,8 @@ export class Search {
     return this.candidates.at(-1)!
   }
 
-  #keptChanges(): Change[] {
-    const changes = [...this.#states.values()].flatMap(({ kept }) => kept?.changes ?? [])
-    return changes.sort((left, right) => (textKey(left) < textKey(right) ? -1 : 1))
-  }
-
-  #stateOf(text: ToolText): TextState {
-    return entryOf(this.#states, textKey(text), () => {
-      const original = asText(valueAt(this.run.project.tools[text.tool], parsePointer(text.path)) ?? '')
-      return { ...text, original, draft: { written: original, sentences: {} }, tried: [], turns: new Map() }
-    })
-  }
-
-  #subjectOf(state: TextState, open: Blame[]): Subject {
-    const { tool, parameter, path, tried } = state
-    const isOwn = (blame: Blame): boolean => answersFor(state, blame)
-    const demands = this.#demands.filter((demand) => demand.tool === tool)
-    const faults = { open: open.filter(isOwn), earlier: this.#firstBlames.filter(isOwn) }
-    return { tool, parameter, path, tried, tools: this.run.project.tools, cases: this.#timedCases, demands, ...faults }
-  }
-
   /** Whether these requests and passes over the working set leave enough for the held-out set. By default: one step, and the last check of what is kept. */
-  #canAfford(requests: number, workingPasses = this.#keptChanges().length > 0 ? 2 : 1): boolean {
+  #canAfford(requests: number, workingPasses = this.#texts.kept.length > 0 ? 2 : 1): boolean {
     const { passes, budget } = this.plan
     const costOf = (expected: number): number =>
       Math.max(withHeadroom(expected), Math.ceil(expected * this.workingSet.overrun))

@@ -47,11 +47,22 @@ export function answersFor(text: ToolText, blame: Blame): boolean {
   return blame.tool === text.tool && (text.parameter === null || blame.path === text.path)
 }
 
+/** The value is there, and is written wrongly. */
+export function isOfForm({ pattern }: Blame): boolean {
+  return pattern === 'format' || pattern === 'wrong-type' || pattern === 'wrong-value'
+}
+
+/** Where a parameter's text and its tool's are both new, the first is judged on the value's form, and the second on the rest. */
+export function countsFor(text: ToolText, blame: Blame, trying: ToolText[]): boolean {
+  const isShared = trying.some((other) => other !== text && answersFor(other, blame))
+  return answersFor(text, blame) && (!isShared || isOfForm(blame) === (text.parameter !== null))
+}
+
 /** How much a new text did for one case: 1 where it mended its fault. `trying` holds all the texts that were new. */
 export function gainOf(text: ToolText, before: Blame[], after: Blame[], trying: ToolText[]): number {
   const weigh = (blames: Blame[], counts: (blame: Blame) => boolean): number =>
     sum(blames.filter(counts).map(({ weight }) => weight))
-  const isOwn = (blame: Blame): boolean => answersFor(text, blame)
+  const isOwn = (blame: Blame): boolean => countsFor(text, blame, trying)
   const scale = before.length === 0 ? HARM : 1
   if (text.parameter === null) {
     const badness = (weight: number): number => (Math.min(1, weight) + weight) / 2

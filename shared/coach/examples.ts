@@ -4,7 +4,7 @@ import { toJson } from '../json-text'
 import { escapeRegExp } from '../text'
 import type { Example } from './improvement'
 import type { Subject } from './rules/subject'
-import { quotes } from './rules/tool-rules'
+import { quotes } from './rules/example-calls'
 
 function leavesOf(value: Json): string[] {
   if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(leavesOf)

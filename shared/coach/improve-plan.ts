@@ -19,7 +19,7 @@ export const REQUESTS_PER_PROPOSAL = 2
 /** A model that errs often takes more turns than one that calls as expected. */
 const HEADROOM = 1.25
 /** About what share of the working cases a step of the search runs, since it drops losers early. */
-const SHARE_PER_STEP = 0.55
+const SHARE_PER_STEP = 0.8
 
 export interface ImprovePlan extends Scope, Split {
   tool: string | null
@@ -50,10 +50,24 @@ export function withHeadroom(requests: number): number {
   return Math.ceil(requests * HEADROOM)
 }
 
-/** The steps of one round. A tool's description sways its parameters too, so the two are not tried at once. */
-export function stepsOf(proposer: string): { source: 'proposer' | 'rules'; ofParameters: boolean }[] {
-  const sources = proposer === NO_PROPOSER ? (['rules'] as const) : (['proposer', 'rules'] as const)
-  return sources.flatMap((source) => [true, false].map((ofParameters) => ({ source, ofParameters })))
+/** One wording of the search: who writes its new texts, and which ones. */
+export interface Step {
+  source: 'proposer' | 'rules'
+  texts: 'parameters' | 'tools' | 'tools-and-forms'
+}
+
+/**
+ * The steps of one round. Rules start with example calls and each value's form, which work best together. A sentence on
+ * when to set a parameter can mislead a small model that has seen no whole call, so those follow, for what is left.
+ */
+export function stepsOf(proposer: string): Step[] {
+  const steps: Step[] = [
+    { source: 'proposer', texts: 'parameters' },
+    { source: 'proposer', texts: 'tools' },
+    { source: 'rules', texts: 'tools-and-forms' },
+    { source: 'rules', texts: 'parameters' },
+  ]
+  return steps.filter(({ source }) => source === 'rules' || proposer !== NO_PROPOSER)
 }
 
 /** What Improve would do, before anything is sent. */
@@ -77,7 +91,8 @@ export function planImprovement(project: Project, request: ImproveRequest, past:
     (1 + steps) * withHeadroom(passes.working) +
     (proposer === NO_PROPOSER ? 0 : proposals * REQUESTS_PER_PROPOSAL) +
     2 * withHeadroom(passes.heldOut)
-  const budget = request.maxRequests ?? budgetFor(rounds * stepsOf(proposer).length + 1, rounds * MOST_TEXTS)
+  // Each round has one pass to spare, for the cases that are played again. The last check takes another.
+  const budget = request.maxRequests ?? budgetFor(rounds * (stepsOf(proposer).length + 1) + 1, rounds * MOST_TEXTS)
   if (budget < budgetFor(1, 1)) {
     throw new UserError(
       `A budget of ${count(budget, 'request')} is too small: trying one candidate and checking it on the held-out set takes up to ${budgetFor(1, 1)}.`,

@@ -26,7 +26,7 @@ test('lint, quick fix, improve, adopt, ablate and trim', async ({ launch }) => {
 
   await button(page, 'Run all').click()
   await button(page, 'Improve: 14 cases fail').click()
-  await expect(dialog).toContainText(/Held-out cases15Requests, at most400/)
+  await expect(dialog).toContainText(/Held-out cases15Requests, at most330/)
   await expectAccessible(page, 'improve-setup')
   await button(page, 'Start').click()
 

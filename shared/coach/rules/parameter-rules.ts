@@ -9,7 +9,7 @@ import { escapeRegExp } from '../../text'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { cuesOf } from './cues'
-import { byItem, describeShape, hangsOnToday, maskOf } from './shapes'
+import { byItem, describeShape, hangsOnToday, maskOf, partsIn, usualParts } from './shapes'
 import { commonest, holdsForMost, type Language, type Rule, type Subject } from './subject'
 
 const MOST_EXAMPLES = 3
@@ -32,24 +32,22 @@ function choicesOf(subject: Subject): Json[] {
   return branches.some(isFree) ? [] : branches.flatMap(choicesIn)
 }
 
+function isRequired({ tools, tool, path }: Subject): boolean {
+  const [key, , ...around] = parsePointer(path).slice(0, -1).reverse()
+  return [valueAt(tools[tool], [...around.reverse(), 'required'])].flat().includes(key)
+}
+
+/** As it stands in a call, which a small model copies more readily than a bare value. */
+function asArgument({ path }: Subject, value: Json): string {
+  return `${toJson(parsePointer(path).at(-2)!)}: ${toJson(value)}`
+}
+
 function demandsOn({ demands, path }: Subject): Demand[] {
   return demands.filter((demand) => demand.path === path)
 }
 
 function valuesOf(subject: Subject): Json[] {
   return demandsOn(subject).flatMap(({ due }) => due.slice(0, 1))
-}
-
-function partsIn(value: Json | undefined): string[] {
-  return typeof value === 'string' ? value.split(/[,，]/) : [toJson(value ?? null)]
-}
-
-/** Labels may disagree, as `Paris` and `Paris, France` do. A text must teach one form. */
-function usualParts(values: (Json | undefined)[]): number | undefined {
-  return commonest(
-    values.map((value) => partsIn(value).length),
-    1,
-  )[0]
 }
 
 /** Where the cases want both forms about as often, a sentence for one would break as many as it mends. */
@@ -212,9 +210,10 @@ export const PARAMETER_RULES: Record<string, Rule> = {
     patterns: ['outside-enum', 'wrong-value', 'left-out'],
     phrase(subject, faults, language) {
       const choices = choicesOf(subject)
-      if (choices.length === 0) return []
-      const cues = describeCues(subject, faults, language)
       const wrong = faults.filter(({ pattern }) => pattern !== 'left-out')
+      // A required value needs no cue to be sent.
+      if (choices.length === 0 || (wrong.length === 0 && isRequired(subject))) return []
+      const cues = describeCues(subject, faults, language)
       const mappings = describeMappings(subject, wrong, language)
       const listed = language.anyOf(choices)
       const list =
@@ -237,9 +236,13 @@ export const PARAMETER_RULES: Record<string, Rule> = {
         ? language.say(`, in the format ${mask}`, `，格式为 ${mask}`)
         : examples && language.say(`, such as ${examples}`, `，例如 ${examples}`)
       // An enum shows its own values, and so does the rule for the form.
-      const isShown = choicesOf(subject).length > 0 || subject.open.some(({ pattern }) => pattern === 'format')
+      const isShown = choicesOf(subject).length > 0 || subject.earlier.some(({ pattern }) => pattern === 'format')
       const form = isShown ? '' : shown
+      const sent = commonest(valuesOf(subject), 2).map((value) => asArgument(subject, value))
       return [
+        isRequired(subject) &&
+          sent.length > 0 &&
+          language.say(`Required. Always send it, as in ${sent.join(' or ')}.`, `必填，例如 ${sent.join(' 或 ')}。`),
         language.say(`Always set it when the user mentions it${form}.`, `只要用户提到，就必须填写${form}。`),
         contexts &&
           language.say(
@@ -257,10 +260,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       const isDue = (fault: Blame): boolean =>
         demandsOn(subject).some((each) => each.case === fault.case && each.due.length > 0)
       const faults = all.filter((fault) => fault.pattern === 'made-up' || !isDue(fault))
-      const { path, tool, tools } = subject
-      const [key, , ...around] = parsePointer(path).slice(0, -1).reverse()
-      const isRequired = [valueAt(tools[tool], [...around.reverse(), 'required'])].flat().includes(key)
-      if (faults.length === 0 || isRequired) return []
+      if (faults.length === 0 || isRequired(subject)) return []
       const asks = typeOf(schemaOf(subject)) === 'boolean' ? 'asks for it' : 'names one'
       const fallback = defaultOf(schemaOf(subject)) ?? null
       const [english, chinese] =
@@ -271,9 +271,11 @@ export const PARAMETER_RULES: Record<string, Rule> = {
           2,
         ),
       )
-      const capital = english[0]!.toUpperCase() + english.slice(1)
+      const sent = asArgument(subject, fallback)
       return [
-        language.say(`${capital} unless the user ${asks}.`, `用户没有明确提到时，${chinese}。`),
+        fallback === null
+          ? language.say(`Leave it out unless the user ${asks}.`, '用户没有明确提到时，不要填写。')
+          : language.say(`Unless the user ${asks}, send ${sent}.`, `用户没有明确提到时，传入 ${sent}。`),
         language.say(
           `Optional. If the user does not ask for a specific one, ${english}. Never guess.`,
           `可选。用户没有指定时${chinese}，不要猜测。`,

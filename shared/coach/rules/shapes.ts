@@ -32,6 +32,18 @@ export function maskOf(values: Json[]): string | undefined {
   return mask && holdsForMost(masks, (each) => outline(each) === outline(mask)) ? mask : undefined
 }
 
+export function partsIn(value: Json | undefined): string[] {
+  return typeof value === 'string' ? value.split(/[,，]/) : [toJson(value ?? null)]
+}
+
+/** Labels may disagree, as `Paris` and `Paris, France` do. A text must teach one form. */
+export function usualParts(values: (Json | undefined)[]): number | undefined {
+  return commonest(
+    values.map((value) => partsIn(value).length),
+    1,
+  )[0]
+}
+
 /** True where a date is not all in these words. It then hangs on today, and would mislead tomorrow. */
 export function hangsOnToday(value: Json, said: string): boolean {
   const numbersIn = (text: string): number[] => text.match(/\d+/g)?.map(Number) ?? []

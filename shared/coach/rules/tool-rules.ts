@@ -1,39 +1,19 @@
-import { allowsAbsence, dueValues } from '../../fix-first/due-values'
-import { alternativesOf, expectedCalls, messagesOf, requestOf, type Case } from '../../format/case'
+import { expectedCalls, requestOf, type Case } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
-import { asText, isObject, own, type Json, type JsonObject } from '../../json'
-import { toJson } from '../../json-text'
-import { isMatcher } from '../../matchers/matcher-syntax'
+import { asText, own, type Json } from '../../json'
 import { cursorAt, defaultOf, propertiesOf, requiredOf } from '../../schema/navigate'
 import { listNames } from '../../text'
 import type { Blame } from '../blame'
 import { expectsTool } from '../scope'
 import { cuesOf } from './cues'
-import { hangsOnToday } from './shapes'
+import { describeExampleCalls, quotable } from './example-calls'
 import { commonest, type Language, type Rule, type Subject } from './subject'
 
-const LONGEST_REQUEST = 160
-const LONGEST_CALL = 240
+/** So many example calls are shown at first. Each later try adds one to those that helped. */
+const MOST_CALLS = 3
 
 function casesOf({ cases }: Subject, faults: Blame[]): Case[] {
   return cases.filter(({ id }) => faults.some((fault) => fault.case === id))
-}
-
-/** Those that make sense alone and have not been quoted yet, the shortest first. */
-function quotable({ tried }: Subject, cases: Case[]): Case[] {
-  return cases
-    .filter(
-      (testCase) => messagesOf(testCase).length === 1 && !testCase.followUps && !requestOf(testCase).includes('{{'),
-    )
-    .filter(
-      (testCase) => requestOf(testCase).length <= LONGEST_REQUEST && !tried.some((text) => quotes(text, testCase)),
-    )
-    .sort((left, right) => requestOf(left).length - requestOf(right).length)
-}
-
-export function quotes(text: string, testCase: Case): boolean {
-  const request = requestOf(testCase).trim()
-  return request !== '' && (text.includes(toJson(request)) || (request.length > 12 && text.includes(request)))
 }
 
 function someRequests(subject: Subject, faults: Blame[], language: Language): string {
@@ -51,20 +31,6 @@ function topics(subject: Subject, faults: Blame[], isDue: boolean, language: Lan
 function nameOf({ tools }: Subject, id: Json | undefined): string | undefined {
   const tool = typeof id === 'string' ? own(tools, id) : undefined
   return tool && `\`${tool.name ?? asText(id!)}\``
-}
-
-/** The arguments of a case's one call, in the schema's order. One that may be left out shows its default. */
-function callOf({ tools, tool }: Subject, testCase: Case): JsonObject | undefined {
-  const [call, another] = alternativesOf(testCase)[0]!.calls ?? []
-  if (call?.tool !== tool || another || !isObject(call.args) || isMatcher(call.args)) return undefined
-  const { args } = call
-  const entries = propertiesOf(cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)).flatMap(([key, property]) => {
-    const expected = own<Json>(args, key)
-    if (expected !== undefined && !allowsAbsence(expected)) return [[key, dueValues(expected)[0]] as const]
-    const fallback = defaultOf(property) ?? null
-    return fallback === null || (isObject(expected) && '$absent' in expected) ? [] : [[key, fallback] as const]
-  })
-  return entries.every(([, value]) => value !== undefined) ? (Object.fromEntries(entries) as JsonObject) : undefined
 }
 
 export const TOOL_RULES: Record<string, Rule> = {
@@ -183,36 +149,40 @@ export const TOOL_RULES: Record<string, Rule> = {
     },
   },
 
-  /** Two whole calls, or one more beside those that helped. Each shows as many of the faults as it can that the others do not. */
+  /** A small model closes a call early, unless it has read the whole list. */
+  complete: {
+    patterns: ['left-out'],
+    phrase({ tools, tool }, _faults, language) {
+      const root = cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)
+      const properties = propertiesOf(root)
+      if (properties.length < 2) return []
+      const [always, given] = [true, false].map((isAlways) =>
+        properties
+          .filter(
+            ([key, property]) =>
+              (requiredOf(root).includes(key) || (defaultOf(property) ?? null) !== null) === isAlways,
+          )
+          .map(([key]) => key)
+          .join(language.say(', ', '、')),
+      )
+      return [
+        language.sentences(
+          always && language.say(`Always send all of these arguments: ${always}.`, `每次都要传入这些参数：${always}。`),
+          given &&
+            language.say(
+              `Send each of these that the request gives: ${given}.`,
+              `请求里给出的这些参数都要传入：${given}。`,
+            ),
+        ),
+      ]
+    },
+  },
+
   examples: {
     patterns: ['format', 'made-up', 'left-out', 'outside-enum', 'misplaced', 'wrong-type', 'wrong-value'],
     phrase(subject, _faults, language, kept) {
-      let left = subject.open.filter(({ parameter }) => parameter !== null)
-      const usable = quotable(subject, casesOf(subject, left)).flatMap((testCase) => {
-        const args = callOf(subject, testCase)
-        const fits = args && toJson(args).length <= LONGEST_CALL && !hangsOnToday(args, requestOf(testCase))
-        return fits ? { testCase, args } : []
-      })
-      const examples: string[] = []
-      // One failing case is left unquoted, to show whether the examples teach anything.
-      const most = Math.min(kept ? 1 : 2, casesOf(subject, left).length - 1)
-      while (examples.length < most && usable.length > 0) {
-        const isShownBy =
-          (id: string) =>
-          (fault: Blame): boolean =>
-            subject.open.some(
-              (other) => other.case === id && other.path === fault.path && other.pattern === fault.pattern,
-            )
-        const shown = usable.map(({ testCase }) => left.filter(isShownBy(testCase.id)).length)
-        const { testCase, args } = usable.splice(shown.indexOf(Math.max(...shown)), 1)[0]!
-        left = left.filter((fault) => !isShownBy(testCase.id)(fault))
-        const pairs = Object.entries(args).map(([key, value]) => `${toJson(key)}: ${toJson(value)}`)
-        const [request, call] = [toJson(requestOf(testCase).trim()), `{${pairs.join(', ')}}`]
-        examples.push(
-          language.say(`Example: for ${request}, send ${call}.`, `示例：用户说 ${request} 时，传入 ${call}。`),
-        )
-      }
-      return [examples.length > 0 && language.sentences(kept, ...examples)]
+      const examples = describeExampleCalls(subject, kept ? 1 : MOST_CALLS, language)
+      return [examples && language.sentences(kept, examples)]
     },
   },
 }

@@ -35,11 +35,11 @@ test('the whole comparison catches two sentences that covered for each other', a
 test('improve states its budget first, and ends with a word diff and a verdict', async () => {
   const { dir, server } = await startShop()
   const planned = await cli(['improve', dir, '--tool', 'find_order', '--dry-run', '--json'])
-  expect(planned.json()).toMatchObject({ budget: 336, seconds: null })
+  expect(planned.json()).toMatchObject({ budget: 274, seconds: null })
   expect(server.requests).toEqual([])
 
   const { code, stdout, stderr } = await cli(['improve', dir, '--tool', 'find_order'])
-  expect(stderr.split('\n')[0]).toContain('Budget: 336 requests. It takes about')
+  expect(stderr.split('\n')[0]).toContain('Budget: 274 requests. It takes about')
   expect(stderr).toContain('Judged on the first turn only')
   expect(stdout).toContain('The new wording is better on 12 held-out cases')
   expect(stdout).toContain(`Looks up an order.{+ ${PLANTED}+}`)

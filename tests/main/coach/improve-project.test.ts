@@ -43,7 +43,7 @@ test('rules alone mend the whole project, and only what helps is kept', async ()
   expect(examples.map((example) => report.working.includes(example.case))).toEqual([true, true, true])
   // Nothing helps the trains, so each try is dropped after a few of their eight working cases.
   const trains = report.candidates.filter(({ changes }) => changes[0].parameter === 'line')
-  expect(new Set(trains.map(({ fate, cases }) => `${fate} ${cases}`))).toEqual(new Set(['dropped-early 4']))
+  expect(new Set(trains.map(({ fate, cases }) => `${fate} ${cases}`))).toEqual(new Set(['dropped-early 6']))
 
   const trials = [...engine.history.open(record.id).trials()]
   const variantsOn = (ids: string[]) =>
@@ -65,7 +65,7 @@ test('writes Chinese into a Chinese description, and keeps to the one tool that 
   expect(new Set(report.candidates.map(({ changes }) => changes[0].tool))).toEqual(new Set(['find_hotel']))
 })
 
-test.each([45, 120])('stopped after %i requests, it resumes to the same end and repeats no trial', async (limit) => {
+test.each([45, 95])('stopped after %i requests, it resumes to the same end and repeats no trial', async (limit) => {
   const request = { proposer: 'none', concurrency: 1 }
   const whole = await open((await startTrips()).dir).coach.improve(request, control)
   const abort = new AbortController()
@@ -148,7 +148,7 @@ test.each([
     each((n) => [`Rush ${n}`, { a: true }, {}]),
   ],
   [
-    'Use "any" unless the user names one.',
+    'Unless the user names one, send "a": "any".',
     { a: { ...string, default: 'any' } },
     each((n) => [`Go ${n}`, {}, { a: 'red' }]),
   ],

@@ -38,7 +38,7 @@ test('saves a wording that is better on the held-out cases as a variant', async 
   expect(new Set(onHeldOut.map((trial) => trial.variant))).toEqual(new Set(['base', 'wording-3']))
   expect(report.requests).toBe(server.requests.length)
   expect(record).toMatchObject({ kind: 'improve', status: 'finished', planned: record.summary.trials })
-  expect([...stages].join('\n')).toMatch(/^Round 2 of 3: trying 1 tool’s description \(.* left\)$/m)
+  expect([...stages].join('\n')).toMatch(/^Round 2 of 2: trying 1 new description \(.* left\)$/m)
   expect(server.requests.find(({ body }) => !body.tools).body.response_format.type).toBe('json_schema')
 })
 
@@ -48,10 +48,13 @@ test('no held-out text reaches the proposer in any round, not even through a par
     { ...source, id: `${source.id}-again`, group: source.id, input: `${source.input} Hurry!` },
     { ...source, id: `${source.id}-twin`, input: source.input.toUpperCase().replace('PARCEL', 'parcel') },
   ])
-  const { report, prompts, workspace } = await improve({
-    cases: [...cases, ...orderCases(4), ...refundCases(4)],
-    write: (prompt, turn) => proposing(`Looks up an order. ${requestsIn(prompt)[0]} ${turn}`),
-  })
+  const { report, prompts, workspace } = await improve(
+    {
+      cases: [...cases, ...orderCases(4), ...refundCases(4)],
+      write: (prompt, turn) => proposing(`Looks up an order. ${requestsIn(prompt)[0]} ${turn}`),
+    },
+    { rounds: 3 },
+  )
   expect(prompts).toHaveLength(3)
   const sent = prompts.join('\n')
   const numbersOf = (ids: string[]) =>

@@ -1,0 +1,135 @@
+import { answersFor, isOfForm, type Blame } from '#shared/coach/blame'
+import { demandsOf, textKey, type Demand, type ToolText } from '#shared/coach/demands'
+import { examplesIn } from '#shared/coach/examples'
+import { MOST_TEXTS, type Step } from '#shared/coach/improve-plan'
+import type { Candidate, Change } from '#shared/coach/improvement'
+import { rewordByRules, textOfDraft, type Draft } from '#shared/coach/rules/reword'
+import type { Subject } from '#shared/coach/rules/subject'
+import { DESCRIPTION_PATH } from '#shared/coach/wording'
+import type { Case } from '#shared/format/case'
+import type { Project } from '#shared/format/project'
+import { asText, parsePointer, valueAt } from '#shared/json'
+import { entryOf } from '#shared/maps'
+
+/** Among this many cases or more, a lone failure is often noise or a doubtful label. */
+const SEVERAL_CASES = 12
+
+/** What the search remembers of one text. */
+export interface TextState extends ToolText {
+  original: string
+  /** As it stands, with the candidate that made it so. */
+  draft: Draft
+  kept?: Candidate
+  tried: string[]
+  turns: Map<string, number>
+}
+
+export interface Rewording {
+  draft: Draft
+  reason: string
+}
+
+export interface Offer extends Rewording {
+  state: TextState
+  change: Change
+}
+
+type Propose = (subject: Subject, present: string) => Promise<Rewording | undefined>
+
+/** The texts that the search has met, and what to try next for each. */
+export class Texts {
+  /** The faults of the project as written. */
+  firstBlames: Blame[] = []
+  #states = new Map<string, TextState>()
+  #demands: Demand[]
+
+  constructor(
+    private readonly tools: Project['tools'],
+    private readonly cases: Case[],
+  ) {
+    this.#demands = cases.flatMap((testCase) => demandsOf(testCase, tools))
+  }
+
+  get kept(): TextState[] {
+    return [...this.#states.values()].filter(({ kept }) => kept)
+  }
+
+  get keptChanges(): Change[] {
+    const changes = this.kept.flatMap(({ kept }) => kept!.changes)
+    return changes.sort((left, right) => (textKey(left) < textKey(right) ? -1 : 1))
+  }
+
+  /** The next wording of each text that this step is about. */
+  async offers({ source, texts }: Step, open: Blame[], round: number, propose: Propose): Promise<Offer[]> {
+    const offers: Offer[] = []
+    const add = async (blames: Blame[], textOf: (blame: Blame) => ToolText): Promise<void> => {
+      const ranked = this.#rank(blames, textOf, round)
+      for (const { state, subject } of source === 'rules' ? ranked : ranked.slice(0, MOST_TEXTS)) {
+        if (offers.length === MOST_TEXTS) break
+        const rewording =
+          source === 'rules'
+            ? rewordByRules(subject, state.draft, state.turns)
+            : await propose(subject, state.kept?.changes[0]!.text ?? state.original)
+        if (rewording) offers.push({ ...rewording, state, change: changeOf(subject, state, rewording.draft) })
+      }
+    }
+    const ofParameters = open.filter(({ parameter }) => parameter !== null)
+    const ofTools = open.filter(({ parameter }) => parameter === null)
+    if (texts === 'tools') await add(ofTools, descriptionOf)
+    else if (texts === 'parameters')
+      await add(source === 'rules' ? ofParameters.filter((blame) => !isOfForm(blame)) : ofParameters, placeOf)
+    else {
+      await add(ofParameters.filter(isOfForm), placeOf)
+      const isTaken = (blame: Blame): boolean => isOfForm(blame) && offers.some(({ state }) => answersFor(state, blame))
+      await add(
+        open.filter((blame) => !isTaken(blame)),
+        descriptionOf,
+      )
+    }
+    return offers
+  }
+
+  /** Those with the most failures first. One that has had its tries makes way. */
+  #rank(open: Blame[], textOf: (blame: Blame) => ToolText, round: number): { state: TextState; subject: Subject }[] {
+    const all = [...new Set(open.map((blame) => this.#stateOf(textOf(blame))))].map((state) => {
+      const subject = this.#subjectOf(state, open)
+      const failing = new Set(subject.open.map((blame) => blame.case)).size
+      return { state, subject, failing, urgency: failing / (1 + state.tried.length) }
+    })
+    const hasWorse = (tool: string): boolean => all.some(({ state, failing }) => state.tool === tool && failing > 1)
+    return all
+      .filter(
+        ({ state, failing }) =>
+          failing > 1 || this.cases.length < SEVERAL_CASES || (round === 1 && !hasWorse(state.tool)),
+      )
+      .sort((left, right) => right.urgency - left.urgency)
+  }
+
+  #stateOf(text: ToolText): TextState {
+    return entryOf(this.#states, textKey(text), () => {
+      const original = asText(valueAt(this.tools[text.tool], parsePointer(text.path)) ?? '')
+      return { ...text, original, draft: { written: original, sentences: {} }, tried: [], turns: new Map() }
+    })
+  }
+
+  #subjectOf(state: TextState, open: Blame[]): Subject {
+    const { tool, parameter, path, tried } = state
+    const isOwn = (blame: Blame): boolean => answersFor(state, blame)
+    const demands = this.#demands.filter((demand) => demand.tool === tool)
+    const faults = { open: open.filter(isOwn), earlier: this.firstBlames.filter(isOwn) }
+    return { tool, parameter, path, tried, tools: this.tools, cases: this.cases, demands, ...faults }
+  }
+}
+
+function placeOf({ tool, parameter, path }: ToolText): ToolText {
+  return { tool, parameter, path }
+}
+
+function descriptionOf({ tool }: ToolText): ToolText {
+  return { tool, parameter: null, path: DESCRIPTION_PATH }
+}
+
+function changeOf(subject: Subject, state: TextState, draft: Draft): Change {
+  const text = textOfDraft(subject, draft)
+  return { ...placeOf(state), before: state.original, text, examples: examplesIn(text, subject) }
+}

@@ -1,0 +1,90 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { Engine } from '#main/engine/engine'
+import { bestOf } from '#shared/coach/improvement'
+import { tempProject } from '../../support/project'
+import { chatReply, startServer } from '../../support/server'
+
+const string = { type: 'string' }
+
+/** Improves one tool of 24 cases by rule. `reply` gets a case's number and the tool's texts, and gives the arguments. */
+async function improve(parameters, due, reply, rounds = 1) {
+  const server = await startServer(({ body }) => {
+    const { description, parameters } = body.tools[0].function
+    const texts = Object.entries(parameters.properties).map(([key, each]) => [key, each.description ?? ''])
+    const number = Number(/\d+/.exec(body.messages.at(-1).content)![0])
+    return chatReply([['act', reply(number, { tool: description, ...Object.fromEntries(texts) })]])
+  })
+  const dir = tempProject({
+    'callsheet.yaml': server.settings({}, { firstTurn: true }),
+    'tools/act.yaml': { description: 'Does it.', parameters: { type: 'object', ...parameters } },
+    'cases/all.yaml': Array.from({ length: 24 }, (_, index) => index + 100).map((number) => ({
+      id: `c${number}`,
+      input: `Go to Town${number}`,
+      expect: { calls: [{ tool: 'act', args: due(number) }] },
+    })),
+  })
+  const engine = new Engine(dir, { isTrusted: true })
+  onTestFinished(() => engine.close())
+  const { report } = await engine.coach.improve({ proposer: 'none', rounds }, new AbortController())
+  const kept = Object.fromEntries((bestOf(report)?.changes ?? []).map((each) => [each.parameter ?? 'tool', each.text]))
+  return { report, kept }
+}
+
+test('lists the arguments and shows three calls, none with an odd label', async () => {
+  const properties = { city: string, seat: { ...string, default: 'any' }, note: string }
+  const cityOf = (number) => (number % 4 === 0 ? `Town${number}` : `Town${number}, XY`)
+  const { report, kept } = await improve(
+    { properties, required: ['city'] },
+    (number) => ({ city: cityOf(number), note: 'soon' }),
+    (number, { tool }) => ({ city: cityOf(number), ...(/Send each[^]*Example/.test(tool) && { note: 'soon' }) }),
+  )
+  expect(kept.tool).toMatch(
+    /^Does it\. Always send all of these arguments: city, seat\. Send each of these that the request gives: note\.( Example: for "Go to (Town\d+)", send \{"city": "\2, XY", "seat": "any", "note": "soon"\}\.){3}$/,
+  )
+  expect(report.outcome).toBe('better')
+})
+
+test('examples do not ride on a parameter’s sentence, nor the sentence on them', async () => {
+  const parameters = { properties: { city: string, note: string } }
+  const due = (number) => ({ city: `Town${number}, XY`, note: 'soon' })
+  const bySentence = await improve(parameters, due, (number, { city }) => ({
+    city: `Town${number}${city ? ', XY' : ''}`,
+    ...(number % 2 === 0 && { note: 'soon' }),
+  }))
+  expect(Object.keys(bySentence.kept)).toEqual(['city'])
+
+  const byExamples = await improve(parameters, due, (number, { tool }) => ({
+    city: `Town${number}${number % 2 === 0 ? ', XY' : ''}`,
+    ...(tool.includes('Example') && { note: 'soon' }),
+  }))
+  expect(Object.keys(byExamples.kept)).toEqual(['tool'])
+})
+
+test('sees a fault that a kept text has caused, and mends it', async () => {
+  const { report, kept } = await improve(
+    { properties: { kind: { enum: ['day', 'night'] }, city: string, note: string }, required: ['kind'] },
+    (number) => ({ kind: 'day', city: `Town${number}, XY`, ...(number % 4 === 0 && { note: 'soon' }) }),
+    (number, { city, kind }) => ({
+      city: `Town${number}${city ? ', XY' : ''}`,
+      ...((!city || number % 2 === 0 || kind) && { kind: 'day' }),
+    }),
+  )
+  expect(kept).toEqual({ city: expect.any(String), kind: 'Required. Always send it, as in "kind": "day".' })
+  expect(report.outcome).toBe('better')
+})
+
+test('a sentence that mends its own parameter and breaks another is not kept', async () => {
+  const parameters = { properties: { city: string, note: string, seat: string } }
+  const { report } = await improve(
+    parameters,
+    (number) => ({ city: `Town${number}`, seat: 'aisle' }),
+    (number, { note }) => ({
+      city: 'Elsewhere',
+      ...(!(note && number < 106) && { note: 'made up' }),
+      ...(!note && { seat: 'aisle' }),
+    }),
+  )
+  const tries = report.candidates.filter(({ changes }) => changes[0].parameter === 'note')
+  expect(tries).toMatchObject([{ fate: 'no-gain', regressed: [] }])
+  expect(tries[0].improved.length).toBeGreaterThan(0)
+})
