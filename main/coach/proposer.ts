@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import type { Blame } from '#shared/coach/blame'
 import { textKey } from '#shared/coach/demands'
+import { saidIn } from '#shared/coach/examples'
 import type { Proposal } from '#shared/coach/improvement'
 import { schemaOf } from '#shared/coach/rules/parameter-rules'
 import type { Subject } from '#shared/coach/rules/subject'
 import { describeMistake } from '#shared/fix-first/phrases'
-import { messagesOf, textOf } from '#shared/format/case'
 import { own } from '#shared/json'
 import { toJson } from '#shared/json-text'
 import { clip } from '#shared/text'
@@ -40,6 +40,7 @@ export class Proposer {
   /** Rejects where the endpoint fails. A reply that cannot be used comes back with its `flaw`. */
   async propose(subject: Subject, present: string, round: number): Promise<Proposal> {
     const { tool, parameter, path } = subject
+    const asked = this.writer.consultations.length
     let written: Pick<Proposal, 'text' | 'flaw'>
     try {
       const { description } = await this.writer.write(
@@ -51,7 +52,14 @@ export class Proposer {
       if (!(error instanceof UnusableReplyError)) throw error
       written = { text: error.reply, flaw: error.message }
     }
-    this.proposals.push({ tool, parameter, path, round, ...written })
+    this.proposals.push({
+      tool,
+      parameter,
+      path,
+      round,
+      requests: this.writer.consultations.length - asked,
+      ...written,
+    })
     return this.proposals.at(-1)!
   }
 }
@@ -73,10 +81,9 @@ function prompt(subject: Subject, present: string): string {
   const faults = spreadOverPatterns(open.filter((fault) => fault.path === path))
   const describeFault = (fault: Blame): object => {
     const testCase = cases.find(({ id }) => id === fault.case)!
-    const said = [...messagesOf(testCase).map(textOf), ...(testCase.followUps ?? []).map(({ input }) => input)]
     const instead = fault.pattern === 'needless-call' && fault.due ? `, in place of ${toJson(fault.due)}` : ''
     return {
-      request: said
+      request: saidIn(testCase)
         .slice(-MOST_MESSAGES)
         .map((text) => clip(text, LONGEST_QUOTE))
         .join('\n'),

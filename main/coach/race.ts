@@ -39,18 +39,25 @@ export async function race(
 ): Promise<{ applied: AppliedVariant; entries: Entry[] }> {
   const applied = workingSet.wordingOf([...kept, ...changes])
   const gainsOf = (text: Change, cases: Case[], trying: Change[]): Map<string, number> => {
-    const isFailing = ({ id }: Case): boolean => standing.get(id)!.some((blame) => countsFor(text, blame, trying))
-    const failing = cases.filter(isFailing)
-    // To pass a case whose request the text quotes proves nothing, so the other failing cases stand in for it.
-    const weight = failing.length / failing.filter((testCase) => !quotes(text.text, testCase)).length
+    const judged = cases.flatMap((testCase) => {
+      const [before, after] = [standing.get(testCase.id)!, workingSet.blames(applied, testCase)]
+      if (!after) return []
+      const wasFailing = before.some((blame) => countsFor(text, blame, trying))
+      return {
+        id: testCase.id,
+        gain: gainOf(text, before, after, trying),
+        wasFailing,
+        isQuoted: quotes(text.text, testCase),
+      }
+    })
+    // To mend a case whose request the text quotes proves nothing, so the other failing cases stand in for it.
+    const given = judged.filter(({ isQuoted, gain }) => isQuoted && gain > 0).length
+    const weight = 1 + given / judged.filter(({ isQuoted, wasFailing }) => wasFailing && !isQuoted).length
     return new Map(
-      cases.flatMap((testCase) => {
-        const after = workingSet.blames(applied, testCase)
-        if (!after) return []
-        const gain = gainOf(text, standing.get(testCase.id)!, after, trying)
-        if (quotes(text.text, testCase)) return [[testCase.id, Math.min(0, gain)]]
-        return [[testCase.id, isFailing(testCase) ? gain * weight : gain]]
-      }),
+      judged.map(({ id, gain, wasFailing, isQuoted }) => [
+        id,
+        isQuoted ? Math.min(0, gain) : wasFailing ? gain * weight : gain,
+      ]),
     )
   }
 

@@ -50,7 +50,7 @@ export class Search {
     const timedCases = this.#cases.map((testCase) =>
       mapExpectations(testCase, (expectation) => atTime(expectation as Json, testCase.now ?? run.now) as Expectation),
     )
-    this.#texts = new Texts(run.project.tools, timedCases)
+    this.#texts = new Texts(run.project, timedCases)
   }
 
   /** Resolves with the reason for ending, as a sentence. */
@@ -119,6 +119,8 @@ export class Search {
   ): Promise<Rewording | undefined> {
     const { run, plan } = this
     let proposal = this.proposer!.earlier(subject, round)
+    // A resumed run has no more to spend from here on than one that was never stopped.
+    if (proposal) plan.budget -= proposal.requests ?? 1
     if (!proposal && !run.stopReason && this.#canAfford(REQUESTS_PER_PROPOSAL)) {
       announce(`\`${plan.proposer}\` rewrites ${describePlace(subject).replace(/^The/, 'the')}`)
       try {
@@ -165,24 +167,21 @@ export class Search {
     await this.#updateStanding(applied, entries)
   }
 
-  /** Takes over the faults under the new texts. Where a text that goes had swayed its tool, that tool's cases are played again without it. */
+  /** Takes over the faults under the new texts. A case that a losing text may have swayed is played again without it. */
   async #updateStanding(applied: AppliedVariant, entries: Entry[]): Promise<void> {
     const { workingSet } = this
-    const swayedBy = (some: Entry[]): Case[] =>
-      this.#cases.filter((testCase) =>
-        some.some(({ change, gains }) => expectsTool(testCase, change.tool) || gains.get(testCase.id)),
-      )
+    const sways = ({ change, gains }: Entry, testCase: Case): boolean =>
+      expectsTool(testCase, change.tool) ||
+      !!gains.get(testCase.id) ||
+      !!workingSet.blames(applied, testCase)?.some(({ tool }) => tool === change.tool)
     const winners = entries.filter(({ fate }) => fate === 'kept')
-    const spoilers = entries.filter(
-      ({ fate, change, gains }) =>
-        fate !== 'kept' &&
-        [...gains.values()].some(Boolean) &&
-        winners.some((each) => each.change.tool === change.tool),
-    )
-    const replayed = this.#canAfford(0) ? swayedBy(spoilers) : []
+    const spoilers = entries.filter(({ fate, gains }) => fate !== 'kept' && [...gains.values()].some(Boolean))
+    const swayed = this.#cases.filter((testCase) => winners.some((entry) => sways(entry, testCase)))
+    const spoilt = swayed.filter((testCase) => spoilers.some((entry) => sways(entry, testCase)))
+    const replayed = this.#canAfford(0) ? spoilt : []
     const kept = replayed.length > 0 ? workingSet.wordingOf(this.#texts.keptChanges) : applied
     await workingSet.play(kept, replayed)
-    for (const testCase of swayedBy(winners)) {
+    for (const testCase of swayed) {
       const blames = workingSet.blames(kept, testCase) ?? workingSet.blames(applied, testCase)
       if (blames && this.#standing.has(testCase.id)) this.#standing.set(testCase.id, blames)
     }

@@ -7,6 +7,7 @@ import { rewordByRules, textOfDraft, type Draft } from '#shared/coach/rules/rewo
 import type { Subject } from '#shared/coach/rules/subject'
 import { DESCRIPTION_PATH } from '#shared/coach/wording'
 import type { Case } from '#shared/format/case'
+import { mayWrite } from '#shared/format/effects'
 import type { Project } from '#shared/format/project'
 import { asText, parsePointer, valueAt } from '#shared/json'
 import { entryOf } from '#shared/maps'
@@ -44,10 +45,10 @@ export class Texts {
   #demands: Demand[]
 
   constructor(
-    private readonly tools: Project['tools'],
+    private readonly project: Project,
     private readonly cases: Case[],
   ) {
-    this.#demands = cases.flatMap((testCase) => demandsOf(testCase, tools))
+    this.#demands = cases.flatMap((testCase) => demandsOf(testCase, project.tools))
   }
 
   get kept(): TextState[] {
@@ -62,10 +63,10 @@ export class Texts {
   /** The next wording of each text that this step is about. */
   async offers({ source, texts }: Step, open: Blame[], round: number, propose: Propose): Promise<Offer[]> {
     const offers: Offer[] = []
-    const add = async (blames: Blame[], textOf: (blame: Blame) => ToolText): Promise<void> => {
+    const add = async (blames: Blame[], textOf: (blame: Blame) => ToolText, most = MOST_TEXTS): Promise<void> => {
       const ranked = this.#rank(blames, textOf, round)
       for (const { state, subject } of source === 'rules' ? ranked : ranked.slice(0, MOST_TEXTS)) {
-        if (offers.length === MOST_TEXTS) break
+        if (offers.length === most) break
         const rewording =
           source === 'rules'
             ? rewordByRules(subject, state.draft, state.turns)
@@ -79,7 +80,7 @@ export class Texts {
     else if (texts === 'parameters')
       await add(source === 'rules' ? ofParameters.filter((blame) => !isOfForm(blame)) : ofParameters, placeOf)
     else {
-      await add(ofParameters.filter(isOfForm), placeOf)
+      await add(ofParameters.filter(isOfForm), placeOf, MOST_TEXTS / 2)
       const isTaken = (blame: Blame): boolean => isOfForm(blame) && offers.some(({ state }) => answersFor(state, blame))
       await add(
         open.filter((blame) => !isTaken(blame)),
@@ -107,7 +108,7 @@ export class Texts {
 
   #stateOf(text: ToolText): TextState {
     return entryOf(this.#states, textKey(text), () => {
-      const original = asText(valueAt(this.tools[text.tool], parsePointer(text.path)) ?? '')
+      const original = asText(valueAt(this.project.tools[text.tool], parsePointer(text.path)) ?? '')
       return { ...text, original, draft: { written: original, sentences: {} }, tried: [], turns: new Map() }
     })
   }
@@ -117,7 +118,9 @@ export class Texts {
     const isOwn = (blame: Blame): boolean => answersFor(state, blame)
     const demands = this.#demands.filter((demand) => demand.tool === tool)
     const faults = { open: open.filter(isOwn), earlier: this.firstBlames.filter(isOwn) }
-    return { tool, parameter, path, tried, tools: this.tools, cases: this.cases, demands, ...faults }
+    const { tools, settings } = this.project
+    const facts = { tools, system: settings.system, mayWrite: mayWrite(tools[tool]!, this.project) }
+    return { tool, parameter, path, tried, cases: this.cases, demands, ...facts, ...faults }
   }
 }
 

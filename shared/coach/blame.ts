@@ -72,8 +72,9 @@ export function gainOf(text: ToolText, before: Blame[], after: Blame[], trying: 
   const hides = ({ tool, pattern }: Blame): boolean =>
     tool === text.tool && (pattern === undefined || pattern === 'wrong-tool' || pattern === 'no-call')
   if (weigh(before, hides) >= 1) return 0
-  const wrong = (blames: Blame[]): number => Math.min(1, weigh(blames, isOwn) + weigh(blames, hides))
-  const gain = wrong(before) - wrong(after)
+  const wrong = (blames: Blame[], counts = isOwn): number => Math.min(1, weigh(blames, counts) + weigh(blames, hides))
+  // A value of the wrong form is not mended by leaving it out.
+  const gain = wrong(before) - wrong(after, before.some(isOwn) ? (blame) => answersFor(text, blame) : isOwn)
   if (gain !== 0 || before.length > 0) return scale * gain
   // Harm to a parameter whose text stayed is shared among the tool's new texts.
   const siblings = trying.filter(({ tool }) => tool === text.tool)

@@ -1,4 +1,4 @@
-import { requestOf } from '../format/case'
+import { messagesOf, requestOf, textOf, type Case } from '../format/case'
 import { asText, isNumeric, isObject, type Json } from '../json'
 import { toJson } from '../json-text'
 import { escapeRegExp } from '../text'
@@ -6,8 +6,14 @@ import type { Example } from './improvement'
 import type { Subject } from './rules/subject'
 import { quotes } from './rules/example-calls'
 
+/** Every message of a case, and its follow-ups. */
+export function saidIn(testCase: Case): string[] {
+  return [...messagesOf(testCase).map(textOf), ...(testCase.followUps ?? []).map(({ input }) => input)]
+}
+
 function leavesOf(value: Json): string[] {
-  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(leavesOf)
+  if (Array.isArray(value)) return value.flatMap(leavesOf)
+  if (isObject(value)) return Object.entries<Json>(value).flat().flatMap(leavesOf)
   return typeof value === 'string' || isNumeric(value) ? [asText(value)] : []
 }
 
@@ -23,10 +29,10 @@ export function examplesIn(text: string, { cases, demands, open, earlier, tools,
   )
   const quoted = Array.from(text.matchAll(/"([^"]+)"|“([^”]+)”/g), ([, plain, curly]) => (plain ?? curly)!)
   const said = cases.flatMap((testCase) => {
-    const request = requestOf(testCase).trim()
+    const all = saidIn(testCase).join('\n').toLowerCase()
     const parts = quotes(text, testCase)
-      ? [request]
-      : quoted.filter((part) => request.toLowerCase().includes(part.toLowerCase()))
+      ? [requestOf(testCase).trim()]
+      : quoted.filter((part) => all.includes(part.toLowerCase()))
     return parts.map((value) => ({ value, case: testCase.id }))
   })
   const holds = (whole: string, value: string): boolean =>

@@ -55,6 +55,8 @@ export interface Proposal extends ToolText {
   round: number
   text: string
   flaw?: string
+  /** How many it took. */
+  requests?: number
 }
 
 /**

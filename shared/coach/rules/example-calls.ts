@@ -1,15 +1,16 @@
 import { allowsAbsence, dueValues } from '../../fix-first/due-values'
+import { holdsWords } from '../../fix-first/likeness'
 import { alternativesOf, messagesOf, requestOf, type Case } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
-import { isObject, own, type Json, type JsonObject } from '../../json'
+import { asText, isObject, own, type Json, type JsonObject } from '../../json'
 import { toJson } from '../../json-text'
 import { isMatcher } from '../../matchers/matcher-syntax'
 import { sum } from '../../numbers'
-import { cursorAt, defaultOf, propertiesOf } from '../../schema/navigate'
+import { cursorAt, propertiesOf } from '../../schema/navigate'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { hangsOnToday, maskOf, partsIn, usualParts } from './shapes'
-import type { Language, Subject } from './subject'
+import { fillerOf, type Language, type Subject } from './subject'
 
 const LONGEST_REQUEST = 160
 const LONGEST_CALL = 240
@@ -39,17 +40,26 @@ export function quotes(text: string, testCase: Case): boolean {
 }
 
 /** The arguments of a case's one call, in the schema's order. One that may be left out shows its default. */
-function callOf({ tools, tool }: Subject, testCase: Case): JsonObject | undefined {
+function callOf(subject: Subject, testCase: Case): JsonObject | undefined {
+  const { tools, tool } = subject
   const [call, another] = alternativesOf(testCase)[0]!.calls ?? []
-  if (call?.tool !== tool || another || !isObject(call.args) || isMatcher(call.args)) return undefined
+  if (call?.tool !== tool || another || call.extraArgs || !isObject(call.args) || isMatcher(call.args)) return undefined
   const { args } = call
-  const entries = propertiesOf(cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)).flatMap(([key, property]) => {
+  const properties = new Map(propertiesOf(cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)))
+  if (Object.keys(args).some((key) => !properties.has(key))) return undefined
+  const entries = [...properties].flatMap(([key, property]) => {
     const expected = own<Json>(args, key)
     if (expected !== undefined && !allowsAbsence(expected)) return [[key, dueValues(expected)[0]] as const]
-    const fallback = defaultOf(property) ?? null
-    return fallback === null || (isObject(expected) && '$absent' in expected) ? [] : [[key, fallback] as const]
+    const filler = fillerOf(subject, property)
+    return filler === null || (isObject(expected) && '$absent' in expected) ? [] : [[key, filler] as const]
   })
   return entries.every(([, value]) => value !== undefined) ? (Object.fromEntries(entries) as JsonObject) : undefined
+}
+
+/** A value from the system prompt, such as the user's ID, would mislead under another one. */
+function isFromSystem({ system }: Subject, testCase: Case, { request, due }: Demand): boolean {
+  const holds = (text = ''): boolean => due.some((value) => holdsWords(text, asText(value)))
+  return holds(testCase.system ?? system) && !holds(request)
 }
 
 /** An odd label, such as one date in another format, would teach the exception. */
@@ -64,7 +74,7 @@ function exampleCalls(subject: Subject): ExampleCall[] {
     const args = callOf(subject, testCase)
     const named = subject.demands.filter((demand) => demand.case === testCase.id && demand.due.length > 0)
     const fits = args && toJson(args).length <= LONGEST_CALL && !hangsOnToday(args, requestOf(testCase))
-    return fits && named.every((demand) => isUsual(subject, demand))
+    return fits && named.every((demand) => isUsual(subject, demand) && !isFromSystem(subject, testCase, demand))
       ? { testCase, args, named: named.map(({ path }) => path) }
       : []
   })

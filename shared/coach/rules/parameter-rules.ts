@@ -4,13 +4,13 @@ import { requestOf } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
 import { asText, isNumeric, isObject, jsonEqual, parsePointer, valueAt, type Json } from '../../json'
 import { toJson } from '../../json-text'
-import { branchesOf, childOf, cursorAt, defaultOf, keywordOf, typeOf, type SchemaCursor } from '../../schema/navigate'
+import { branchesOf, childOf, cursorAt, keywordOf, typeOf, type SchemaCursor } from '../../schema/navigate'
 import { escapeRegExp } from '../../text'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { cuesOf } from './cues'
 import { byItem, describeShape, hangsOnToday, maskOf, partsIn, usualParts } from './shapes'
-import { commonest, holdsForMost, type Language, type Rule, type Subject } from './subject'
+import { commonest, fillerOf, holdsForMost, type Language, type Rule, type Subject } from './subject'
 
 const MOST_EXAMPLES = 3
 const MOST_CHOICES_LISTED = 20
@@ -175,7 +175,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       const own = demandsOn(subject)
       const patterns = own.flatMap(({ expected }) => partsOf(expected).map((part) => valueAt(part, ['$regex'])))
       const [pattern] = commonest(patterns, 1)
-      const shape = describeShape(values, faults, language)
+      const shape = describeShape(own, faults, language)
       const mappings = describeMappings(subject, faults, language)
       const isCopied = ({ request, due }: Demand): boolean => due.some((value) => request.includes(asText(value)))
       const named = own.filter(({ due }) => due.length > 0)
@@ -241,6 +241,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       const sent = commonest(valuesOf(subject), 2).map((value) => asArgument(subject, value))
       return [
         isRequired(subject) &&
+          !subject.mayWrite &&
           sent.length > 0 &&
           language.say(`Required. Always send it, as in ${sent.join(' or ')}.`, `必填，例如 ${sent.join(' 或 ')}。`),
         language.say(`Always set it when the user mentions it${form}.`, `只要用户提到，就必须填写${form}。`),
@@ -262,7 +263,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       const faults = all.filter((fault) => fault.pattern === 'made-up' || !isDue(fault))
       if (faults.length === 0 || isRequired(subject)) return []
       const asks = typeOf(schemaOf(subject)) === 'boolean' ? 'asks for it' : 'names one'
-      const fallback = defaultOf(schemaOf(subject)) ?? null
+      const fallback = fillerOf(subject, schemaOf(subject))
       const [english, chinese] =
         fallback === null ? ['leave it out', '不要填写'] : [`use ${toJson(fallback)}`, `填 ${toJson(fallback)}`]
       const guesses = language.anyOf(

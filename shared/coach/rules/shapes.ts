@@ -1,7 +1,9 @@
-import { isNumeric, type Json } from '../../json'
+import { holdsWords } from '../../fix-first/likeness'
+import { asText, isNumeric, type Json } from '../../json'
 import { toJson } from '../../json-text'
 import { isChinese } from '../../language/terms'
 import type { Blame } from '../blame'
+import type { Demand } from '../demands'
 import { commonest, holdsForMost, type Language } from './subject'
 
 /** Each rewrites a part of a date or a time as the letters that stand for it. */
@@ -44,11 +46,14 @@ export function usualParts(values: (Json | undefined)[]): number | undefined {
   )[0]
 }
 
+const DATES = /\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\b20\d\d(-[01]\d|[01]\d[0-3]\d)\b/g
+
 /** True where a date is not all in these words. It then hangs on today, and would mislead tomorrow. */
 export function hangsOnToday(value: Json, said: string): boolean {
   const numbersIn = (text: string): number[] => text.match(/\d+/g)?.map(Number) ?? []
-  return (toJson(value).match(/\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}/g) ?? []).some((date) => {
-    const unsaid = numbersIn(date).filter((number) => !numbersIn(said).includes(number))
+  return (toJson(value).match(DATES) ?? []).some((date) => {
+    const parted = /^\d{8}$/.test(date) && !said.includes(date) ? date.replace(/(....)(..)/, '$1-$2-') : date
+    const unsaid = numbersIn(parted).filter((number) => !numbersIn(said).includes(number))
     // The month may be said by its name.
     return unsaid.length > 1 || unsaid.some((number) => number > 12)
   })
@@ -67,8 +72,9 @@ export function byItem(faults: Blame[]): Blame[] {
 }
 
 /** What sets the right values apart from those that the model sent, where one sentence can say it. */
-export function describeShape(values: Json[], all: Blame[], language: Language): string | undefined {
+export function describeShape(demands: Demand[], all: Blame[], language: Language): string | undefined {
   const faults = byItem(all)
+  const values = demands.flatMap(({ due }) => due.slice(0, 1))
   const texts = (values as unknown[]).flat().filter((value) => typeof value === 'string')
   const pairs = faults.flatMap(({ sent, due }) =>
     typeof sent === 'string' && typeof due === 'string' ? { sent, due } : [],
@@ -111,7 +117,11 @@ export function describeShape(values: Json[], all: Blame[], language: Language):
     isNumeric(sent) && isNumeric(due) ? Number((Number(due) / Number(sent)).toPrecision(6)) : undefined,
   )
   const [ratio] = commonest(ratios, 1)
-  if (!ratio || ratios.length < 2 || !holdsForMost(ratios, (each) => each === ratio)) return undefined
+  // Where some users already speak in the tool's unit, no one factor is right.
+  const isSaidAsDue = ({ request, due }: Demand): boolean => due.some((value) => holdsWords(request, asText(value)))
+  if (demands.some(isSaidAsDue)) return undefined
+  if (!ratio || !Number.isFinite(ratio) || ratios.length < 2 || !holdsForMost(ratios, (each) => each === ratio))
+    return undefined
   const divisor = Math.round(1 / ratio)
   if (ratio >= 10) return language.say(`Multiply the user’s number by ${ratio}.`, `把用户说的数字乘以 ${ratio}。`)
   return divisor >= 10 && ratio > 0

@@ -3,6 +3,7 @@ import type { Case } from '../../format/case'
 import type { Project } from '../../format/project'
 import type { Json } from '../../json'
 import { toJson } from '../../json-text'
+import { defaultOf, type SchemaCursor } from '../../schema/navigate'
 import type { Blame } from '../blame'
 import type { Demand, ToolText } from '../demands'
 
@@ -12,6 +13,9 @@ const LONGEST_VALUE = 80
 /** All that a rule or a proposer knows of a text. Its cases are working cases, so a held-out one has no way in. */
 export interface Subject extends ToolText {
   tools: Project['tools']
+  system?: string
+  /** Whether a call of the tool may change something outside. */
+  mayWrite: boolean
   cases: Case[]
   /** What the cases expect of the tool's arguments. */
   demands: Demand[]
@@ -27,6 +31,11 @@ export interface Rule {
   patterns: Pattern[]
   /** Ways to say it, the likeliest first. `faults` are of its patterns, and `kept` is its sentence that has helped. */
   phrase(subject: Subject, faults: Blame[], language: Language, kept?: string): (string | false | undefined)[]
+}
+
+/** What a call may send for a parameter that the user did not name, or null. Sent to a tool that writes, a default could overwrite. */
+export function fillerOf({ mayWrite }: Subject, parameter: SchemaCursor): Json {
+  return mayWrite ? null : (defaultOf(parameter) ?? null)
 }
 
 export class Language {

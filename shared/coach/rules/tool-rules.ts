@@ -1,13 +1,13 @@
 import { expectedCalls, requestOf, type Case } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
 import { asText, own, type Json } from '../../json'
-import { cursorAt, defaultOf, propertiesOf, requiredOf } from '../../schema/navigate'
+import { cursorAt, propertiesOf, requiredOf } from '../../schema/navigate'
 import { listNames } from '../../text'
 import type { Blame } from '../blame'
 import { expectsTool } from '../scope'
 import { cuesOf } from './cues'
 import { describeExampleCalls, quotable } from './example-calls'
-import { commonest, type Language, type Rule, type Subject } from './subject'
+import { commonest, fillerOf, type Language, type Rule, type Subject } from './subject'
 
 /** So many example calls are shown at first. Each later try adds one to those that helped. */
 const MOST_CALLS = 3
@@ -152,16 +152,16 @@ export const TOOL_RULES: Record<string, Rule> = {
   /** A small model closes a call early, unless it has read the whole list. */
   complete: {
     patterns: ['left-out'],
-    phrase({ tools, tool }, _faults, language) {
-      const root = cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)
+    phrase(subject, _faults, language) {
+      const root = cursorAt(subject.tools[subject.tool]!.parameters ?? NO_PARAMETERS)
       const properties = propertiesOf(root)
       if (properties.length < 2) return []
+      // A tool that writes must not be pressed for a value that the user did not give.
+      const isAlwaysSent = ([key, property]: (typeof properties)[number]): boolean =>
+        !subject.mayWrite && (requiredOf(root).includes(key) || fillerOf(subject, property) !== null)
       const [always, given] = [true, false].map((isAlways) =>
         properties
-          .filter(
-            ([key, property]) =>
-              (requiredOf(root).includes(key) || (defaultOf(property) ?? null) !== null) === isAlways,
-          )
+          .filter((entry) => isAlwaysSent(entry) === isAlways)
           .map(([key]) => key)
           .join(language.say(', ', '、')),
       )

@@ -7,7 +7,7 @@ import { chatReply, startServer } from '../../support/server'
 const string = { type: 'string' }
 
 /** Improves one tool of 24 cases by rule. `reply` gets a case's number and the tool's texts, and gives the arguments. */
-async function improve(parameters, due, reply, rounds = 1) {
+async function improve(parameters, due, reply, { tool = {}, settings = {} } = {}) {
   const server = await startServer(({ body }) => {
     const { description, parameters } = body.tools[0].function
     const texts = Object.entries(parameters.properties).map(([key, each]) => [key, each.description ?? ''])
@@ -15,8 +15,8 @@ async function improve(parameters, due, reply, rounds = 1) {
     return chatReply([['act', reply(number, { tool: description, ...Object.fromEntries(texts) })]])
   })
   const dir = tempProject({
-    'callsheet.yaml': server.settings({}, { firstTurn: true }),
-    'tools/act.yaml': { description: 'Does it.', parameters: { type: 'object', ...parameters } },
+    'callsheet.yaml': { ...server.settings({}, { firstTurn: true }), ...settings },
+    'tools/act.yaml': { description: 'Does it.', parameters: { type: 'object', ...parameters }, ...tool },
     'cases/all.yaml': Array.from({ length: 24 }, (_, index) => index + 100).map((number) => ({
       id: `c${number}`,
       input: `Go to Town${number}`,
@@ -25,9 +25,9 @@ async function improve(parameters, due, reply, rounds = 1) {
   })
   const engine = new Engine(dir, { isTrusted: true })
   onTestFinished(() => engine.close())
-  const { report } = await engine.coach.improve({ proposer: 'none', rounds }, new AbortController())
+  const { report } = await engine.coach.improve({ proposer: 'none', rounds: 1 }, new AbortController())
   const kept = Object.fromEntries((bestOf(report)?.changes ?? []).map((each) => [each.parameter ?? 'tool', each.text]))
-  return { report, kept }
+  return { report, kept, tried: report.candidates.map(({ changes }) => changes[0].text).join('\n') }
 }
 
 test('lists the arguments and shows three calls, none with an odd label', async () => {
@@ -87,4 +87,43 @@ test('a sentence that mends its own parameter and breaks another is not kept', a
   const tries = report.candidates.filter(({ changes }) => changes[0].parameter === 'note')
   expect(tries).toMatchObject([{ fate: 'no-gain', regressed: [] }])
   expect(tries[0].improved.length).toBeGreaterThan(0)
+})
+
+test('a sentence that makes the model drop the value has not mended its form', async () => {
+  const { report } = await improve(
+    { properties: { city: string, note: string } },
+    (number) => ({ city: `Town${number}, XY`, note: 'soon' }),
+    (number, { city }) => (city ? {} : { city: `Town${number}` }),
+  )
+  expect(report.candidates.filter(({ fate }) => fate === 'kept' || fate === 'no-gain')).toEqual([])
+  expect(report.candidates[0]).toMatchObject({ changes: [{ parameter: 'city' }], fate: 'dropped-early' })
+})
+
+test('presses a tool that writes for no value that the user did not give', async () => {
+  const { tried } = await improve(
+    { properties: { city: string, role: { ...string, default: 'member' } }, required: ['city'] },
+    (number) => ({ city: `Town${number}` }),
+    () => ({ role: 'admin' }),
+    { tool: { effects: 'write' } },
+  )
+  expect(tried).toMatch(
+    /Send each of these that the request gives: city, role\. Example: .* send \{"city": "Town\d+"\}/,
+  )
+  expect(tried).toContain('Leave it out unless the user names one.')
+  expect(tried).not.toMatch(/Always send|member/)
+})
+
+test.each([
+  ['the system prompt', 'u_123', { system: 'The user is u_123.' }],
+  ['today', '2026-11', {}],
+  ['today, as eight digits', '20270101', {}],
+])('shows no call with a value that hangs on %s', async (_, value, settings) => {
+  const { tried } = await improve(
+    { properties: { a: string, b: string } },
+    () => ({ a: value }),
+    () => ({}),
+    { settings },
+  )
+  expect(tried).toContain('Send each of these')
+  expect(tried).not.toContain('Example')
 })
