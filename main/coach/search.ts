@@ -23,8 +23,13 @@ import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
 import type { Proposer } from './proposer'
 import { race, type Entry, type Standing } from './race'
-import { Texts, type Offer, type Rewording } from './texts'
+import { Texts, type Offer, type Rewording, type TextState } from './texts'
 import { TRIALS_TO_TIME, type WorkingSet } from './working-set'
+
+function drop(state: TextState): void {
+  state.kept!.fate = 'harmed-tool'
+  state.kept = undefined
+}
 
 /** Works down the texts that the working failures point to, and keeps each new one that helps. */
 export class Search {
@@ -199,10 +204,7 @@ export class Search {
       }
       if (run.stopReason) return
       const harmful = this.#texts.kept.filter(({ tool }) => this.#gainOfTool(applied, tool) < 0)
-      for (const state of harmful) {
-        state.kept!.fate = 'harmed-tool'
-        state.kept = undefined
-      }
+      harmful.forEach(drop)
       if (harmful.length > 0) continue
       const { cases, rate, delta, improved, regressed } = workingSet.compare(applied, this.#cases)
       const fate = delta > 1e-9 || !isChecked ? 'kept' : 'no-gain'
@@ -217,6 +219,7 @@ export class Search {
         ...figures,
       })
       if (fate === 'kept') this.best = { candidate, applied }
+      else this.#texts.kept.forEach(drop)
       return
     }
   }

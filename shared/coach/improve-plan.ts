@@ -3,7 +3,8 @@ import { DEFAULT_SEED } from '../compare/request'
 import { describeShortfall, unitsOf } from '../compare/units'
 import { UserError } from '../errors'
 import type { Project } from '../format/project'
-import { modelSettingsOf } from '../format/settings'
+import { modelSettingsOf, type Settings } from '../format/settings'
+import { canWrite } from '../models/offered'
 import { isFirstTurn } from '../runs/options'
 import { fewestUnits } from '../statistics/sample-size'
 import { count } from '../text'
@@ -70,10 +71,20 @@ export function stepsOf(proposer: string): Step[] {
   return steps.filter(({ source }) => source === 'rules' || proposer !== NO_PROPOSER)
 }
 
+/** The model under test, unless it is known to write nonsense, which may still win a few cases by chance. */
+export function usualProposer(settings: Settings, model: string): string {
+  return canWrite(settings, model) ? model : NO_PROPOSER
+}
+
 /** What Improve would do, before anything is sent. */
 export function planImprovement(project: Project, request: ImproveRequest, past: Past): ImprovePlan {
   const scope = scopeOf(project, request)
-  const { proposer = scope.model, rounds = DEFAULT_ROUNDS, seed = DEFAULT_SEED, tool = null } = request
+  const {
+    proposer = usualProposer(project.settings, scope.model),
+    rounds = DEFAULT_ROUNDS,
+    seed = DEFAULT_SEED,
+    tool = null,
+  } = request
   const obstacle =
     whyNotRealModel(proposer, 'Improve') ??
     whyNotRealModel(scope.model, 'Improve', 'a wording tuned to it says nothing about a real model')

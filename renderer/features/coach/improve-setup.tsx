@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react'
 import { DEFAULT_ROUNDS, NO_PROPOSER } from '#shared/coach/defaults'
+import { usualProposer } from '#shared/coach/improve-plan'
 import type { ImproveRequest } from '#shared/coach/request'
-import { canWrite } from '#shared/models/offered'
 import { useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { callSaved } from '../../state/saving'
@@ -22,8 +22,7 @@ import {
 export function ImproveSetup(task: Task): ReactElement {
   const [chosen, setChosen] = useState<ImproveRequest>(() => ({ ...usualRequest(firstRealModel()), tool: task.tool }))
   const change = (fields: Partial<ImproveRequest>): void => setChosen({ ...chosen, ...fields })
-  // A very small model writes nonsense, which may still win a few cases by chance.
-  const proposer = useProject(({ settings }) => (canWrite(settings, chosen.model!) ? chosen.model! : NO_PROPOSER))
+  const proposer = useProject(({ settings }) => usualProposer(settings, chosen.model!))
   const request = { proposer, ...chosen }
   const { data: plan, error } = useQuery('coach.planImprove', request)
   return (

@@ -1,8 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { Engine } from '#main/engine/engine'
+import { planImprovement } from '#shared/coach/improve-plan'
 import { bestOf } from '#shared/coach/improvement'
 import { PARAMETER_RULES } from '#shared/coach/rules/parameter-rules'
 import { Language } from '#shared/coach/rules/subject'
+import { OFFERED_MODELS } from '#shared/models/offered'
 import { chatReply, startServer } from '../../support/server'
 import { tempProject } from '../../support/project'
 import { startTrips } from '../../support/trips'
@@ -184,4 +186,17 @@ test.each([
   expect(texts).toContain(sentence)
   expect(texts).not.toMatch(/tomorrow|\{\{/i)
   expect(report.outcome).toBe('nothing-better')
+})
+
+test('a model that is too small to write is not the proposer unless it is named', async () => {
+  const { dir } = await startTrips()
+  const tiny = { provider: 'local', model: OFFERED_MODELS.find((offer) => offer.isTooSmallToWrite)!.model }
+  const { project } = open(dir)
+  const withTiny = { ...project, settings: { ...project.settings, models: { ...project.settings.models, tiny } } }
+  const proposerOf = (request) => planImprovement(withTiny, request, { failing: new Set() }).proposer
+  expect([{ model: 'tiny' }, { model: 'tiny', proposer: 'tiny' }, {}].map(proposerOf)).toEqual([
+    'none',
+    'tiny',
+    'local',
+  ])
 })

@@ -89,6 +89,17 @@ test('a sentence that mends its own parameter and breaks another is not kept', a
   expect(tries[0].improved.length).toBeGreaterThan(0)
 })
 
+test('calls nothing kept where the texts together pass no more cases', async () => {
+  const { report } = await improve(
+    { properties: { city: string, note: string } },
+    (number) => ({ city: `Town${number}, XY`, note: 'soon' }),
+    (number, { city }) => ({ city: `Town${number}${city ? ', XY' : ''}` }),
+  )
+  expect(report.outcome).toBe('nothing-better')
+  expect(report.candidates[0]).toMatchObject({ improved: { length: 12 }, fate: 'harmed-tool' })
+  expect(report.candidates.map(({ fate }) => fate)).not.toContain('kept')
+})
+
 test('a sentence that makes the model drop the value has not mended its form', async () => {
   const { report } = await improve(
     { properties: { city: string, note: string } },
