@@ -25,8 +25,7 @@ export const test = base.extend<{ launch: (options?: LaunchOptions) => ReturnTyp
     await use(async (options) => launched[launched.push(await launchApp(options)) - 1]!)
     for (const { app, page } of launched.filter((one) => !one.page.isClosed())) {
       if (info.status !== 'passed') await page.screenshot({ path: info.outputPath('failure.png') }).catch(() => {})
-      await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.destroy()).catch(() => {})
-      await app.close()
+      await destroy(app)
     }
     expect(launched.flatMap(({ errors }) => errors)).toEqual([])
   },
@@ -41,7 +40,31 @@ function prepareMain(
   return expect(() => app.evaluate(prepare, value)).toPass({ timeout: 20_000 })
 }
 
-async function launchApp({ dir, isTrusted = true, home, env }: LaunchOptions = {}) {
+function drawsFrames(page: Page) {
+  return page.evaluate(
+    () =>
+      new Promise<boolean>((resolve) => {
+        setTimeout(resolve, 20_000, false)
+        requestAnimationFrame(() => requestAnimationFrame(() => resolve(true)))
+      }),
+  )
+}
+
+async function destroy(app: ElectronApplication) {
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.destroy()).catch(() => {})
+  await app.close()
+}
+
+/** Under Xvfb a rare window has a live page and never a frame, so no click can land. A second such one fails the test. */
+async function launchApp(options?: LaunchOptions) {
+  const launched = await launchOnce(options)
+  if (await drawsFrames(launched.page)) return launched
+  console.warn('The window drew no frame, and is launched again.')
+  await destroy(launched.app)
+  return launchOnce(options)
+}
+
+async function launchOnce({ dir, isTrusted = true, home, env }: LaunchOptions = {}) {
   const profile = home ?? tempDir()
   if (dir && isTrusted && !home)
     writeFileSync(join(profile, 'preferences.json'), JSON.stringify({ trusted: [realpathSync(dir)] }))

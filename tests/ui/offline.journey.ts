@@ -34,7 +34,8 @@ test('the app attempts no connection that the user did not set up', async ({ lau
       !process.env.CI && inNamespace(['true']).status !== 0,
       'It needs a network namespace, from `unshare` and `ip`.',
     )
-    const again = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', 'offline', '--output', tempDir()]
+    const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js']
+    const again = [...playwright, 'test', 'offline', '--no-deps', '--output', tempDir()]
     const { stdout, stderr } = inNamespace(again, { IN_NAMESPACE: '1' })
     return expect(stdout + stderr).toContain('1 passed')
   }
