@@ -22,7 +22,7 @@ import { count } from '#shared/text'
 import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
 import type { Proposer } from './proposer'
-import { race, type Entry, type Standing } from './race'
+import { Race, type Standing } from './race'
 import { Texts, type Offer, type Rewording, type TextState } from './texts'
 import { TRIALS_TO_TIME, type WorkingSet } from './working-set'
 
@@ -142,17 +142,18 @@ export class Search {
 
   async #try(offers: Offer[], round: number): Promise<void> {
     const { workingSet } = this
-    const changes = offers.map(({ change }) => change)
-    const { applied, entries } = await race(workingSet, this.#texts.keptChanges, changes, this.#cases, this.#standing)
+    const race = new Race(workingSet, this.#texts.keptChanges, offers, this.#cases, this.#standing)
+    const { applied, entries } = race
+    await race.play()
     if (this.run.stopReason) return
     const whole = workingSet.compare(applied, this.#cases)
     const isRefused = whole.leftOut.filter((id) => this.#standing.has(id)).length > whole.cases
     this.#refused = isRefused && this.#refused !== false && whole
-    for (const [index, entry] of entries.entries()) {
-      // A wording that the endpoint mostly refuses would be scored on the few cases that got through.
-      if (isRefused) entry.fate = 'no-gain'
-      const { state, draft, reason } = offers[index]!
-      const { change, cases, gains, fate } = entry
+    // A wording that the endpoint mostly refuses would be scored on the few cases that got through.
+    if (isRefused) for (const entry of entries) entry.fate = 'no-gain'
+    await race.settle(this.#canAfford(0, 2))
+    if (this.run.stopReason) return
+    for (const { state, draft, reason, change, cases, gains, fate } of entries) {
       const having = (sign: number): string[] => [...gains].filter(([, gain]) => sign * gain > 0).map(([id]) => id)
       const { rate, delta } = workingSet.compare(applied, cases)
       const figures = { cases: gains.size, rate, delta, improved: having(1), regressed: having(-1) }
@@ -168,27 +169,6 @@ export class Search {
       if (fate !== 'kept') continue
       if (state.kept) state.kept.fate = 'replaced'
       Object.assign(state, { draft, kept: candidate })
-    }
-    await this.#updateStanding(applied, entries)
-  }
-
-  /** Takes over the faults under the new texts. A case that a losing text may have swayed is played again without it. */
-  async #updateStanding(applied: AppliedVariant, entries: Entry[]): Promise<void> {
-    const { workingSet } = this
-    const sways = ({ change, gains }: Entry, testCase: Case): boolean =>
-      expectsTool(testCase, change.tool) ||
-      !!gains.get(testCase.id) ||
-      !!workingSet.blames(applied, testCase)?.some(({ tool }) => tool === change.tool)
-    const winners = entries.filter(({ fate }) => fate === 'kept')
-    const spoilers = entries.filter(({ fate, gains }) => fate !== 'kept' && [...gains.values()].some(Boolean))
-    const swayed = this.#cases.filter((testCase) => winners.some((entry) => sways(entry, testCase)))
-    const spoilt = swayed.filter((testCase) => spoilers.some((entry) => sways(entry, testCase)))
-    const replayed = this.#canAfford(0) ? spoilt : []
-    const kept = replayed.length > 0 ? workingSet.wordingOf(this.#texts.keptChanges) : applied
-    await workingSet.play(kept, replayed)
-    for (const testCase of swayed) {
-      const blames = workingSet.blames(kept, testCase) ?? workingSet.blames(applied, testCase)
-      if (blames && this.#standing.has(testCase.id)) this.#standing.set(testCase.id, blames)
     }
   }
 

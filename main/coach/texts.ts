@@ -3,7 +3,7 @@ import { demandsOf, textKey, type Demand, type ToolText } from '#shared/coach/de
 import { examplesIn } from '#shared/coach/examples'
 import { MOST_TEXTS, type Step } from '#shared/coach/improve-plan'
 import type { Candidate, Change } from '#shared/coach/improvement'
-import { rewordByRules, textOfDraft, type Draft } from '#shared/coach/rules/reword'
+import { firstDraft, rewordByRules, textOfDraft, type Draft } from '#shared/coach/rules/reword'
 import type { Subject } from '#shared/coach/rules/subject'
 import { DESCRIPTION_PATH } from '#shared/coach/wording'
 import type { Case } from '#shared/format/case'
@@ -33,6 +33,10 @@ export interface Rewording {
 export interface Offer extends Rewording {
   state: TextState
   change: Change
+  /** It stands beside its tool's new description, and is kept only if the tool does worse without it. */
+  isSupport?: boolean
+  /** Its source has tried no text of this tool before. */
+  isToolsFirst: boolean
 }
 
 type Propose = (subject: Subject, present: string) => Promise<Rewording | undefined>
@@ -43,6 +47,7 @@ export class Texts {
   firstBlames: Blame[] = []
   #states = new Map<string, TextState>()
   #demands: Demand[]
+  #triedTools = { rules: new Set<string>(), proposer: new Set<string>() }
 
   constructor(
     private readonly project: Project,
@@ -64,14 +69,20 @@ export class Texts {
   async offers({ source, texts }: Step, open: Blame[], round: number, propose: Propose): Promise<Offer[]> {
     const offers: Offer[] = []
     const add = async (blames: Blame[], textOf: (blame: Blame) => ToolText, most = MOST_TEXTS): Promise<void> => {
-      const ranked = this.#rank(blames, textOf, round)
+      const ranked = this.#rank(
+        blames,
+        textOf,
+        (tool) => round === 1 && failingCases(open.filter((blame) => blame.tool === tool)) === 1,
+      )
       for (const { state, subject } of source === 'rules' ? ranked : ranked.slice(0, MOST_TEXTS)) {
         if (offers.length === most) break
         const rewording =
           source === 'rules'
             ? rewordByRules(subject, state.draft, state.turns)
             : await propose(subject, state.kept?.changes[0]!.text ?? state.original)
-        if (rewording) offers.push({ ...rewording, state, change: changeOf(subject, state, rewording.draft) })
+        if (!rewording) continue
+        const change = changeOf(subject, state, rewording.draft)
+        offers.push({ ...rewording, state, change, isToolsFirst: !this.#triedTools[source].has(state.tool) })
       }
     }
     const ofParameters = open.filter(({ parameter }) => parameter !== null)
@@ -81,28 +92,42 @@ export class Texts {
       await add(source === 'rules' ? ofParameters.filter((blame) => !isOfForm(blame)) : ofParameters, placeOf)
     else {
       await add(ofParameters.filter(isOfForm), placeOf, MOST_TEXTS / 2)
-      const isTaken = (blame: Blame): boolean => isOfForm(blame) && offers.some(({ state }) => answersFor(state, blame))
-      await add(
-        open.filter((blame) => !isTaken(blame)),
-        descriptionOf,
-      )
+      await add(open, descriptionOf)
+      offers.push(...this.#supportsOf(offers, ofParameters))
     }
+    for (const { state } of offers) this.#triedTools[source].add(state.tool)
     return offers
   }
 
+  /** A tool's first new description comes with one for each blank parameter, which would else be passed over. */
+  #supportsOf(offers: Offer[], open: Blame[]): Offer[] {
+    const hasTeam = (tool: string): boolean =>
+      open.some((blame) => blame.tool === tool) &&
+      offers.some(({ state, isToolsFirst }) => isToolsFirst && state.tool === tool && state.parameter === null)
+    return [...new Set([...open, ...this.#demands].map((text) => this.#stateOf(placeOf(text))))]
+      .filter((state) => hasTeam(state.tool) && !state.original.trim() && !state.kept)
+      .filter((state) => !offers.some((offer) => offer.state === state))
+      .map((state) => {
+        const subject = this.#subjectOf(state, open)
+        const draft = firstDraft(subject)
+        const change = changeOf(subject, state, draft)
+        return { draft, reason: 'By rule: it had no description.', state, change, isSupport: true, isToolsFirst: true }
+      })
+  }
+
   /** Those with the most failures first. One that has had its tries makes way. */
-  #rank(open: Blame[], textOf: (blame: Blame) => ToolText, round: number): { state: TextState; subject: Subject }[] {
+  #rank(
+    open: Blame[],
+    textOf: (blame: Blame) => ToolText,
+    isAllItHas: (tool: string) => boolean,
+  ): { state: TextState; subject: Subject }[] {
     const all = [...new Set(open.map((blame) => this.#stateOf(textOf(blame))))].map((state) => {
       const subject = this.#subjectOf(state, open)
-      const failing = new Set(subject.open.map((blame) => blame.case)).size
+      const failing = failingCases(subject.open)
       return { state, subject, failing, urgency: failing / (1 + state.tried.length) }
     })
-    const hasWorse = (tool: string): boolean => all.some(({ state, failing }) => state.tool === tool && failing > 1)
     return all
-      .filter(
-        ({ state, failing }) =>
-          failing > 1 || this.cases.length < SEVERAL_CASES || (round === 1 && !hasWorse(state.tool)),
-      )
+      .filter(({ state, failing }) => failing > 1 || this.cases.length < SEVERAL_CASES || isAllItHas(state.tool))
       .sort((left, right) => right.urgency - left.urgency)
   }
 
@@ -122,6 +147,10 @@ export class Texts {
     const facts = { tools, system: settings.system, mayWrite: mayWrite(tools[tool]!, this.project) }
     return { tool, parameter, path, tried, cases: this.cases, demands, ...facts, ...faults }
   }
+}
+
+function failingCases(blames: Blame[]): number {
+  return new Set(blames.map((blame) => blame.case)).size
 }
 
 function placeOf({ tool, parameter, path }: ToolText): ToolText {

@@ -7,7 +7,7 @@ import type { Comparison } from '#shared/compare/comparison'
 import type { Cell } from '#shared/compare/ledger'
 import { describeWrites } from '#shared/compare/phrases'
 import { unitsOf } from '#shared/compare/units'
-import type { Case } from '#shared/format/case'
+import { expectedTools, type Case } from '#shared/format/case'
 import { BASE_VARIANT, type Variant } from '#shared/format/variant'
 import { jsonEqual } from '#shared/json'
 import { uniqueName } from '#shared/names'
@@ -19,13 +19,17 @@ import type { Run } from '../runs/run'
 /** With fewer trials than this, their speed says little. */
 export const TRIALS_TO_TIME = 6
 
-/** Plays wordings on the working cases, in the project's own order of tools, so that each prompt is read only once. */
+/**
+ * Plays wordings on the working cases. Half of each tool's cases get the tools in the project's order, and half get them
+ * backwards: one order alone has faults of its own, and each further one is a prompt more to read.
+ */
 export class WorkingSet {
   /** The requests that trials have taken, over those that they were expected to. */
   overrun = 1
   #variants: Map<string, Variant>
   #startedAt = performance.now()
   #played = 0
+  #blocks: Case[][]
 
   constructor(
     private readonly run: Run,
@@ -33,6 +37,11 @@ export class WorkingSet {
     private readonly plan: SearchPlan,
   ) {
     this.#variants = new Map(Object.entries(run.snapshot.project.variants))
+    const toolOf = (testCase: Case): string => expectedTools(testCase)[0] ?? ''
+    const byTool = plan.working.toSorted(
+      (left, right) => Number(toolOf(left) > toolOf(right)) - Number(toolOf(left) < toolOf(right)),
+    )
+    this.#blocks = [0, 1].map((block) => byTool.filter((_, index) => index % 2 === block))
   }
 
   /** A name stands for one wording for good, so a resumed run finds its trials, and never those of another. */
@@ -58,13 +67,18 @@ export class WorkingSet {
     const specs = fresh.flatMap((testCase) =>
       Array.from({ length: options.repeats }, (_, repeat) => ({ testCase, applied, model, repeat })),
     )
-    const isCached = working.some((testCase) => this.#cell(applied, testCase).trials > 0)
     const before = run.requests
     this.#played += specs.filter(
       ({ testCase, repeat }) => !run.earlierTrial({ case: testCase.id, variant: applied.variant, model, repeat }),
     ).length
-    // A server keeps a prompt only once it has read it, so one trial goes ahead of the rest.
-    for (const wave of isCached ? [specs] : [specs.slice(0, 1), specs.slice(1)]) await experiment.play(wave)
+    for (const [block, members] of this.#blocks.entries()) {
+      const due = specs
+        .filter(({ testCase }) => members.includes(testCase))
+        .map((spec) => experiment.inBlock(spec, block))
+      const isCached = members.some((testCase) => this.#cell(applied, testCase).trials > 0)
+      // A server keeps a prompt only once it has read it, so one trial goes ahead of the rest.
+      for (const wave of isCached ? [due] : [due.slice(0, 1), due.slice(1)]) await experiment.play(wave)
+    }
     if (fresh.length > working.length / 2)
       this.overrun = Math.max(this.overrun, ((run.requests - before) * working.length) / fresh.length / passes.working)
     // Whatever it found from here on would be paid for, and prove nothing.

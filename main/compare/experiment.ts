@@ -56,6 +56,15 @@ export class Experiment {
     return this.#run.execute(specs, (trial) => this.#add(trial, byName.get(trial.variant)!))
   }
 
+  /** The trial with its tools in this block's order. */
+  inBlock(spec: TrialSpec, block: number): TrialSpec {
+    const order = this.#orders[block] ?? []
+    // A case that lists its tools has its own order for the project's.
+    const arrange: TrialSpec['arrange'] = (tools) =>
+      block === 0 ? tools : tools.toSorted((left, right) => order.indexOf(left.id) - order.indexOf(right.id))
+    return { ...spec, block, arrange }
+  }
+
   /** One comparison for each wording and each of the run's models, with `p` corrected for their number. */
   async compare(
     base: AppliedVariant,
@@ -122,13 +131,9 @@ export class Experiment {
   /** A case stays in the block that its base was recorded in, so that a replay of other cases than were recorded still fits. */
   #withOrder(spec: TrialSpec, base: AppliedVariant, hasNoBlocks: boolean): TrialSpec {
     const block = this.#earlierBlock({ ...spec, applied: base }) ?? (hasNoBlocks ? undefined : spec.block)
-    const arrange: TrialSpec['arrange'] = (tools) => {
-      if (block === undefined) return shuffled(tools, seededRandom(toJson([this.#seed, spec.testCase.id, spec.repeat])))
-      const order = this.#orders[block] ?? []
-      // A case that lists its tools has its own order for the project's.
-      return block === 0 ? tools : tools.toSorted((left, right) => order.indexOf(left.id) - order.indexOf(right.id))
-    }
-    return { ...spec, block, arrange }
+    if (block !== undefined) return this.inBlock(spec, block)
+    const seed = toJson([this.#seed, spec.testCase.id, spec.repeat])
+    return { ...spec, block, arrange: (tools) => shuffled(tools, seededRandom(seed)) }
   }
 
   #add(trial: Trial, applied: AppliedVariant): void {

@@ -6,6 +6,9 @@ import type { Example } from './improvement'
 import type { Subject } from './rules/subject'
 import { quotes } from './rules/example-calls'
 
+/** An apostrophe within a word opens no quotation. */
+const QUOTED = /"([^"]+)"|“([^”]+)”|(?<![A-Za-z])'([^']+)'/g
+
 /** Every message of a case, and its follow-ups. */
 export function saidIn(testCase: Case): string[] {
   return [...messagesOf(testCase).map(textOf), ...(testCase.followUps ?? []).map(({ input }) => input)]
@@ -27,7 +30,7 @@ export function examplesIn(text: string, { cases, demands, open, earlier, tools,
       }),
     ),
   )
-  const quoted = Array.from(text.matchAll(/"([^"]+)"|“([^”]+)”/g), ([, plain, curly]) => (plain ?? curly)!)
+  const quoted = Array.from(text.matchAll(QUOTED), ([, double, curly, single]) => (double ?? curly ?? single)!)
   const said = cases.flatMap((testCase) => {
     const all = saidIn(testCase).join('\n').toLowerCase()
     const parts = quotes(text, testCase)

@@ -22,6 +22,7 @@ export const FATES = {
   kept: 'kept',
   replaced: 'replaced later',
   'no-gain': 'no gain',
+  needless: 'not needed',
   'dropped-early': 'dropped early',
   'harmed-tool': 'dropped in the last check',
 } as const

@@ -6,11 +6,11 @@ import { asText, isObject, own, type Json, type JsonObject } from '../../json'
 import { toJson } from '../../json-text'
 import { isMatcher } from '../../matchers/matcher-syntax'
 import { sum } from '../../numbers'
-import { cursorAt, propertiesOf } from '../../schema/navigate'
-import type { Blame } from '../blame'
+import { cursorAt, propertiesOf, requiredOf } from '../../schema/navigate'
+import { isOfForm, type Blame } from '../blame'
 import type { Demand } from '../demands'
 import { hangsOnToday, maskOf, partsIn, usualParts } from './shapes'
-import { fillerOf, type Language, type Subject } from './subject'
+import { isFromSystem, literal, type Language, type Subject } from './subject'
 
 const LONGEST_REQUEST = 160
 const LONGEST_CALL = 240
@@ -20,6 +20,8 @@ interface ExampleCall {
   args: JsonObject
   /** The paths of the parameters to which the request gives a value. */
   named: string[]
+  /** Those of them whose value is not in the user's own words. */
+  reworded: string[]
 }
 
 /** Those that make sense alone and have not been quoted yet, the shortest first. */
@@ -36,30 +38,48 @@ export function quotable({ tried }: Subject, cases: Case[]): Case[] {
 
 export function quotes(text: string, testCase: Case): boolean {
   const request = requestOf(testCase).trim()
-  return request !== '' && (text.includes(toJson(request)) || (request.length > 12 && text.includes(request)))
+  return (
+    request !== '' &&
+    ([toJson(request), literal(request)].some((form) => text.includes(form)) ||
+      (request.length > 12 && text.includes(request)))
+  )
 }
 
-/** The arguments of a case's one call, in the schema's order. One that may be left out shows its default. */
+/**
+ * A small model writes on until it closes a call. So what it leaves out should come early, and what it makes up
+ * should come last, after the point where it can stop.
+ */
+export function argumentsInOrder({ tools, tool, earlier }: Subject): string[] {
+  const root = cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)
+  const lateness = (key: string): number =>
+    sum(
+      earlier
+        .filter(({ parameter }) => parameter === key)
+        .map((fault) => Number(isUnasked(fault)) - Number(fault.pattern === 'left-out')),
+    )
+  const isOptional = (key: string): number => Number(!requiredOf(root).includes(key))
+  return propertiesOf(root)
+    .map(([key]) => key)
+    .sort((left, right) => isOptional(left) - isOptional(right) || lateness(left) - lateness(right))
+}
+
+function isUnasked({ pattern }: Blame): boolean {
+  return pattern === 'made-up' || pattern === 'misplaced'
+}
+
+/** The arguments that a case's one call must have. To show the others too would teach the model to fill them. */
 function callOf(subject: Subject, testCase: Case): JsonObject | undefined {
-  const { tools, tool } = subject
   const [call, another] = alternativesOf(testCase)[0]!.calls ?? []
-  if (call?.tool !== tool || another || call.extraArgs || !isObject(call.args) || isMatcher(call.args)) return undefined
+  if (call?.tool !== subject.tool || another || call.extraArgs || !isObject(call.args) || isMatcher(call.args))
+    return undefined
   const { args } = call
-  const properties = new Map(propertiesOf(cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)))
-  if (Object.keys(args).some((key) => !properties.has(key))) return undefined
-  const entries = [...properties].flatMap(([key, property]) => {
+  const keys = argumentsInOrder(subject)
+  if (Object.keys(args).some((key) => !keys.includes(key))) return undefined
+  const entries = keys.flatMap((key) => {
     const expected = own<Json>(args, key)
-    if (expected !== undefined && !allowsAbsence(expected)) return [[key, dueValues(expected)[0]] as const]
-    const filler = fillerOf(subject, property)
-    return filler === null || (isObject(expected) && '$absent' in expected) ? [] : [[key, filler] as const]
+    return expected === undefined || allowsAbsence(expected) ? [] : [[key, dueValues(expected)[0]] as const]
   })
   return entries.every(([, value]) => value !== undefined) ? (Object.fromEntries(entries) as JsonObject) : undefined
-}
-
-/** A value from the system prompt, such as the user's ID, would mislead under another one. */
-function isFromSystem({ system }: Subject, testCase: Case, { request, due }: Demand): boolean {
-  const holds = (text = ''): boolean => due.some((value) => holdsWords(text, asText(value)))
-  return holds(testCase.system ?? system) && !holds(request)
 }
 
 /** An odd label, such as one date in another format, would teach the exception. */
@@ -74,26 +94,38 @@ function exampleCalls(subject: Subject): ExampleCall[] {
     const args = callOf(subject, testCase)
     const named = subject.demands.filter((demand) => demand.case === testCase.id && demand.due.length > 0)
     const fits = args && toJson(args).length <= LONGEST_CALL && !hangsOnToday(args, requestOf(testCase))
-    return fits && named.every((demand) => isUsual(subject, demand) && !isFromSystem(subject, testCase, demand))
-      ? { testCase, args, named: named.map(({ path }) => path) }
+    const reworded = named.filter(isReworded)
+    return fits && named.every((demand) => isUsual(subject, demand) && !isFromSystem(subject, demand))
+      ? { testCase, args, named: named.map(({ path }) => path), reworded: reworded.map(({ path }) => path) }
       : []
   })
 }
 
 /** A call shows the right thing where it has the value that the model gets wrong, or lacks the one that it makes up. */
-function shows({ named }: ExampleCall, { path, pattern }: Blame): boolean {
-  return named.includes(path) !== (pattern === 'made-up' || pattern === 'misplaced')
+function shows({ named, reworded }: ExampleCall, fault: Blame, needsRewording: boolean): boolean {
+  return (needsRewording ? reworded : named).includes(fault.path) !== isUnasked(fault)
+}
+
+function isReworded({ request, due: [value] }: Demand): boolean {
+  return value !== undefined && !holdsWords(request, asText(value))
 }
 
 /** Whole calls from the working cases: those that show the most faults, and differ in what they set. */
 export function describeExampleCalls(subject: Subject, most: number, language: Language): string {
   const faults = subject.open.filter(({ parameter }) => parameter !== null)
   const failing = new Set(faults.map((fault) => fault.case))
+  // A call that copies its value from the request does not show how to rewrite one.
+  const toReword = faults.filter(
+    (fault) =>
+      isOfForm(fault) &&
+      subject.demands.some((demand) => demand.case === fault.case && demand.path === fault.path && isReworded(demand)),
+  )
+  const isShownBy = (call: ExampleCall, fault: Blame): boolean => shows(call, fault, toReword.includes(fault))
   const chosen: ExampleCall[] = []
   const worthOf = (call: ExampleCall): number => {
-    const timesShown = (fault: Blame): number => chosen.filter((other) => shows(other, fault)).length
+    const timesShown = (fault: Blame): number => chosen.filter((other) => isShownBy(other, fault)).length
     const twins = chosen.filter(({ named }) => named.join() === call.named.join()).length
-    return sum(faults.filter((fault) => shows(call, fault)).map((fault) => 2 ** -timesShown(fault))) / 4 ** twins
+    return sum(faults.filter((fault) => isShownBy(call, fault)).map((fault) => 2 ** -timesShown(fault))) / 4 ** twins
   }
   for (let left = exampleCalls(subject); chosen.length < most;) {
     // Half of the failing cases stay unquoted, to show whether the examples teach anything.
@@ -104,10 +136,11 @@ export function describeExampleCalls(subject: Subject, most: number, language: L
     chosen.push(best)
     left = rest
   }
+  // A small model leans most on the first, and that should not teach it to stop early.
+  chosen.sort((one, other) => other.named.length - one.named.length)
   return language.sentences(
     ...chosen.map(({ testCase, args }) => {
-      const pairs = Object.entries(args).map(([key, value]) => `${toJson(key)}: ${toJson(value)}`)
-      const [request, call] = [toJson(requestOf(testCase).trim()), `{${pairs.join(', ')}}`]
+      const [request, call] = [literal(requestOf(testCase).trim()), literal(args)]
       return language.say(`Example: for ${request}, send ${call}.`, `示例：用户说 ${request} 时，传入 ${call}。`)
     }),
   )

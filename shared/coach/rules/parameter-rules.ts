@@ -3,17 +3,27 @@ import { holdsWords } from '../../fix-first/likeness'
 import { requestOf } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
 import { asText, isNumeric, isObject, jsonEqual, parsePointer, valueAt, type Json } from '../../json'
-import { toJson } from '../../json-text'
 import { branchesOf, childOf, cursorAt, keywordOf, typeOf, type SchemaCursor } from '../../schema/navigate'
 import { escapeRegExp } from '../../text'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { cuesOf } from './cues'
 import { byItem, describeShape, hangsOnToday, maskOf, partsIn, usualParts } from './shapes'
-import { commonest, fillerOf, holdsForMost, type Language, type Rule, type Subject } from './subject'
+import {
+  commonest,
+  fillerOf,
+  holdsForMost,
+  isFromSystem,
+  literal,
+  type Language,
+  type Rule,
+  type Subject,
+} from './subject'
 
 const MOST_EXAMPLES = 3
 const MOST_CHOICES_LISTED = 20
+/** Names such as `sort_by` and `from`, which take no article. */
+const NO_NOUN = /^(from|to|in|on|at|by|with|for)\b|\b(from|to|in|on|at|by|with|for|of|since|until|before|after)$/
 
 export function schemaOf({ tools, tool, path }: Subject): SchemaCursor {
   const root = tools[tool]!.parameters ?? NO_PARAMETERS
@@ -37,9 +47,13 @@ function isRequired({ tools, tool, path }: Subject): boolean {
   return [valueAt(tools[tool], [...around.reverse(), 'required'])].flat().includes(key)
 }
 
+function keyOf({ path }: Subject): string {
+  return parsePointer(path).at(-2)!
+}
+
 /** As it stands in a call, which a small model copies more readily than a bare value. */
-function asArgument({ path }: Subject, value: Json): string {
-  return `${toJson(parsePointer(path).at(-2)!)}: ${toJson(value)}`
+function asArgument(subject: Subject, value: Json): string {
+  return `${literal(keyOf(subject))}: ${literal(value)}`
 }
 
 function demandsOn({ demands, path }: Subject): Demand[] {
@@ -48,6 +62,10 @@ function demandsOn({ demands, path }: Subject): Demand[] {
 
 function valuesOf(subject: Subject): Json[] {
   return demandsOn(subject).flatMap(({ due }) => due.slice(0, 1))
+}
+
+function mayShow(subject: Subject, value: Json): boolean {
+  return !demandsOn(subject).some((demand) => jsonEqual(demand.due[0], value) && isFromSystem(subject, demand))
 }
 
 /** Where the cases want both forms about as often, a sentence for one would break as many as it mends. */
@@ -64,6 +82,7 @@ function examplesOf(subject: Subject, faults: Blame[]): Json[] {
   const mask = maskOf(valuesOf(subject))
   const length = usualParts(values)
   return commonest(values, Infinity)
+    .filter((value) => mayShow(subject, value))
     .filter((value) => partsIn(value).length === length && (!mask || maskOf([value]) === mask))
     .filter((value, index, all) => all.findIndex((other) => partsIn(other)[0] === partsIn(value)[0]) === index)
     .slice(0, mask ? 1 : MOST_EXAMPLES)
@@ -92,7 +111,7 @@ function describeMappings(subject: Subject, faults: Blame[], language: Language)
   const parts = pairs
     .filter(([sent], index) => pairs.findIndex(([other]) => jsonEqual(other, sent)) === index)
     .slice(0, isNumeric(pairs[0]?.[1]) ? 1 : MOST_EXAMPLES)
-    .map((pair) => pair.map((value) => toJson(value)))
+    .map((pair) => pair.map(literal))
     .map(([sent, due]) => language.say(`For ${sent} send ${due}.`, `${sent} 应写成 ${due}。`))
   return language.sentences(...parts) || undefined
 }
@@ -117,7 +136,7 @@ function describeCues(subject: Subject, faults: Blame[], language: Language): st
     // The parameter's name is a cue only for its commonest value: "free" says yes to `free_entry`, and not no.
     const name = jsonEqual(value, commonest(valuesOf(subject), 1)[0]) ? parameter! : ''
     const cues = language.anyOf(cuesOf(unnamed, others, { name, ignore }))
-    const choice = toJson(value)
+    const choice = literal(value)
     return (
       cues &&
       language.say(`Use ${choice} if the user says something like ${cues}.`, `用户提到 ${cues} 等时，填 ${choice}。`)
@@ -131,6 +150,29 @@ function inContext({ request, due: [value] }: Demand): string | undefined {
   if (typeof value !== 'string' && !isNumeric(value)) return undefined
   const lead = String.raw`(?:\p{Script=Han}{1,4}|(?<!\p{L})(?:\p{Ll}{1,20} ){1,2})`
   return new RegExp(`${lead}${escapeRegExp(String(value))}`, 'u').exec(request)?.[0]
+}
+
+/** A first description for a parameter that has none. A small model passes over a bare name. */
+export function describeBlank(subject: Subject, language: Language): string {
+  const key = keyOf(subject)
+  const words = key
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ')
+    .trim()
+    .toLowerCase()
+  const label = words.charAt(0).toUpperCase() + words.slice(1)
+  const choices = choicesOf(subject)
+  if (choices.some((choice) => /^true$/i.test(asText(choice))))
+    return language.say(`${label}, if the user asks for it.`, `用户是否要求 ${key}。`)
+  // An example shows a form too, which is another rule's matter.
+  const values = valuesOf(subject).filter((value) => mayShow(subject, value))
+  const plain = values.filter((value) => typeof value === 'string' && partsIn(value).length === 1)
+  const isPlain = choices.length === 0 && !maskOf(values) && plain.length > values.length / 4
+  const examples = isPlain ? language.anyOf(commonest(plain, 2)) : ''
+  const english = NO_NOUN.test(words) ? `${label}, as the user names it` : `The ${words} that the user names`
+  return language.say(
+    `${english}${examples && `, such as ${examples}`}.`,
+    `用户所说的 ${key}${examples && `，例如 ${examples}`}。`,
+  )
 }
 
 export const PARAMETER_RULES: Record<string, Rule> = {
@@ -148,7 +190,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
             : isNumeric(value)
               ? ['a number, without quotes', '不带引号的数字']
               : ['true or false, without quotes', '不带引号的 true 或 false']
-      const [right, wrong] = [toJson(value), language.anyOf(commonest([faults[0]!.sent], 1))]
+      const [right, wrong] = [literal(value), language.anyOf(commonest([faults[0]!.sent], 1))]
       return [
         language.say(`Send ${english}, such as ${right}.`, `填写${chinese}，例如 ${right}。`),
         wrong && language.say(`Write it like ${right}, never like ${wrong}.`, `写成 ${right}，不要写成 ${wrong}。`),
@@ -238,7 +280,9 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       // An enum shows its own values, and so does the rule for the form.
       const isShown = choicesOf(subject).length > 0 || subject.earlier.some(({ pattern }) => pattern === 'format')
       const form = isShown ? '' : shown
-      const sent = commonest(valuesOf(subject), 2).map((value) => asArgument(subject, value))
+      const sent = commonest(valuesOf(subject), 2)
+        .filter((value) => mayShow(subject, value))
+        .map((value) => asArgument(subject, value))
       return [
         isRequired(subject) &&
           !subject.mayWrite &&
@@ -265,7 +309,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       const asks = typeOf(schemaOf(subject)) === 'boolean' ? 'asks for it' : 'names one'
       const fallback = fillerOf(subject, schemaOf(subject))
       const [english, chinese] =
-        fallback === null ? ['leave it out', '不要填写'] : [`use ${toJson(fallback)}`, `填 ${toJson(fallback)}`]
+        fallback === null ? ['leave it out', '不要填写'] : [`use ${literal(fallback)}`, `填 ${literal(fallback)}`]
       const guesses = language.anyOf(
         commonest(
           faults.map(({ sent }) => sent),

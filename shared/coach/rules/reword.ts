@@ -1,7 +1,7 @@
 import { requestOf } from '../../format/case'
 import { PATTERNS } from '../../fix-first/fault'
 import { passagesOf } from '../wording'
-import { PARAMETER_RULES } from './parameter-rules'
+import { describeBlank, PARAMETER_RULES } from './parameter-rules'
 import { Language, type Subject } from './subject'
 import { TOOL_RULES } from './tool-rules'
 
@@ -30,6 +30,10 @@ function languageOf({ tools, tool, cases }: Subject, written: string): Language 
       isMostlyChinese(cases.map(requestOf)) ??
       false,
   )
+}
+
+export function firstDraft(subject: Subject): Draft {
+  return { written: describeBlank(subject, languageOf(subject, '')), sentences: {} }
 }
 
 export function textOfDraft(subject: Subject, { written, sentences }: Draft): string {
@@ -64,8 +68,9 @@ export function rewordByRules(
       .find((each) => ![draft.written, ...subject.tried].some((text) => text.includes(each)))
     return sentence ? { name, sentence, open: open!, cases: new Set(open!.map((fault) => fault.case)).size } : []
   })
-  // A fault that came once gets no sentence beside those of commoner ones.
-  const chosen = offers.some(({ cases }) => cases > 1) ? offers.filter(({ cases }) => cases > 1) : offers
+  // A rare fault gets no sentence beside those of far commoner ones.
+  const most = Math.max(...offers.map(({ cases }) => cases))
+  const chosen = offers.filter(({ cases }) => cases === most || cases > Math.max(1, most / 4))
   if (chosen.length === 0) return undefined
   for (const { name } of chosen) turns.set(name, (turns.get(name) ?? 0) + 1)
   const patterns = new Set(chosen.flatMap(({ open }) => open.map(({ pattern }) => PATTERNS[pattern!].toLowerCase())))

@@ -4,7 +4,7 @@ import { toJson } from '../../json-text'
 import { isChinese } from '../../language/terms'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
-import { commonest, holdsForMost, type Language } from './subject'
+import { commonest, holdsForMost, literal, type Language } from './subject'
 
 /** Each rewrites a part of a date or a time as the letters that stand for it. */
 const MASKS: [RegExp, string][] = [
@@ -97,11 +97,11 @@ export function describeShape(demands: Demand[], all: Blame[], language: Languag
     )
   const [prefix] = /^\D+(?=\d+$)/.exec(texts[0] ?? '') ?? []
   if (prefix && new Set(texts).size > 1 && texts.every((text) => text.startsWith(prefix)))
-    return language.say(`It always starts with ${toJson(prefix)}.`, `总是以 ${toJson(prefix)} 开头。`)
+    return language.say(`It always starts with ${literal(prefix)}.`, `总是以 ${literal(prefix)} 开头。`)
   const endings = pairs.map(({ sent, due }) => (due.startsWith(sent) ? due.slice(sent.length) : undefined))
   const [ending] = commonest(endings, 1)
   if (ending && pairs.length > 1 && texts.every((text) => text.endsWith(ending)))
-    return language.say(`It always ends with ${toJson(ending)}.`, `总是以 ${toJson(ending)} 结尾。`)
+    return language.say(`It always ends with ${literal(ending)}.`, `总是以 ${literal(ending)} 结尾。`)
   if (holdsForMost(endings, (each) => !!each))
     return language.say('Write it in full, even if the user shortens it.', '即使用户用了简称，也要写完整。')
   if (mostly(({ sent, due }) => isChinese(sent) && /^\p{Script=Latin}[^\p{Script=Han}]*$/u.test(due)))

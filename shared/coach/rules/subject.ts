@@ -1,7 +1,8 @@
 import type { Pattern } from '../../fix-first/fault'
+import { holdsWords } from '../../fix-first/likeness'
 import type { Case } from '../../format/case'
 import type { Project } from '../../format/project'
-import type { Json } from '../../json'
+import { asText, isObject, type Json } from '../../json'
 import { toJson } from '../../json-text'
 import { defaultOf, type SchemaCursor } from '../../schema/navigate'
 import type { Blame } from '../blame'
@@ -38,6 +39,23 @@ export function fillerOf({ mayWrite }: Subject, parameter: SchemaCursor): Json {
   return mayWrite ? null : (defaultOf(parameter) ?? null)
 }
 
+/** A value from the system prompt, such as the user's ID, would mislead under another one. */
+export function isFromSystem({ system, cases }: Subject, { case: id, request, due }: Demand): boolean {
+  const holds = (text = ''): boolean => due.some((value) => holdsWords(text, asText(value)))
+  return holds(cases.find((testCase) => testCase.id === id)?.system ?? system) && !holds(request)
+}
+
+/** A value as a description shows it. Double quotes would reach the model escaped, and a small one then learns less. */
+export function literal(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`
+  if (isObject(value)) {
+    const pairs = Object.entries<Json>(value).map(([key, item]) => `${literal(key)}: ${literal(item)}`)
+    return `{${pairs.join(', ')}}`
+  }
+  const json = toJson(value)
+  return typeof value === 'string' && !/['\\]/.test(json) ? `'${value}'` : json
+}
+
 export class Language {
   constructor(readonly isChinese: boolean) {}
 
@@ -45,9 +63,9 @@ export class Language {
     return this.isChinese ? chinese : english
   }
 
-  /** Values as JSON: `"a", "b" or "c"`. */
+  /** Such as `'a', 'b' or 'c'`. */
   anyOf(values: Json[]): string {
-    const quoted = values.map((value) => toJson(value))
+    const quoted = values.map(literal)
     const head = quoted.slice(0, -1).join(this.say(', ', '、'))
     return head ? head + this.say(' or ', ' 或 ') + quoted.at(-1)! : quoted.join('')
   }

@@ -1,3 +1,4 @@
+import type { Pattern } from '../../fix-first/fault'
 import { expectedCalls, requestOf, type Case } from '../../format/case'
 import { NO_PARAMETERS } from '../../format/tool'
 import { asText, own, type Json } from '../../json'
@@ -6,11 +7,20 @@ import { listNames } from '../../text'
 import type { Blame } from '../blame'
 import { expectsTool } from '../scope'
 import { cuesOf } from './cues'
-import { describeExampleCalls, quotable } from './example-calls'
-import { commonest, fillerOf, type Language, type Rule, type Subject } from './subject'
+import { argumentsInOrder, describeExampleCalls, quotable } from './example-calls'
+import { commonest, type Language, type Rule, type Subject } from './subject'
 
 /** So many example calls are shown at first. Each later try adds one to those that helped. */
-const MOST_CALLS = 3
+const MOST_CALLS = 4
+const OF_ARGUMENTS: Pattern[] = [
+  'format',
+  'made-up',
+  'left-out',
+  'outside-enum',
+  'misplaced',
+  'wrong-type',
+  'wrong-value',
+]
 
 function casesOf({ cases }: Subject, faults: Blame[]): Case[] {
   return cases.filter(({ id }) => faults.some((fault) => fault.case === id))
@@ -149,37 +159,27 @@ export const TOOL_RULES: Record<string, Rule> = {
     },
   },
 
-  /** A small model closes a call early, unless it has read the whole list. */
+  /** A small model closes a call early, unless it has read the whole list. It also keeps to the list's order. */
   complete: {
-    patterns: ['left-out'],
+    patterns: OF_ARGUMENTS,
     phrase(subject, _faults, language) {
-      const root = cursorAt(subject.tools[subject.tool]!.parameters ?? NO_PARAMETERS)
-      const properties = propertiesOf(root)
-      if (properties.length < 2) return []
-      // A tool that writes must not be pressed for a value that the user did not give.
-      const isAlwaysSent = ([key, property]: (typeof properties)[number]): boolean =>
-        !subject.mayWrite && (requiredOf(root).includes(key) || fillerOf(subject, property) !== null)
-      const [always, given] = [true, false].map((isAlways) =>
-        properties
-          .filter((entry) => isAlwaysSent(entry) === isAlways)
-          .map(([key]) => key)
-          .join(language.say(', ', '、')),
-      )
+      const keys = argumentsInOrder(subject)
+      if (keys.length < 2) return []
+      const list = keys.join(language.say(', ', '、'))
       return [
-        language.sentences(
-          always && language.say(`Always send all of these arguments: ${always}.`, `每次都要传入这些参数：${always}。`),
-          given &&
-            language.say(
-              `Send each of these that the request gives: ${given}.`,
-              `请求里给出的这些参数都要传入：${given}。`,
-            ),
-        ),
+        // A tool that writes must not be pressed for a value that the user did not give.
+        subject.mayWrite
+          ? language.say(
+              `Send each of these that the request gives: ${list}.`,
+              `请求里给出的这些参数都要传入：${list}。`,
+            )
+          : language.say(`Send the arguments in this order: ${list}.`, `按这个顺序传入参数：${list}。`),
       ]
     },
   },
 
   examples: {
-    patterns: ['format', 'made-up', 'left-out', 'outside-enum', 'misplaced', 'wrong-type', 'wrong-value'],
+    patterns: OF_ARGUMENTS,
     phrase(subject, _faults, language, kept) {
       const examples = describeExampleCalls(subject, kept ? 1 : MOST_CALLS, language)
       return [examples && language.sentences(kept, examples)]

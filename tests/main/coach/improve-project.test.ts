@@ -3,7 +3,7 @@ import { Engine } from '#main/engine/engine'
 import { planImprovement } from '#shared/coach/improve-plan'
 import { bestOf } from '#shared/coach/improvement'
 import { PARAMETER_RULES } from '#shared/coach/rules/parameter-rules'
-import { Language } from '#shared/coach/rules/subject'
+import { Language, literal } from '#shared/coach/rules/subject'
 import { OFFERED_MODELS } from '#shared/models/offered'
 import { chatReply, startServer } from '../../support/server'
 import { tempProject } from '../../support/project'
@@ -36,7 +36,7 @@ test('rules alone mend the whole project, and only what helps is kept', async ()
   expect(tools.find_hotel).toEqual({
     parameters: {
       properties: {
-        city: { description: expect.stringMatching(/^Where to stay\. Always write it in this form: "Town\d+, XY", /) },
+        city: { description: expect.stringMatching(/^Where to stay\. Always write it in this form: 'Town\d+, XY', /) },
         view: { description: 'Optional. If the user does not ask for a specific one, leave it out. Never guess.' },
       },
     },
@@ -57,11 +57,30 @@ test('rules alone mend the whole project, and only what helps is kept', async ()
   expect(report.heldOut.filter((id) => wordings.includes(id.split('-')[1]))).toEqual([])
 })
 
+test('plays half of each tool’s working cases with the tools in reverse', async () => {
+  const { dir, server } = await startTrips()
+  const { report } = await open(dir).coach.improve({ proposer: 'none' }, control)
+  const firstPass = server.requests.slice(0, report.working.length)
+  const tally = {}
+  for (const { body } of firstPass) {
+    const key = `${body.messages.at(-1).content.split(' ')[0]} after ${body.tools[0].function.name}`
+    tally[key] = (tally[key] ?? 0) + 1
+  }
+  expect(tally).toEqual({
+    'Hotel after find_hotel': 5,
+    'Hotel after get_time': 5,
+    'Train after find_hotel': 4,
+    'Train after get_time': 4,
+    'Time after find_hotel': 1,
+    'Time after get_time': 1,
+  })
+})
+
 test('writes Chinese into a Chinese description, and keeps to the one tool that is named', async () => {
   const { dir } = await startTrips({ description: '查找酒店。', city: '入住的城市' })
   const { report } = await open(dir).coach.improve({ tool: 'find_hotel', proposer: 'none' }, control)
   expect(bestOf(report).changes.map(({ text }) => text)).toEqual([
-    expect.stringMatching(/^入住的城市。一律写成这种形式："Town.*逗号后面的部分。$/),
+    expect.stringMatching(/^入住的城市。一律写成这种形式：'Town.*逗号后面的部分。$/),
     '可选。用户没有指定时不要填写，不要猜测。',
   ])
   expect(new Set(report.candidates.map(({ changes }) => changes[0].tool))).toEqual(new Set(['find_hotel']))
@@ -101,11 +120,19 @@ test('teaches one form where a few labels disagree, and none where many do', () 
   const cases = rows.map(([id]) => ({ id, input: id }))
   const subject = { tools: { act: {} }, tool: 'act', path: '/parameters/description', cases, demands: [] }
   const phrasings = PARAMETER_RULES.form.phrase(subject, faults, new Language(false)).join('\n')
-  expect(phrasings).toContain('For "Ely" send "Ely, UK". For "Wem" send "Wem, UK".')
+  expect(phrasings).toContain("For 'Ely' send 'Ely, UK'. For 'Wem' send 'Wem, UK'.")
   expect(phrasings).not.toContain('Rye')
 
   const demands = ['Ely, UK', 'Rye', 'Wem, UK', 'Ayr'].map((due) => ({ path: subject.path, due: [due] }))
   expect(PARAMETER_RULES.form.phrase({ ...subject, demands }, faults, new Language(false))).toEqual([])
+})
+
+test.each([
+  [{ tags: ['a', 2, true, null] }, "{'tags': ['a', 2, true, null]}"],
+  ["O'Hare", '"O\'Hare"'],
+  ['a "b"\nc', '"a \\"b\\"\\nc"'],
+])('shows %j in single quotes, unless those would be ambiguous', (value, shown) => {
+  expect(literal(value)).toBe(shown)
 })
 
 const string = { type: 'string' }
@@ -120,9 +147,9 @@ test.each([
     { a: string },
     each((n) => [`At 7:${n}`, { a: `2026-03-05T07:${n}:00+08:00` }, { a: `7:${n}` }]),
   ],
-  ['It always ends with "市".', { a: string }, each((n) => [`去城${n}`, { a: `城${n}市` }, { a: `城${n}` }])],
+  ["It always ends with '市'.", { a: string }, each((n) => [`去城${n}`, { a: `城${n}市` }, { a: `城${n}` }])],
   [
-    'For "crimson" send "red".',
+    "For 'crimson' send 'red'.",
     { a: { type: 'array', items: { oneOf: [{ const: 'red' }, { const: 'blue' }] } } },
     each((n) => [`In crimson ${n}`, { a: ['red'] }, { a: ['crimson'] }]),
   ],
@@ -131,26 +158,26 @@ test.each([
     { a: string },
     each((n) => [`Tomorrow ${n}`, { a: '{{now+1d:date}}' }, { a: 'tomorrow' }]),
   ],
-  ['It always starts with "ORD-".', { a: string }, each((n) => [`Order ${n}`, { a: `ORD-${n}` }, { a: `${n}` }])],
+  ["It always starts with 'ORD-'.", { a: string }, each((n) => [`Order ${n}`, { a: `ORD-${n}` }, { a: `${n}` }])],
   [
     'Multiply the user’s number by 100.',
     { a: { type: 'number' } },
     each((n) => [`Pay $${n}`, { a: n * 100 }, { a: n }]),
   ],
   ['Use the code of 3 capital letters', { a: string }, each((n) => [`${n} euros`, { a: 'EUR' }, { a: 'euros' }])],
-  ['Send a list, such as ["x', { a: { type: 'array' } }, each((n) => [`Tag x${n}`, { a: [`x${n}`] }, { a: `x${n}` }])],
+  ["Send a list, such as ['x", { a: { type: 'array' } }, each((n) => [`Tag x${n}`, { a: [`x${n}`] }, { a: `x${n}` }])],
   [
-    'For "garden" send "park".',
+    "For 'garden' send 'park'.",
     { a: { enum: ['park', 'zoo'] } },
     each((n) => [`A garden ${n}`, { a: 'park' }, { a: 'garden' }]),
   ],
   [
-    'Use true if the user says something like "rush".',
+    "Use true if the user says something like 'rush'.",
     { a: { type: 'boolean' } },
     each((n) => [`Rush ${n}`, { a: true }, {}]),
   ],
   [
-    'Unless the user names one, send "a": "any".',
+    "Unless the user names one, send 'a': 'any'.",
     { a: { ...string, default: 'any' } },
     each((n) => [`Go ${n}`, {}, { a: 'red' }]),
   ],
@@ -160,12 +187,12 @@ test.each([
     each((n) => [`By Ann${n}`, { b: `Ann${n}` }, { a: `Ann${n}` }]),
   ],
   [
-    'Always set it when the user mentions it, such as "C',
+    "Always set it when the user mentions it, such as 'C",
     { a: { type: 'array', items: { type: 'object', properties: { b: string } } } },
     each((n) => [`Via C${n}`, { a: [{ b: `C${n}` }] }, { a: [{}] }]),
   ],
-  ['Use this tool, not `other`, when the user mentions "parcel".', {}, each((n) => [`My parcel ${n}`, {}, 'other'])],
-  ['Not for requests that mention "joke".', {}, each((n) => [`A joke ${n}`, null, {}])],
+  ["Use this tool, not `other`, when the user mentions 'parcel'.", {}, each((n) => [`My parcel ${n}`, {}, 'other'])],
+  ["Not for requests that mention 'joke'.", {}, each((n) => [`A joke ${n}`, null, {}])],
 ])('a rule writes: %s', async (sentence, properties, rows) => {
   const server = await startServer(({ body }) => {
     const sent = rows.find(([input]) => input === body.messages.at(-1).content)![2]

@@ -30,17 +30,40 @@ async function improve(parameters, due, reply, { tool = {}, settings = {} } = {}
   return { report, kept, tried: report.candidates.map(({ changes }) => changes[0].text).join('\n') }
 }
 
-test('lists the arguments and shows three calls, none with an odd label', async () => {
-  const properties = { city: string, seat: { ...string, default: 'any' }, note: string }
+test('lists the arguments, the made-up one last, and shows four calls, none with an odd label', async () => {
+  const properties = { seat: { ...string, default: 'any' }, note: string, city: string }
   const cityOf = (number) => (number % 4 === 0 ? `Town${number}` : `Town${number}, XY`)
   const { report, kept } = await improve(
     { properties, required: ['city'] },
     (number) => ({ city: cityOf(number), note: 'soon' }),
-    (number, { tool }) => ({ city: cityOf(number), ...(/Send each[^]*Example/.test(tool) && { note: 'soon' }) }),
+    (number, { tool }) => ({
+      city: cityOf(number),
+      ...(/this order[^]*Example/.test(tool) ? { note: 'soon' } : { seat: 'aisle' }),
+    }),
   )
-  expect(kept.tool).toMatch(
-    /^Does it\. Always send all of these arguments: city, seat\. Send each of these that the request gives: note\.( Example: for "Go to (Town\d+)", send \{"city": "\2, XY", "seat": "any", "note": "soon"\}\.){3}$/,
+  expect(kept).toEqual({
+    tool: expect.stringMatching(
+      /^Does it\. Send the arguments in this order: city, note, seat\.( Example: for 'Go to (Town\d+)', send \{'city': '\2, XY', 'note': 'soon'\}\.){4}$/,
+    ),
+  })
+  expect(report.candidates.filter(({ fate }) => fate === 'needless')).toHaveLength(3)
+  expect(report.outcome).toBe('better')
+})
+
+test('describes the blank parameters where the example calls do not help without that', async () => {
+  const { report, kept } = await improve(
+    { properties: { toCity: string, free_entry: { type: 'boolean' }, note: { ...string, description: 'Mine.' } } },
+    (number) => ({ toCity: `Town${number}`, free_entry: true }),
+    (number, texts) => ({
+      free_entry: true,
+      ...(texts.tool.includes('Example') && texts.free_entry && { toCity: `Town${number}` }),
+    }),
   )
+  expect(kept).toEqual({
+    tool: expect.stringContaining('Example'),
+    toCity: expect.stringMatching(/^To city, as the user names it, such as 'Town\d+' or 'Town\d+'\.$/),
+    free_entry: 'Free entry, if the user asks for it.',
+  })
   expect(report.outcome).toBe('better')
 })
 
@@ -61,15 +84,17 @@ test('examples do not ride on a parameter’s sentence, nor the sentence on them
 })
 
 test('sees a fault that a kept text has caused, and mends it', async () => {
+  const described = (schema) => ({ ...schema, description: 'Mine.' })
+  const properties = { kind: described({ enum: ['day', 'night'] }), city: string, note: described(string) }
   const { report, kept } = await improve(
-    { properties: { kind: { enum: ['day', 'night'] }, city: string, note: string }, required: ['kind'] },
+    { properties, required: ['kind'] },
     (number) => ({ kind: 'day', city: `Town${number}, XY`, ...(number % 4 === 0 && { note: 'soon' }) }),
     (number, { city, kind }) => ({
       city: `Town${number}${city ? ', XY' : ''}`,
-      ...((!city || number % 2 === 0 || kind) && { kind: 'day' }),
+      ...((!city || number % 2 === 0 || kind !== 'Mine.') && { kind: 'day' }),
     }),
   )
-  expect(kept).toEqual({ city: expect.any(String), kind: 'Required. Always send it, as in "kind": "day".' })
+  expect(kept).toEqual({ city: expect.any(String), kind: "Mine. Required. Always send it, as in 'kind': 'day'." })
   expect(report.outcome).toBe('better')
 })
 
@@ -85,8 +110,8 @@ test('a sentence that mends its own parameter and breaks another is not kept', a
     }),
   )
   const tries = report.candidates.filter(({ changes }) => changes[0].parameter === 'note')
-  expect(tries).toMatchObject([{ fate: 'no-gain', regressed: [] }])
-  expect(tries[0].improved.length).toBeGreaterThan(0)
+  expect(tries).toMatchObject([{ fate: 'needless' }, { fate: 'no-gain', regressed: [] }])
+  expect(tries[1].improved.length).toBeGreaterThan(0)
 })
 
 test('calls nothing kept where the texts together pass no more cases', async () => {
@@ -118,23 +143,24 @@ test('presses a tool that writes for no value that the user did not give', async
     { tool: { effects: 'write' } },
   )
   expect(tried).toMatch(
-    /Send each of these that the request gives: city, role\. Example: .* send \{"city": "Town\d+"\}/,
+    /Send each of these that the request gives: city, role\. Example: .* send \{'city': 'Town\d+'\}/,
   )
   expect(tried).toContain('Leave it out unless the user names one.')
-  expect(tried).not.toMatch(/Always send|member/)
+  expect(tried).not.toMatch(/Always send|Send the arguments|member/)
 })
 
 test.each([
   ['the system prompt', 'u_123', { system: 'The user is u_123.' }],
   ['today', '2026-11', {}],
   ['today, as eight digits', '20270101', {}],
-])('shows no call with a value that hangs on %s', async (_, value, settings) => {
+])('shows no value that hangs on %s', async (_, value, settings) => {
   const { tried } = await improve(
     { properties: { a: string, b: string } },
     () => ({ a: value }),
     () => ({}),
     { settings },
   )
-  expect(tried).toContain('Send each of these')
+  expect(tried).toContain('Send the arguments in this order')
   expect(tried).not.toContain('Example')
+  expect(tried).not.toContain(value)
 })
