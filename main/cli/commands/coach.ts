@@ -46,7 +46,7 @@ export function registerCoach(program: Command): void {
     .option('--tool <id>', 'only this tool (default: all, from the text with the most failures down)')
     .option(
       '--proposer <id>',
-      `a model that writes wordings, or ${NO_PROPOSER} for rules alone (default: the one under test)`,
+      `a model that writes wordings, or ${NO_PROPOSER} for rules alone (default: the one under test, if it can write)`,
     )
     .option('--rounds <n>', `rounds of new wordings (default: ${DEFAULT_ROUNDS})`, wholeNumber)
     .option('--dry-run', 'show the split, the budget and the time, and send nothing')
