@@ -17,6 +17,14 @@ export function isOwnPage(url: string | undefined): boolean {
   return url?.startsWith(`${HOME}/`) === true
 }
 
+export function onScriptServed(listener: () => void): void {
+  const { webRequest } = session.defaultSession
+  webRequest.onCompleted({ urls: ['<all_urls>'], types: ['script'] }, () => {
+    webRequest.onCompleted(null)
+    listener()
+  })
+}
+
 export function createWindow(): BrowserWindow {
   protocol.handle(SCHEME, async ({ url }) => {
     // Parsing the URL has already resolved any `..`.
