@@ -72,8 +72,12 @@ export interface Comparison extends Contrast, Inference {
   wroteWithoutReset?: string[]
 }
 
-/** Puts `case-2` before `case-10`. */
-export const byName = new Intl.Collator('en', { numeric: true }).compare
+let collator: Intl.Collator | undefined
+
+/** Puts `case-2` before `case-10`. A collator is slow to make, so no command starts with one. */
+export function byName(left: string, right: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(left, right)
+}
 
 export function rateOf({ passed, judged }: Score): number {
   return passed / judged
