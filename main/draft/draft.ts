@@ -4,6 +4,7 @@ import {
   describeBudget,
   planDrafts,
   requestsLeft,
+  WRITER_TOO_SMALL,
   WRITER_UNDER_TEST,
   writerOf,
   type DraftBudget,
@@ -111,7 +112,8 @@ async function work(
   const runId = open()
   history.saveReport(runId, report)
   onNotice?.(describeBudget(budget))
-  if (budget.isUnderTest) onNotice?.(WRITER_UNDER_TEST)
+  if (budget.isTooSmall) onNotice?.(WRITER_TOO_SMALL)
+  else if (budget.isUnderTest) onNotice?.(WRITER_UNDER_TEST)
 
   const halt = new AbortController()
   const writer = new Writer(client, AbortSignal.any([signal, halt.signal]))

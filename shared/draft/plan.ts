@@ -42,6 +42,7 @@ export interface DraftBudget extends Estimate {
   drafts: number
   /** Whether the writer is also the project's model under test. */
   isUnderTest: boolean
+  isTooSmall: boolean
 }
 
 /** The second reading chooses among this many tools, the most similar. */
@@ -185,8 +186,11 @@ export function budgetOf(project: Project, work: Work, model: string): DraftBudg
     cost: price && (requests * (input * price.input + output * price.output)) / 1e6,
     cap: work.request.maxRequests,
     isUnderTest: model === defaultsOf(project.settings).model,
+    isTooSmall: !canWrite(project.settings, model),
   }
 }
+
+export const WRITER_TOO_SMALL = 'This model is too small to write useful cases. Test it on those of a larger one.'
 
 export const WRITER_UNDER_TEST =
   'The writer is also the model under test. It never tries the calls while drafting, but it may find its own requests easier than your users’.'

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react'
 import { useState, type ReactElement, type ReactNode } from 'react'
 import { DEFAULT_DRAFT_COUNT, DRAFT_KINDS, DRAFT_TITLES, MOST_DRAFTS, type DraftKind } from '#shared/draft/kinds'
-import { draftsPerTool, fitWriter, WRITER_UNDER_TEST } from '#shared/draft/plan'
+import { draftsPerTool, fitWriter, WRITER_TOO_SMALL, WRITER_UNDER_TEST } from '#shared/draft/plan'
 import type { DraftRequest } from '#shared/draft/request'
 import { BUILT_IN_MODELS } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
@@ -99,7 +99,12 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
         {budget?.cost !== undefined && (
           <Hint text={`That costs roughly ${formatCost(budget.cost)} at the prices that you set.`} />
         )}
-        {underTest.includes(writer) && (
+        {budget?.isTooSmall && (
+          <Notice tone="warning" actions={[{ label: 'Add another writer', run: () => setWantsAnother(true) }]}>
+            {WRITER_TOO_SMALL}
+          </Notice>
+        )}
+        {budget && !budget.isTooSmall && underTest.includes(writer) && (
           <p className="muted small">
             {WRITER_UNDER_TEST}{' '}
             <Button variant="link" onClick={() => setWantsAnother(true)}>

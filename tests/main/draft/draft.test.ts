@@ -190,6 +190,13 @@ test('passes over a model that is too small to write, where there is another', (
   expect([writer({ small, large: { model: 'large' } }), writer({ small })]).toEqual(['large', 'small'])
 })
 
+test('says before it starts that the writer is too small', async () => {
+  const models = { small: localEntry(OFFERED_MODELS[0]!.model).settings, large: { provider: 'openai', model: 'large' } }
+  const { engine } = await open({ files: { 'callsheet.yaml': { version: 1, models } } })
+  expect(await engine.drafts.budget({ model: 'small' })).toMatchObject({ isTooSmall: true })
+  expect(await engine.drafts.budget({ model: 'large' })).toMatchObject({ isTooSmall: false })
+})
+
 test('needs a real model, and a trusted folder', async () => {
   const files = { 'callsheet.yaml': { version: 1 } }
   await expect(draft({ files })).rejects.toThrow(/needs a real model.*callsheet models/)
