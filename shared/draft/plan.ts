@@ -190,7 +190,7 @@ export function budgetOf(project: Project, work: Work, model: string): DraftBudg
   }
 }
 
-export const WRITER_TOO_SMALL = 'This model is too small to write useful cases. Test it on those of a larger one.'
+export const WRITER_TOO_SMALL = 'This model is too small to write useful cases. Use a larger one.'
 
 export const WRITER_UNDER_TEST =
   'The writer is also the model under test. It never tries the calls while drafting, but it may find its own requests easier than your users’.'
