@@ -20,6 +20,7 @@ import { own } from '#shared/json'
 import { clip, count, listNames, suggest } from '#shared/text'
 import type { Engine } from '../engine/engine'
 import { readText } from '../system/files'
+import { limitHeapGrowth } from './heap'
 import { EXIT, paint, plain, printJson, write } from './terminal'
 
 export interface ImportFlags extends LogFilter {
@@ -43,6 +44,8 @@ const MOST_WARNINGS = 200
 const ANSWERS: Record<string, Resolution> = { s: 'skip', r: 'replace', k: 'keep-both' }
 
 export async function importCommand(engine: Engine, flags: ImportFlags): Promise<number> {
+  // Reading a log holds the thread, so the timer that waits for a large heap would fire too late.
+  limitHeapGrowth()
   const sources = await Promise.all([...new Set(flags.from)].map((from) => sourceOf(from, flags, engine.project)))
   const python = flags.python && /[/\\]/.test(flags.python) ? resolve(flags.python) : flags.python
   const { baseUrl, encoding, tool, errors, sample } = flags

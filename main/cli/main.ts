@@ -13,7 +13,7 @@ import { registerProject } from './commands/project'
 import { registerCompare, registerRun } from './commands/run'
 import { registerSync } from './commands/sync'
 import { withFolderFirst } from './folder-first'
-import { limitHeapGrowth } from './heap'
+import { limitHeapOnceLarge } from './heap'
 import { EXIT, hasWritten, plain, printJson } from './terminal'
 
 // Files in commands/ only declare flags, and import their work when it is asked for. That keeps `--help` quick.
@@ -39,7 +39,7 @@ for (const register of [
   register(program)
 }
 
-limitHeapGrowth()
+limitHeapOnceLarge()
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {})
