@@ -1,6 +1,6 @@
 import { neighboursOf } from '#shared/coach/neighbours'
 import { casesByRequest } from '#shared/draft/accept'
-import { doubtOfTool, doubtOfValues, doubtOnSight, fieldsToRead, type Written } from '#shared/draft/doubts'
+import { copies, doubtOfTool, doubtOfValues, doubtOnSight, fieldsToRead, type Written } from '#shared/draft/doubts'
 import { draftedCase } from '#shared/draft/drafted-case'
 import { startsWithoutCall } from '#shared/draft/kinds'
 import { argumentsOf, emptyFields, emptyLeads } from '#shared/draft/outline'
@@ -28,6 +28,7 @@ import {
   askGist,
   askLanguage,
   askList,
+  askOtherWords,
   askRequest,
   askStatedValues,
   askTool,
@@ -169,9 +170,13 @@ export class Drafter {
     const { project, writer, onStep } = this.setting
     const known = own(this.#work.gists, id)
     if (known) return known
-    const { name, description } = this.#definitionOf(id)
+    const definition = this.#definitionOf(id)
+    const { name, description } = definition
     const written = await this.#unlessLost(writer.write(...askGist(project, id, language)))
     const gist = written ?? { goal: clip(description || spaced(name), 100), topic: spaced(name) }
+    // Every request would take over its words, and be set aside for them.
+    if (written && copies(gist.goal, definition))
+      gist.goal = (await this.#unlessLost(writer.write(...askOtherWords(gist.goal, language))))?.goal ?? gist.goal
     this.#work.gists[id] = gist
     onStep('Reading the tools')
     return gist

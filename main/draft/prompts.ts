@@ -69,6 +69,11 @@ export function askGist(project: Project, id: string, language: string): Questio
   return [{ system, user }, z.object({ goal: text, topic: text })]
 }
 
+export function askOtherWords(goal: string, language: string): Question<{ goal: string }> {
+  const system = `Say what this person wants as they would tell a friend, in other words, in ${language}. Be as short. Reply as JSON: {"goal": "..."}`
+  return [{ system, user: toJson(goal) }, z.object({ goal: text })]
+}
+
 function describeForm(fields: Field[], gist: Gist, language: string, now: string): string {
   const legend = fields.map((field) => {
     const { type, rules, description, fallback } = field

@@ -4,6 +4,7 @@ import type { Definition } from '../format/tool'
 import { asText, formatPath, isNumeric, jsonEqual, own, type Json } from '../json'
 import { requestKey } from '../language/request-key'
 import { isChinese, termsOf } from '../language/terms'
+import { spaced } from '../lint/prose'
 import { walkSchema } from '../schema/navigate'
 import { escapeRegExp, listNames, quote } from '../text'
 import { givenFields, type Field } from './outline'
@@ -14,7 +15,7 @@ import { isStated, nameOf, says, sortOf, spokenValue } from './values'
 /** A job whose request has been written. */
 export type Written = Job & { input: string }
 
-const TIME_NAME = /\b(date|day|time|when|since|until)\b|日期|时间/
+const TIME_NAME = /\b(dates?|day|time|when|since|until)\b|日期|时间/
 const TIME_WORDS =
   /\b(to(day|night|morrow)|yesterday|weekend|(this|next|last) (week|month|year|morning|afternoon|evening)|(mon|tues|wednes|thurs|fri|satur|sun)day|20\d\d)\b|[今明后昨][天晚]|周末|[本这上下]个?(周|月|星期)/i
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*'
@@ -121,22 +122,26 @@ function leaked(field: Field, value: Json): string {
   return `It seems to give ${quote(value)} for ${labelOf(field)}, which it should leave out.`
 }
 
-function copiedWording(
-  request: string,
-  { name, description, parameters }: Definition,
-  { outline }: Job,
-): string | undefined {
-  const names = [name, ...(outline?.fields.flatMap(({ path }) => path.map(String)) ?? [])]
+function copiedWording(request: string, definition: Definition, { outline }: Job): string | undefined {
+  const names = [definition.name, ...(outline?.fields.flatMap(({ path }) => path.map(String)) ?? [])]
   const named = names.find((word) => /\w_\w|[a-z][A-Z]/.test(word) && request.includes(word))
   if (named) return `It names \`${named}\`, as no user would.`
-  const texts = [description, ...Array.from(walkSchema(parameters), ({ node }) => asText(node.description ?? ''))]
-  const wording = ` ${texts.map((text) => termsOf(text).join(' ')).join(' | ')} `
-  const terms = termsOf(request)
-  const length = TERMS_IN_A_COPY[isChinese(request) ? 'chinese' : 'spaced']
-  const isCopy = terms
+  return copies(request, definition) ? 'It copies the description’s words, which would flatter them.' : undefined
+}
+
+/** Whether the text has a run of the descriptions' words. Those of the tool's and its parameters' names are anybody's. */
+export function copies(text: string, { name, description, parameters }: Definition): boolean {
+  const nodes = Array.from(walkSchema(parameters), ({ node }) => node)
+  const texts = [description, ...nodes.map((node) => asText(node.description ?? ''))]
+  const wording = ` ${texts.map((each) => termsOf(each).join(' ')).join(' | ')} `
+  const names = [name, ...nodes.flatMap((node) => Object.keys(node.properties ?? {}))]
+  const common = new Set(termsOf(names.map(spaced).join(' ')))
+  const terms = termsOf(text)
+  const length = TERMS_IN_A_COPY[isChinese(text) ? 'chinese' : 'spaced']
+  return terms
     .slice(length - 1)
-    .some((_, start) => wording.includes(` ${terms.slice(start, start + length).join(' ')} `))
-  return isCopy ? 'It copies the description’s words, which would flatter them.' : undefined
+    .map((_, start) => terms.slice(start, start + length))
+    .some((run) => wording.includes(` ${run.join(' ')} `) && !run.every((term) => common.has(term)))
 }
 
 /** Where the second reading took the request to be for another tool. */

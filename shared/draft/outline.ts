@@ -1,3 +1,4 @@
+import type { Definition } from '../format/tool'
 import {
   formatPath,
   isNumeric,
@@ -23,6 +24,7 @@ import {
   typeOf,
   type SchemaCursor,
 } from '../schema/navigate'
+import { toldOf } from './told'
 
 /** One plain value among a call's arguments, at any depth. */
 export interface Field {
@@ -84,7 +86,7 @@ export class Outliner {
 
   /** `calls` is how many outlines will be asked for, which should between them use every parameter. */
   constructor(
-    private readonly parameters: JsonObject,
+    private readonly tool: Pick<Definition, 'description' | 'parameters'>,
     private readonly calls: number,
     private readonly seed: number,
     private readonly now: string,
@@ -94,7 +96,7 @@ export class Outliner {
     this.#outlines++
     this.#fields = []
     this.#sets = []
-    const skeleton = this.#object(this.#branch(cursorAt(this.parameters), [], true), [], true)
+    const skeleton = this.#object(this.#branch(cursorAt(this.tool.parameters), [], true), [], true)
     return { skeleton, fields: this.#fields, sets: this.#sets }
   }
 
@@ -121,7 +123,7 @@ export class Outliner {
   #value(place: SchemaCursor, path: Path, isGiven: boolean, isRequired: boolean, inherited = ''): Json {
     if (path.length > (isGiven ? 2 * DEEPEST : DEEPEST)) return null
     const cursor = this.#branch(place, path, isGiven)
-    const description = String(keywordOf(place, 'description') ?? keywordOf(cursor, 'description') ?? inherited)
+    const description = String(keywordOf(place, 'description') || keywordOf(cursor, 'description') || inherited)
     if (propertiesOf(cursor).length > 0) return this.#object(cursor, path, isGiven)
     if (typeOf(cursor) === 'array') return this.#list(cursor, path, isGiven, description)
     const field = fieldAt(cursor, { path, description, isGiven, isRequired })
@@ -142,10 +144,12 @@ export class Outliner {
     const telling = values.filter((value) => isRequired || !jsonEqual(value, fallback))
     const order = shuffled(telling.length > 0 ? telling : values, seededRandom(`${this.seed} ${values.length}`))
     if (order.length > 0) return order[this.#turn('choice', path) % order.length]
-    if (type !== 'string' || (rules.format !== 'date' && !/YYYY-MM-DD(?![T ]?HH)/i.test(description))) return undefined
+    const name = spaced(String(path.findLast((step) => typeof step === 'string')))
+    const showsDate = /date|day/.test(name) && /["']\d{4}-\d\d-\d\d["']/.test(description)
+    const isDate = rules.format === 'date' || showsDate || /YYYY-MM-DD(?![T ]?HH)/i.test(description)
+    if (type !== 'string' || !isDate) return undefined
     // Within one call the dates rise, so that an end follows its start.
     const earlier = this.#fields.filter(({ value }) => /^\d{4}-\d\d-\d\d$/.test(String(value))).length
-    const name = spaced(String(path.at(-1)))
     const start = /birth|born|\bdob\b/.test(name) ? -12_000 : PAST.test(name) ? -200 : 3
     const days = start + ((this.seed + this.#outlines * 23) % 150) + earlier * 4
     return new Date((Date.parse(this.now.slice(0, 10)) || Date.now()) + days * DAY_MS).toISOString().slice(0, 10)
@@ -160,7 +164,9 @@ export class Outliner {
     const chosen = isGiven && path.length < DEEPEST ? this.#optionalKeys(optional, path, required.length === 0) : []
     const entries = properties.flatMap(([key, child]) => {
       const isHeld = isGiven && (required.includes(key) || chosen.includes(key))
-      const value = this.#value(child, [...path, key], isHeld, required.includes(key))
+      const others = properties.flatMap(([other]) => (other === key ? [] : other))
+      const told = toldOf(this.tool.description, key, others)
+      const value = this.#value(child, [...path, key], isHeld, required.includes(key), told)
       return isHeld ? [[key, value] as const] : []
     })
     return Object.fromEntries(entries)

@@ -114,10 +114,10 @@ function jobPlanner(
   kinds: DraftKind[],
   seed: number,
 ): (kind: DraftKind, turn: number) => Job | string {
-  const { parameters } = definitionOf(tool, project.tools[tool]!)
-  const [problem] = schemaProblems(parameters)
+  const definition = definitionOf(tool, project.tools[tool]!)
+  const [problem] = schemaProblems(definition.parameters)
   const calls = kinds.filter((kind) => kind === 'ordinary' || kind === 'between-tools').length
-  const outliner = new Outliner(parameters, calls, seed, project.settings.now ?? today())
+  const outliner = new Outliner(definition, calls, seed, project.settings.now ?? today())
   const candidates = allCases(project).filter((testCase) => testCase.input && expectsTool(testCase, tool))
   // A paraphrase of a draft drifts, so cases that people wrote come first.
   const sources = candidates.some(({ writtenBy }) => !writtenBy)

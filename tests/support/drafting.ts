@@ -35,10 +35,17 @@ const CITIES = ['Lisbon', 'Oslo', 'Nairobi', 'Quito', 'Hanoi', 'Perth', 'Turin']
 const GREETINGS = ['Hi', 'Hello', 'Hey', 'Please', 'Well', 'Now', 'So', 'OK', 'Right', 'Listen', 'Look']
 const GOALS = { find_order: 'track my parcel', book_trip: 'plan a journey' }
 
-export type Stage = 'language' | 'gist' | 'values' | 'request' | 'tool' | 'reading'
+export type Stage = 'language' | 'gist' | 'reword' | 'values' | 'request' | 'tool' | 'reading'
 
 function stageOf(system: string): Stage {
-  const signs = { language: 'Name, in', gist: 'Say what', values: 'Make up', tool: 'Which of', reading: 'Fill in' }
+  const signs = {
+    language: 'Name, in',
+    gist: 'Say what a',
+    reword: 'Say what this',
+    values: 'Make up',
+    tool: 'Which of',
+    reading: 'Fill in',
+  }
   return (Object.entries(signs).find(([, sign]) => system.startsWith(sign))?.[0] ?? 'request') as Stage
 }
 
@@ -63,6 +70,7 @@ function faithfulWriter() {
       const goal = GOALS[/^Tool "(\w+)"/.exec(user)![1]!] ?? 'do another thing'
       return { goal, topic: goal.split(' ').at(-1) }
     },
+    reword: () => ({ goal: GOALS.find_order }),
     values(_, __, schema) {
       return fill(schema, (key, item) =>
         item.items ? Array.from({ length: item.minItems }, () => madeUp(key, item.items)) : madeUp(key, item),

@@ -95,6 +95,14 @@ test('a missing value needs a question and then the call, and no drafted case wr
   expect(await engine.drafts.accept(record.id)).toMatchObject({ added: 0, known: 8 })
 })
 
+test('a goal that copies the description is put in other words before any request is written', async () => {
+  const copied = { goal: 'see the delivery status of one customer purchase', topic: 'parcel' }
+  const meddle = (stage, _, user) => (stage === 'gist' && user.includes('find_order') ? copied : undefined)
+  const { report } = await draft({ meddle }, { ...oneOrder, count: 3 })
+  expect(report.drafts.map(({ doubt }) => doubt)).toEqual([undefined, undefined, undefined])
+  expect(report.drafts[0].case.input).toContain('track my parcel')
+})
+
 test.each([
   ['request', { message: 'track my parcel, detail: full;' }, /found nothing for `number`|found null for `number`/],
   ['request', { message: 'Run find_order' }, /names `find_order`/],

@@ -46,7 +46,7 @@ test.each([
   ['amount', { type: 'number' }, 1250.5, 'Pay $1,250.50', [1250.5], [1250, '1250.5']],
 ])('%s %j of %j passes other spellings, and no other value', (key, schema, value, input, right, wrong) => {
   const parameters = { type: 'object', properties: { [key]: schema, urgent: { type: 'boolean' } }, required: [key] }
-  const outliner = new Outliner(parameters, 2, 0, '2031-01-01')
+  const outliner = new Outliner({ description: '', parameters }, 2, 0, '2031-01-01')
   const outline = [outliner.next(), outliner.next()][1]!
   outline.fields[0]!.value = value
   expect(isStated(outline.fields[0]!, input)).toBe(true)
@@ -80,7 +80,7 @@ test('outlines keep to unions, tuples, constants and schemas that hold themselve
     headers: { type: 'object' },
   }
   const parameters = { type: 'object', properties, required: ['shape', 'headers'], $defs: { node } }
-  const outliner = new Outliner(parameters, 8, 0, '2031-01-01')
+  const outliner = new Outliner({ description: '', parameters }, 8, 0, '2031-01-01')
   const calls = Array.from({ length: 8 }, () => {
     const outline = outliner.next()
     for (const field of emptyFields(outline)) field.value = field.type === 'string' ? 'word' : 1
@@ -88,7 +88,12 @@ test('outlines keep to unions, tuples, constants and schemas that hold themselve
   })
   expect(calls.flatMap((args) => validateArguments(parameters, args))).toEqual([])
   expect(new Set(calls.map((args) => args.shape.kind))).toEqual(new Set(['circle', 'square']))
-  const tags = new Outliner({ ...parameters, required: ['tags'] }, 1, 0, '2031-01-01').next()
+  const tags = new Outliner(
+    { description: '', parameters: { ...parameters, required: ['tags'] } },
+    1,
+    0,
+    '2031-01-01',
+  ).next()
   const { expect: expected } = draftedCase(
     { tools: { tool: { parameters } } },
     { tool: 'tool', input: '', outline: { ...tags, fields: tags.fields.filter(({ path }) => path[0] === 'tags') } },
