@@ -29,6 +29,7 @@ export default defineConfig({
       { extends: true, test: { name: 'isolated', include: MOCKING } },
     ],
     env: LOOPBACK_ONLY,
+    globalSetup: ['tests/support/temp-root.ts'],
     setupFiles: ['tests/support/between-files.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -7,7 +7,7 @@ const made: string[] = []
 process.on('exit', () => made.forEach((dir) => rmSync(dir, { recursive: true, force: true })))
 
 export function tempDir() {
-  made.push(realpathSync(mkdtempSync(join(tmpdir(), 'callsheet-'))))
+  made.push(realpathSync(mkdtempSync(join(process.env.TEST_TEMP ?? tmpdir(), 'callsheet-'))))
   return made.at(-1)!
 }
 

@@ -1,6 +1,7 @@
 import { parse } from 'yaml'
 import { expect, expectAccessible, openInSidebar, saved, test } from '../support/app'
 import { startDrafting } from '../support/drafting'
+import { startHub } from '../support/hub'
 import { read, writeFiles } from '../support/project'
 import { git, tempRepository } from '../support/repository'
 import { chatReply } from '../support/server'
@@ -71,22 +72,26 @@ export const findOrder = tool(() => 'Shipped', {
 })
 `
 
-test('the whole loop takes twelve clicks, from a repository and no model to a patch', async ({ launch }) => {
-  // The model under test sends the order's number as text, until something describes it.
+const OWN_WORDS = 'Its number is no text.'
+const GRANITE = 'ibm-granite/granite-4.0-350m-GGUF/granite-4.0-350m-Q8_0.gguf'
+
+/** A repository with one tool, and a model that sends the order's number as text until `isTaught` by its description. */
+async function startLoop(launch, isTaught: (description?: string) => boolean) {
   const answer = ({ messages, tools }) => {
     const number = /number: (\d+)/.exec(messages.at(-1).content)?.[1]
-    const isDescribed = tools[0].function.parameters.properties.number.description
-    return chatReply(number ? [['find_order', { number: isDescribed ? Number(number) : number }]] : 'Which one?')
+    const { description, parameters } = tools[0].function
+    const knows = isTaught(parameters.properties.number.description) || description.includes(OWN_WORDS)
+    return chatReply(number ? [['find_order', { number: knows ? Number(number) : number }]] : 'Which one?')
   }
   const { server } = await startDrafting({ answer })
   const repository = tempRepository({ '.gitignore': 'node_modules', 'tools.ts': SOURCE })
   const { page } = await launch()
-  let clicks = 0
-  const click = async (name: string | RegExp, role: 'button' | 'menuitem' = 'button') => {
+  const loop = { clicks: 0, page, repository, main: page.getByRole('main'), click, clickPrimary }
+  async function click(name: string | RegExp, role: 'button' | 'menuitem' = 'button') {
     await page.getByRole(role, { name, exact: true }).click({ timeout: 60_000 })
-    clicks++
+    loop.clicks++
   }
-  const clickPrimary = async (name: string | RegExp) => {
+  async function clickPrimary(name: string | RegExp) {
     const button = page.getByRole('button', { name, exact: true })
     await expect(button).toHaveAttribute('data-variant', 'primary', { timeout: 60_000 })
     await click(name)
@@ -109,10 +114,50 @@ test('the whole loop takes twelve clicks, from a repository and no model to a pa
   await expectAccessible(page, 'loop-finding')
   await clickPrimary('Improve all tools')
   await clickPrimary('Start')
-  await expect(page.getByRole('main')).toContainText('The new wording is better', { timeout: 60_000 })
+  return loop
+}
+
+test('the whole loop takes twelve clicks, from a repository and no model to a patch', async ({ launch }) => {
+  const loop = await startLoop(launch, Boolean)
+  await expect(loop.main).toContainText('The new wording is better', { timeout: 60_000 })
+  await loop.clickPrimary('Apply to source…')
+  await loop.clickPrimary('Write 1 description')
+  await expect(loop.main).toContainText('In your source', { timeout: 60_000 })
+  expect(git(loop.repository, 'diff')).toMatch(/^\+.*number: z.number\(\).int\(\).describe\(/m)
+  expect(loop.clicks).toBeLessThanOrEqual(12)
+})
+
+test('where Improve finds nothing, a wording of one’s own is two clicks from its verdict', async ({ launch }) => {
+  const { page, main, repository, clickPrimary } = await startLoop(launch, () => false)
+  await expect(main).toContainText('Nothing better found', { timeout: 60_000 })
+  await clickPrimary('Try another wording')
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.type(` ${OWN_WORDS}`)
+  await expectAccessible(page, 'loop-own-wording')
+  await clickPrimary('Compare now')
   await clickPrimary('Apply to source…')
   await clickPrimary('Write 1 description')
-  await expect(page.getByRole('main')).toContainText('In your source', { timeout: 60_000 })
-  expect(git(repository, 'diff')).toMatch(/^\+.*number: z.number\(\).int\(\).describe\(/m)
-  expect(clicks).toBeLessThanOrEqual(12)
+  await expect(main).toContainText('In your source', { timeout: 60_000 })
+  expect(git(repository, 'diff')).toContain(`purchase. ${OWN_WORDS}`)
+})
+
+test('a first model that is too small to write is kept to be tested, and a writer is still asked for', async ({
+  launch,
+}) => {
+  const hub = await startHub({ [GRANITE]: Buffer.from('GGUF and no more') })
+  const { dir, server } = await startDrafting({ files: { 'callsheet.yaml': { version: 1 } } })
+  const { page } = await launch({ dir, env: { HF_ENDPOINT: hub.url } })
+  const dialog = page.getByRole('dialog')
+  await page.getByRole('button', { name: 'Draft a suite', exact: true }).click()
+  await dialog.getByRole('group', { name: 'Granite 4.0 350M' }).getByRole('button', { name: 'Download' }).click()
+  await expect(dialog).toContainText('granite-4.0-350m will be tested. It is too small to write the cases')
+  await expectAccessible(page, 'draft-second-writer')
+  await dialog.getByRole('button', { name: 'Use a provider or a server…' }).click()
+  await page.getByRole('menuitem', { name: 'Any compatible URL' }).click()
+  await page.getByLabel('Base URL').fill(server.url)
+  await page.getByLabel('Model name').fill('scripted')
+  await page.getByRole('button', { name: 'Add model' }).click()
+  await expect(dialog.getByLabel('Writer')).toHaveValue('custom')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('button', { name: 'Model: granite-4.0-350m' })).toBeVisible()
 })

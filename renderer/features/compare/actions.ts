@@ -31,6 +31,13 @@ export function setUpComparison(change: CompareRequest = {}): void {
   openPage({ kind: 'compare' })
 }
 
+/** On all cases, with the models that Run uses. Where the set-up has something to say first, it stays open. */
+export async function compareNow(variant: string): Promise<void> {
+  setUpComparison({ variants: [variant], models: currentModels(), tags: undefined })
+  const { obstacle, warning } = planComparison(currentProject(), useSetup.getState().request)
+  if (!obstacle && !warning) await startAsSetUp()
+}
+
 export function compareAgain({ options }: RunRecord): void {
   const { variants, models, cases, tags, repeats, firstTurn, maxRequests, stopEarly, seed }: CompareRequest = options
   setUpComparison({

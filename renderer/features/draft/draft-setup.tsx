@@ -5,9 +5,10 @@ import { draftsPerTool, fitWriter, WRITER_TOO_SMALL, WRITER_UNDER_TEST } from '#
 import type { DraftRequest } from '#shared/draft/request'
 import { BUILT_IN_MODELS } from '#shared/format/settings'
 import { BASE_VARIANT } from '#shared/format/variant'
+import { canWrite } from '#shared/models/offered'
 import { formatCost } from '#shared/text'
 import { useIsBusy } from '../../state/app'
-import { useProject } from '../../state/project'
+import { currentProject, useProject } from '../../state/project'
 import { useQuery } from '../../state/query'
 import { currentModels, pickModels, useModels } from '../../state/results'
 import { Button } from '../../ui/button'
@@ -37,14 +38,23 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
   const { language: _language, ...planned } = request
   const { data: budget, error } = useQuery('draft.budget', writer === undefined ? null : planned)
   if (writer === undefined || wantsAnother) {
+    const tested = underTest.find((id) => !BUILT_IN_MODELS.includes(id))
     const takeWriter = (): void => {
-      set({ model: currentModels()[0] })
+      const model = currentModels()[0]!
+      // A first model that is too small to write is still good to test, and the choice of a writer goes on.
+      if (tested === undefined && !canWrite(currentProject().settings, model)) return
+      set({ model })
       setWantsAnother(false)
-      // A real model that was under test stays so.
-      if (underTest.some((id) => !BUILT_IN_MODELS.includes(id))) pickModels(underTest)
+      if (tested !== undefined) pickModels(underTest)
     }
+    const notice =
+      writer === undefined && tested !== undefined
+        ? `\`${tested}\` will be tested. It is too small to write the cases, so choose a larger model for that.`
+        : undefined
     const close = (): void => (wantsAnother ? setWantsAnother(false) : setUpDrafting(null))
-    return <ModelChooser title="Choose a model to write the cases" onChoose={takeWriter} onClose={close} />
+    return (
+      <ModelChooser title="Choose a model to write the cases" notice={notice} onChoose={takeWriter} onClose={close} />
+    )
   }
   return (
     <Dialog

@@ -24,12 +24,13 @@ export function offerLocalModels(): Promise<void> {
 
 interface ModelChooserProps {
   title: string
+  notice?: string
   /** Called once the model is in the project, and is the one that Run uses. */
   onChoose: () => void
   onClose: () => void
 }
 
-export function ModelChooser({ title, onChoose, onClose }: ModelChooserProps): ReactElement {
+export function ModelChooser({ title, notice, onChoose, onClose }: ModelChooserProps): ReactElement {
   const downloads = useFreshDownloads() ?? []
   const [typed, setTyped] = useState('')
   const [error, setError] = useState<string>()
@@ -63,6 +64,7 @@ export function ModelChooser({ title, onChoose, onClose }: ModelChooserProps): R
   return (
     <Dialog title={title} size="medium" footer={footer} onClose={() => onClose()} onSubmit={() => own && use(own)}>
       <Hint text="These models need no key, and your requests stay here. Each is downloaded once, from Hugging Face, for all your projects. You can close this and go on working meanwhile." />
+      {notice && <Notice>{notice}</Notice>}
       <div className="list-box model-list">
         {Array.from(models, (model) => (
           <DownloadRow

@@ -1,17 +1,20 @@
 import './variants.css'
 import { Check, Scale, Split } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
+import { modelLabel } from '#shared/format/settings'
 import { own } from '#shared/json'
 import { changesNothing } from '#shared/variants/overlay'
 import { ApplyButton } from '../../app/apply-button'
+import { useIsBusy } from '../../state/app'
 import { useProject, useSettledProject } from '../../state/project'
 import { useQuery } from '../../state/query'
+import { useModels } from '../../state/results'
 import { Button } from '../../ui/button'
 import { Menu } from '../../ui/menu'
 import { Notice } from '../../ui/notice'
 import { PageBody, PageHeader } from '../../ui/page'
 import { Tabs } from '../../ui/tabs'
-import { setUpComparison } from '../compare/actions'
+import { compareNow, setUpComparison } from '../compare/actions'
 import { PastComparisons } from '../compare/past-comparisons'
 import { Missing } from '../project/missing'
 import { adoptVariant } from '../../state/variants'
@@ -31,6 +34,7 @@ export function VariantPage({ id: name, tab: tool }: { id: string; tab?: string 
   const [part, setPart] = useState<(typeof PARTS)[number]['value']>(isAboutPrompt ? 'prompt' : 'tools')
   const settled = useSettledProject((project) => own(project.variants, name))
   const refusal = useQuery('compare.checkVariant', variant ? { variant: name } : null, settled).data
+  const [models, isBusy] = [useModels(), useIsBusy()]
   const file = `variants/${name}.yaml`
   if (!variant) return <Missing noun="variant" id={name} file={file} />
   return (
@@ -40,8 +44,15 @@ export function VariantPage({ id: name, tab: tool }: { id: string; tab?: string 
           Adopt
         </Button>
         <ApplyButton wording={name} disabled={changesNothing(variant)} />
-        <Button variant="primary" icon={Scale} onClick={() => setUpComparison({ variants: [name] })}>
-          Compare…
+        <Button onClick={() => setUpComparison({ variants: [name] })}>Compare…</Button>
+        <Button
+          variant="primary"
+          icon={Scale}
+          title={`Run all cases in both wordings, on ${models.map(modelLabel).join(' and ')}`}
+          disabled={isBusy || changesNothing(variant)}
+          onClick={() => compareNow(name)}
+        >
+          Compare now
         </Button>
         <Menu items={variantMenu(name)} />
       </PageHeader>

@@ -1,0 +1,9 @@
+// Vitest kills its workers, so they cannot remove their own folders as they exit.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+export default function setUp() {
+  const root = (process.env.TEST_TEMP ??= mkdtempSync(join(tmpdir(), 'callsheet-tests-')))
+  return () => rmSync(root, { recursive: true, force: true })
+}
