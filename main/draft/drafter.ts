@@ -33,6 +33,7 @@ import {
   askStatedValues,
   askTool,
   askValues,
+  echoesExample,
   languageSample,
 } from './prompts'
 
@@ -172,7 +173,9 @@ export class Drafter {
     if (known) return known
     const definition = this.#definitionOf(id)
     const { name, description } = definition
-    const written = await this.#unlessLost(writer.write(...askGist(project, id, language)))
+    let written = await this.#unlessLost(writer.write(...askGist(project, id, language)))
+    if (written && echoesExample(written, definition))
+      written = await this.#unlessLost(writer.write(...askGist(project, id, language, false)))
     const gist = written ?? { goal: clip(description || spaced(name), 100), topic: spaced(name) }
     // Every request would take over its words, and be set aside for them.
     if (written && copies(gist.goal, definition))

@@ -7,7 +7,7 @@ import type { Gist } from '#shared/draft/report'
 import { nameOf, says, sortOf, spokenValue } from '#shared/draft/values'
 import { requestOf } from '#shared/format/case'
 import { allCases, casesExpecting, type Project } from '#shared/format/project'
-import { definitionOf } from '#shared/format/tool'
+import { definitionOf, type Definition } from '#shared/format/tool'
 import { jsonObject } from '#shared/format/values'
 import { asText, formatPath, mapValues, type Json, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
@@ -49,24 +49,34 @@ export function askLanguage(sample: string): Question<{ language: string }> {
   ]
 }
 
-export function askGist(project: Project, id: string, language: string): Question<Gist> {
+export function askGist(project: Project, id: string, language: string, showsExample = true): Question<Gist> {
   const tool = project.tools[id]!
   const { name, description, parameters } = definitionOf(id, tool)
   const result = tool.fixtures?.find((fixture) => fixture.result !== undefined)?.result
   const example = casesExpecting(project, id).find(({ input, writtenBy }) => input && !writtenBy)?.input
   const system = lines(
     `Say what a person wants who needs this tool, in everyday ${language}. Keep it general: list no kinds, and name no inputs. Reply as JSON.`,
-    'Example. Tool "rides_book": "Reserves a taxi or a van to a given address at a given time."',
-    toJson(phrasesIn(language).exampleGist),
+    showsExample && 'Example. Tool "rides_book": "Reserves a taxi or a van to a given address at a given time."',
+    toJson(showsExample ? phrasesIn(language).exampleGist : { goal: 'a verb and its object', topic: 'a noun' }),
   )
   const inputs = propertiesOf(cursorAt(parameters)).map(([key]) => key)
+  const others = Object.keys(project.tools).filter((other) => other !== id)
   const user = lines(
     `Tool ${toJson(name)}: ${toJson(clip(description, 600))}`,
     description.length < SHORT_DESCRIPTION && `Inputs: ${clip(inputs.join(', '), 200)}`,
+    description.length < SHORT_DESCRIPTION &&
+      others.length > 0 &&
+      `The app’s other tools: ${clip(others.join(', '), 120)}`,
     description.length < SHORT_DESCRIPTION && result !== undefined && `A result: ${clip(toJson(result), 120)}`,
     example && `A request: ${toJson(clip(example, 120))}`,
   )
   return [{ system, user }, z.object({ goal: text, topic: text })]
+}
+
+/** A small model that is told little of a tool takes its subject from the example. */
+export function echoesExample(gist: Gist, definition: Definition): boolean {
+  const subject = /\b(rides?|taxis?|cabs?)\b|[叫打]车|辆车/i
+  return subject.test(toJson(gist)) && !subject.test(spaced(toJson(definition)))
 }
 
 export function askOtherWords(goal: string, language: string): Question<{ goal: string }> {

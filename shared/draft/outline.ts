@@ -24,6 +24,7 @@ import {
   typeOf,
   type SchemaCursor,
 } from '../schema/navigate'
+import { formedValue } from './formed-values'
 import { toldOf } from './told'
 
 /** One plain value among a call's arguments, at any depth. */
@@ -71,8 +72,6 @@ const MOST_OPTIONAL = 4
 /** Optional values are left out from this depth on, and a schema that holds itself is cut at twice this. */
 const DEEPEST = 4
 const LONGEST_RANGE = 20
-const DAY_MS = 86_400_000
-const PAST = /\b(since|until|after|before|created|updated|modified)\b/
 const ORDERED = /\b(in order|ordered|sequence|sort|steps|stops|route|waypoints|args|command)\b|顺序/i
 /** Fewer examples than this only show the form of a value. */
 const EXAMPLES_AS_CHOICES = 3
@@ -135,8 +134,9 @@ export class Outliner {
     return field.type === 'object' ? {} : null
   }
 
-  /** A value that needs no knowledge of the world: a choice, a whole number in a short range, or a date. */
-  #choose({ path, type, description, rules, choices, fallback, isRequired }: Field): Json | undefined {
+  /** A value that needs no knowledge of the world: a choice, a whole number in a short range, or one of a fixed form. */
+  #choose(field: Field): Json | undefined {
+    const { path, type, rules, choices, fallback, isRequired } = field
     const [least, most] = [Number(rules.minimum), Number(rules.maximum)]
     const isShortRange = type === 'integer' && most - least <= LONGEST_RANGE && !rules.multipleOf
     const values = choices ?? (isShortRange ? Array.from({ length: most - least + 1 }, (_, step) => least + step) : [])
@@ -144,15 +144,9 @@ export class Outliner {
     const telling = values.filter((value) => isRequired || !jsonEqual(value, fallback))
     const order = shuffled(telling.length > 0 ? telling : values, seededRandom(`${this.seed} ${values.length}`))
     if (order.length > 0) return order[this.#turn('choice', path) % order.length]
-    const name = spaced(String(path.findLast((step) => typeof step === 'string')))
-    const showsDate = /date|day/.test(name) && /["']\d{4}-\d\d-\d\d["']/.test(description)
-    const isDate = rules.format === 'date' || showsDate || /YYYY-MM-DD(?![T ]?HH)/i.test(description)
-    if (type !== 'string' || !isDate) return undefined
     // Within one call the dates rise, so that an end follows its start.
-    const earlier = this.#fields.filter(({ value }) => /^\d{4}-\d\d-\d\d$/.test(String(value))).length
-    const start = /birth|born|\bdob\b/.test(name) ? -12_000 : PAST.test(name) ? -200 : 3
-    const days = start + ((this.seed + this.#outlines * 23) % 150) + earlier * 4
-    return new Date((Date.parse(this.now.slice(0, 10)) || Date.now()) + days * DAY_MS).toISOString().slice(0, 10)
+    const earlier = this.#fields.filter(({ value }) => /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/.test(String(value))).length
+    return formedValue(field, { now: this.now, seed: this.seed, turn: this.#outlines, earlier })
   }
 
   #object(cursor: SchemaCursor, path: Path, isGiven: boolean): JsonObject {

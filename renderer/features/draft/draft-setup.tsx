@@ -49,7 +49,7 @@ function DraftSetup({ tool }: { tool?: string }): ReactElement {
     }
     const notice =
       writer === undefined && tested !== undefined
-        ? `\`${tested}\` will be tested. It is too small to write the cases, so choose a larger model for that.`
+        ? `\`${tested}\` will be tested. It is too small to write the cases: choose a larger one.`
         : undefined
     const close = (): void => (wantsAnother ? setWantsAnother(false) : setUpDrafting(null))
     return (

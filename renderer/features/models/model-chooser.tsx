@@ -73,7 +73,7 @@ export function ModelChooser({ title, notice, onChoose, onClose }: ModelChooserP
             download={downloads.find((other) => other.model === model)}
             onStart={() => use(model)}
           >
-            <Button variant="primary" onClick={() => use(model)}>
+            <Button variant={notice ? 'default' : 'primary'} onClick={() => use(model)}>
               Use
             </Button>
           </DownloadRow>

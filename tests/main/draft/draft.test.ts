@@ -95,9 +95,21 @@ test('a missing value needs a question and then the call, and no drafted case wr
   expect(await engine.drafts.accept(record.id)).toMatchObject({ added: 0, known: 8 })
 })
 
+test('a goal that is taken from the prompt’s example is asked for again, without it', async () => {
+  let asked = 0
+  const meddle = (stage, _, user) =>
+    stage === 'gist' && user.startsWith('Tool "find_order"') && asked++ === 0
+      ? { goal: 'find my ride', topic: 'taxis' }
+      : undefined
+  const { report } = await draft({ meddle }, oneOrder)
+  expect(report.drafts[0].case.input).toContain('track my parcel')
+  const prompts = report.consultations.filter(({ prompt }) => prompt.includes('Tool "find_order"'))
+  expect(prompts.map(({ prompt }) => prompt.includes('taxi'))).toEqual([true, false])
+})
+
 test('a goal that copies the description is put in other words before any request is written', async () => {
   const copied = { goal: 'see the delivery status of one customer purchase', topic: 'parcel' }
-  const meddle = (stage, _, user) => (stage === 'gist' && user.includes('find_order') ? copied : undefined)
+  const meddle = (stage, _, user) => (stage === 'gist' && user.startsWith('Tool "find_order"') ? copied : undefined)
   const { report } = await draft({ meddle }, { ...oneOrder, count: 3 })
   expect(report.drafts.map(({ doubt }) => doubt)).toEqual([undefined, undefined, undefined])
   expect(report.drafts[0].case.input).toContain('track my parcel')

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { z } from 'zod'
 import { draftedCase } from '#shared/draft/drafted-case'
 import { argumentsOf, emptyFields, Outliner } from '#shared/draft/outline'
 import { isStated } from '#shared/draft/values'
@@ -101,4 +102,19 @@ test('outlines keep to unions, tuples, constants and schemas that hold themselve
   )
   expect(matches(expected.calls[0].args.tags, argumentsOf(tags).tags.toReversed())).toBe(true)
   expect(new Set(calls.flatMap(Object.keys))).toEqual(new Set(Object.keys(properties)))
+})
+
+test.each([
+  ['date-time', { type: 'string', format: 'date-time' }],
+  ['time', { type: 'string', format: 'time' }],
+  ['uuid', { type: 'string', format: 'uuid' }],
+  ['Zod’s datetime', z.toJSONSchema(z.iso.datetime())],
+  ['Zod’s uuid', z.toJSONSchema(z.uuid())],
+])('a value of the form %s is valid and varies, with no help from the writer', (_, { $schema: _dialect, ...form }) => {
+  const parameters = { type: 'object', properties: { start: form, end: form }, required: ['start', 'end'] }
+  const outliner = new Outliner({ description: '', parameters }, 5, 0, '2031-01-01')
+  const calls = Array.from({ length: 5 }, () => argumentsOf(outliner.next()))
+  expect(calls.flatMap((args) => validateArguments(parameters, args))).toEqual([])
+  expect(new Set(calls.map(({ start }) => start)).size).toBe(5)
+  if (form.format !== 'uuid') expect(calls.filter(({ start, end }) => start >= end)).toEqual([])
 })
