@@ -21,6 +21,7 @@ export interface Entry extends Offer {
   /** What it did for each that was judged. */
   gains: Map<string, number>
   fate: 'kept' | 'no-gain' | 'dropped-early' | 'needless'
+  isClear?: boolean
 }
 
 /** What is wrong in each working case, under the texts that have been kept. */
@@ -71,11 +72,13 @@ export class Race {
     }
     for (const entry of this.entries) if (entry.isSupport) entry.gains = this.#gainsOf(entry.change, entry.cases, [])
 
-    for (const entry of this.#winners) if (!this.#hasWon(entry)) entry.fate = 'no-gain'
+    for (const entry of this.#winners) {
+      entry.isClear = leadOf(entry.gains) >= CLEAR_LEAD
+      if (!entry.isClear && !this.#hasWonNarrowly(entry)) entry.fate = 'no-gain'
+    }
   }
 
-  #hasWon({ change, cases, gains, isToolsFirst }: Entry): boolean {
-    if (leadOf(gains) >= CLEAR_LEAD) return true
+  #hasWonNarrowly({ change, cases, gains, isToolsFirst }: Entry): boolean {
     // A text may mend its own faults and cause others, so its tool must gain as a whole.
     if (leadOf(this.#gainsOfTool(change.tool, this.standing)) < ROUNDING) return false
     const own = this.working.filter((testCase) => expectsTool(testCase, change.tool))

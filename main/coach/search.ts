@@ -8,7 +8,6 @@ import {
 } from '#shared/coach/improve-plan'
 import type { Candidate } from '#shared/coach/improvement'
 import type { Subject } from '#shared/coach/rules/subject'
-import { expectsTool } from '#shared/coach/scope'
 import type { Comparison } from '#shared/compare/comparison'
 import { withError } from '#shared/compare/phrases'
 import { describePlace } from '#shared/fix-first/phrases'
@@ -21,15 +20,11 @@ import { seededRandom, shuffled } from '#shared/runs/random'
 import { count } from '#shared/text'
 import { EndpointError } from '../models/endpoint-error'
 import { CapReached, type Run } from '../runs/run'
+import { lastCheck } from './last-check'
 import type { Proposer } from './proposer'
 import { Race, type Standing } from './race'
-import { Texts, type Offer, type Rewording, type TextState } from './texts'
+import { changesOf, Texts, type Offer, type Rewording } from './texts'
 import { TRIALS_TO_TIME, type WorkingSet } from './working-set'
-
-function drop(state: TextState): void {
-  state.kept!.fate = 'harmed-tool'
-  state.kept = undefined
-}
 
 /** Works down the texts that the working failures point to, and keeps each new one that helps. */
 export class Search {
@@ -70,7 +65,7 @@ export class Search {
 
   async #runAsWritten(): Promise<void> {
     const { run, workingSet, plan } = this
-    const base = run.wordings[0]!
+    const { base } = workingSet
     for (const cases of [this.#cases.slice(0, Math.max(TRIALS_TO_TIME, plan.options.concurrency + 1)), this.#cases]) {
       workingSet.announce('Running the working cases as written', expectedTrials(plan) - run.progress.done)
       await workingSet.play(base, cases)
@@ -142,7 +137,7 @@ export class Search {
 
   async #try(offers: Offer[], round: number): Promise<void> {
     const { workingSet } = this
-    const race = new Race(workingSet, this.#texts.keptChanges, offers, this.#cases, this.#standing)
+    const race = new Race(workingSet, changesOf(this.#texts.kept), offers, this.#cases, this.#standing)
     const { applied, entries } = race
     await race.play()
     if (this.run.stopReason) return
@@ -153,7 +148,7 @@ export class Search {
     if (isRefused) for (const entry of entries) entry.fate = 'no-gain'
     await race.settle(this.#canAfford(0, 2))
     if (this.run.stopReason) return
-    for (const { state, draft, reason, change, cases, gains, fate } of entries) {
+    for (const { state, draft, reason, change, cases, gains, fate, isClear } of entries) {
       const having = (sign: number): string[] => [...gains].filter(([, gain]) => sign * gain > 0).map(([id]) => id)
       const { rate, delta } = workingSet.compare(applied, cases)
       const figures = { cases: gains.size, rate, delta, improved: having(1), regressed: having(-1) }
@@ -168,50 +163,34 @@ export class Search {
       state.tried.push(change.text)
       if (fate !== 'kept') continue
       if (state.kept) state.kept.fate = 'replaced'
-      Object.assign(state, { draft, kept: candidate })
+      Object.assign(state, { draft, kept: candidate, isClear: state.isClear || isClear })
     }
   }
 
-  /** Runs all that was kept on every working case, since texts sway each other. A tool that comes out worse gets its own texts back. */
   async #checkWhole(): Promise<void> {
     const { run, workingSet, plan } = this
-    for (let changes; (changes = this.#texts.keptChanges).length > 0;) {
-      const applied = workingSet.wordingOf(changes)
-      const isChecked = this.#canAfford(0, 1)
-      if (isChecked) {
-        workingSet.announce(`Checking ${count(changes.length, 'new text')} together`, expectedTrials(plan, 0))
-        await workingSet.play(applied, this.#cases)
-      }
-      if (run.stopReason) return
-      const harmful = this.#texts.kept.filter(({ tool }) => this.#gainOfTool(applied, tool) < 0)
-      harmful.forEach(drop)
-      if (harmful.length > 0) continue
-      const { cases, rate, delta, improved, regressed } = workingSet.compare(applied, this.#cases)
-      const fate = delta > 1e-9 || !isChecked ? 'kept' : 'no-gain'
-      const round = this.candidates.at(-1)!.round
-      const figures = { cases, rate, delta, improved, regressed }
-      const candidate = this.#add({
-        name: applied.variant,
-        round,
-        reason: 'All that was kept.',
-        changes,
-        fate,
-        ...figures,
-      })
-      if (fate === 'kept') this.best = { candidate, applied }
-      else this.#texts.kept.forEach(drop)
-      return
-    }
-  }
-
-  /** Cases won less cases lost, among those that expect the tool or in which it was at fault. */
-  #gainOfTool(applied: AppliedVariant, tool: string): number {
-    const isAtFault = (testCase: Case): boolean =>
-      [this.run.wordings[0]!, applied].some((each) =>
-        this.workingSet.blames(each, testCase)?.some((blame) => blame.tool === tool),
-      )
-    const cases = this.#cases.filter((testCase) => expectsTool(testCase, tool) || isAtFault(testCase))
-    return this.workingSet.compare(applied, cases).delta + 1e-9
+    const { kept } = this.#texts
+    const whole = await lastCheck(workingSet, this.#cases, kept, async (applied, texts) => {
+      if (run.stopReason || !this.#canAfford(0, 1)) return false
+      workingSet.announce(`Checking ${count(texts, 'new text')} together`, expectedTrials(plan, 0))
+      await workingSet.play(applied, this.#cases)
+      return true
+    })
+    if (run.stopReason) return
+    for (const state of kept) if (!whole?.helps || !whole.texts.includes(state)) state.kept!.fate = 'harmed-tool'
+    if (!whole) return
+    const { applied, texts, helps, comparison } = whole
+    const { cases, rate, delta, improved, regressed } = comparison
+    const figures = { cases, rate, delta, improved, regressed }
+    const candidate = this.#add({
+      name: applied.variant,
+      round: this.candidates.at(-1)!.round,
+      reason: 'All that was kept.',
+      changes: changesOf(texts),
+      fate: helps ? 'kept' : 'no-gain',
+      ...figures,
+    })
+    if (helps) this.best = { candidate, applied }
   }
 
   #add(fields: Omit<Candidate, 'wording'>): Candidate {

@@ -21,6 +21,8 @@ export interface TextState extends ToolText {
   /** As it stands, with the candidate that made it so. */
   draft: Draft
   kept?: Candidate
+  /** Whether it won by a clear lead of its own. */
+  isClear?: boolean
   tried: string[]
   turns: Map<string, number>
 }
@@ -58,11 +60,6 @@ export class Texts {
 
   get kept(): TextState[] {
     return [...this.#states.values()].filter(({ kept }) => kept)
-  }
-
-  get keptChanges(): Change[] {
-    const changes = this.kept.flatMap(({ kept }) => kept!.changes)
-    return changes.sort((left, right) => (textKey(left) < textKey(right) ? -1 : 1))
   }
 
   /** The next wording of each text that this step is about. */
@@ -147,6 +144,10 @@ export class Texts {
     const facts = { tools, system: settings.system, mayWrite: mayWrite(tools[tool]!, this.project) }
     return { tool, parameter, path, tried, cases: this.cases, demands, ...facts, ...faults }
   }
+}
+
+export function changesOf(kept: TextState[]): Change[] {
+  return kept.flatMap((state) => state.kept!.changes).sort((left, right) => (textKey(left) < textKey(right) ? -1 : 1))
 }
 
 function failingCases(blames: Blame[]): number {

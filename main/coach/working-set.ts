@@ -59,6 +59,10 @@ export class WorkingSet {
     return this.run.applyVariant(name, variant)
   }
 
+  get base(): AppliedVariant {
+    return this.run.wordings[0]!
+  }
+
   /** Plays the cases that this wording has not met yet. */
   async play(applied: AppliedVariant, cases: Case[]): Promise<void> {
     const { run, experiment } = this

@@ -10,7 +10,7 @@ import { demandsOf, textKey, type ToolText } from './demands'
 import { DESCRIPTION_PATH } from './wording'
 
 /** To break a case that passed is worse than to leave one unmended. */
-const HARM = 1.5
+export const HARM = 1.5
 
 /** A fault, counted against one text. With no pattern, the trial failed for a reason that no description shows. */
 export interface Blame extends ToolText, Evidence {

@@ -125,6 +125,37 @@ test('calls nothing kept where the texts together pass no more cases', async () 
   expect(report.candidates.map(({ fate }) => fate)).not.toContain('kept')
 })
 
+test('example calls that break another tool go, and the sentence that came with them stays', async () => {
+  const server = await startServer(({ body }) => {
+    const { description, parameters } = body.tools.find((tool) => tool.function.name === 'act').function
+    const [, verb, number] = /(\w+) to Town(\d+)/.exec(body.messages.at(-1).content)!
+    const hasExamples = description.includes('Example')
+    if (verb === 'Write') return chatReply(hasExamples ? 'To whom?' : [['write', {}]])
+    const knowsForm = parameters.properties.city.description && (hasExamples || number % 3 > 0)
+    return chatReply([['act', { city: `Town${number}${knowsForm ? ', XY' : ''}` }]])
+  })
+  const caseOf = (verb, number, call) => ({
+    id: verb + number,
+    input: `${verb} to Town${number}`,
+    expect: { calls: [call] },
+  })
+  const dir = tempProject({
+    'callsheet.yaml': server.settings({}, { firstTurn: true }),
+    'tools/act.yaml': { description: 'Does it.', parameters: { type: 'object', properties: { city: string } } },
+    'tools/write.yaml': { description: 'Writes.' },
+    'cases/all.yaml': Array.from({ length: 24 }, (_, index) => index + 100).flatMap((number) => [
+      caseOf('Go', number, { tool: 'act', args: { city: `Town${number}, XY` } }),
+      caseOf('Write', number, { tool: 'write' }),
+    ]),
+  })
+  const engine = new Engine(dir, { isTrusted: true })
+  onTestFinished(() => engine.close())
+  const { report } = await engine.coach.improve({ proposer: 'none', rounds: 1 }, new AbortController())
+  expect(bestOf(report).changes.map(({ parameter }) => parameter)).toEqual(['city'])
+  expect(report.candidates.find(({ changes }) => changes[0].parameter === null).fate).toBe('harmed-tool')
+  expect(report).toMatchObject({ outcome: 'better', comparison: { regressed: [] } })
+})
+
 test('a sentence that makes the model drop the value has not mended its form', async () => {
   const { report } = await improve(
     { properties: { city: string, note: string } },
