@@ -134,7 +134,9 @@ export class Race {
   /** What all of a tool's new texts did together, against these faults. */
   #gainsOfTool(tool: string, before: Standing): Map<string, number> {
     const own = this.entries.filter(({ change }) => change.tool === tool)
-    const whole = { ...own[0]!.change, parameter: null, text: own.map(({ change }) => change.text).join('\n') }
+    // A support that quotes a request gives away one of its values, and not the call.
+    const texts = own.flatMap(({ change, isSupport }) => (isSupport ? [] : change.text))
+    const whole = { ...own[0]!.change, parameter: null, text: texts.join('\n') }
     return this.#gainsOf(whole, [...new Set(own.flatMap(({ cases }) => cases))], [whole], before)
   }
 

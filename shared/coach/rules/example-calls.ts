@@ -46,21 +46,19 @@ export function quotes(text: string, testCase: Case): boolean {
 }
 
 /**
- * A small model writes on until it closes a call. So what it leaves out should come early, and what it makes up
- * should come last, after the point where it can stop.
+ * The schema's order, to which a small model keeps, skipping what a list puts earlier. Only what it makes up comes
+ * last, after the point where it can stop.
  */
 export function argumentsInOrder({ tools, tool, earlier }: Subject): string[] {
   const root = cursorAt(tools[tool]!.parameters ?? NO_PARAMETERS)
-  const lateness = (key: string): number =>
-    sum(
-      earlier
-        .filter(({ parameter }) => parameter === key)
-        .map((fault) => Number(isUnasked(fault)) - Number(fault.pattern === 'left-out')),
-    )
-  const isOptional = (key: string): number => Number(!requiredOf(root).includes(key))
+  const isMadeUp = (key: string): boolean => {
+    const faults = earlier.filter(({ parameter }) => parameter === key)
+    return faults.filter(isUnasked).length > faults.filter(({ pattern }) => pattern === 'left-out').length
+  }
+  const rankOf = (key: string): number => (requiredOf(root).includes(key) ? 0 : isMadeUp(key) ? 2 : 1)
   return propertiesOf(root)
     .map(([key]) => key)
-    .sort((left, right) => isOptional(left) - isOptional(right) || lateness(left) - lateness(right))
+    .sort((left, right) => rankOf(left) - rankOf(right))
 }
 
 function isUnasked({ pattern }: Blame): boolean {
@@ -89,7 +87,8 @@ function isUsual({ demands }: Subject, { path, due: [value] }: Demand): boolean 
   return partsIn(value).length === usualParts(values) && (!mask || maskOf([value!]) === mask)
 }
 
-function exampleCalls(subject: Subject): ExampleCall[] {
+/** The shortest request first. */
+export function exampleCalls(subject: Subject): ExampleCall[] {
   return quotable(subject, subject.cases).flatMap((testCase) => {
     const args = callOf(subject, testCase)
     const named = subject.demands.filter((demand) => demand.case === testCase.id && demand.due.length > 0)

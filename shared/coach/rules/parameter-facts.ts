@@ -5,7 +5,7 @@ import { branchesOf, childOf, cursorAt, keywordOf, typeOf, type SchemaCursor } f
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { maskOf, partsIn, usualParts } from './shapes'
-import { commonest, holdsForMost, isFromSystem, type Subject } from './subject'
+import { commonest, holdsForMost, isFromSystem, literal, type Subject } from './subject'
 
 export const MOST_EXAMPLES = 3
 
@@ -33,6 +33,11 @@ export function isRequired({ tools, tool, path }: Subject): boolean {
 
 export function keyOf({ path }: Subject): string {
   return parsePointer(path).at(-2)!
+}
+
+/** As it stands in a call, which a small model copies more readily than a bare value. */
+export function asArgument(subject: Subject, value: Json): string {
+  return `${literal(keyOf(subject))}: ${literal(value)}`
 }
 
 export function demandsOn({ demands, path }: Subject): Demand[] {

@@ -7,13 +7,14 @@ import { escapeRegExp } from '../../text'
 import type { Blame } from '../blame'
 import type { Demand } from '../demands'
 import { cuesOf } from './cues'
+import { describeChoosing } from './first-words'
 import {
+  asArgument,
   casesDisagree,
   choicesOf,
   demandsOn,
   examplesOf,
   isRequired,
-  keyOf,
   mayShow,
   MOST_EXAMPLES,
   schemaOf,
@@ -23,13 +24,6 @@ import { byItem, describeShape, hangsOnToday, maskOf, partsIn, usualParts } from
 import { commonest, fillerOf, holdsForMost, literal, type Language, type Rule, type Subject } from './subject'
 
 const MOST_CHOICES_LISTED = 20
-/** Names such as `sort_by` and `from`, which take no article. */
-const NO_NOUN = /^(from|to|in|on|at|by|with|for)\b|\b(from|to|in|on|at|by|with|for|of|since|until|before|after)$/
-
-/** As it stands in a call, which a small model copies more readily than a bare value. */
-function asArgument(subject: Subject, value: Json): string {
-  return `${literal(keyOf(subject))}: ${literal(value)}`
-}
 
 /** Examples of a plain number teach nothing. */
 function describeExamples(subject: Subject, faults: Blame[], language: Language): string {
@@ -93,29 +87,6 @@ function inContext({ request, due: [value] }: Demand): string | undefined {
   if (typeof value !== 'string' && !isNumeric(value)) return undefined
   const lead = String.raw`(?:\p{Script=Han}{1,4}|(?<!\p{L})(?:\p{Ll}{1,20} ){1,2})`
   return new RegExp(`${lead}${escapeRegExp(String(value))}`, 'u').exec(request)?.[0]
-}
-
-/** A first description for a parameter that has none. A small model passes over a bare name. */
-export function describeBlank(subject: Subject, language: Language): string {
-  const key = keyOf(subject)
-  const words = key
-    .replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ')
-    .trim()
-    .toLowerCase()
-  const label = words.charAt(0).toUpperCase() + words.slice(1)
-  const choices = choicesOf(subject)
-  if (choices.some((choice) => /^true$/i.test(asText(choice))))
-    return language.say(`${label}, if the user asks for it.`, `用户是否要求 ${key}。`)
-  // An example shows a form too, which is another rule's matter.
-  const values = valuesOf(subject).filter((value) => mayShow(subject, value))
-  const plain = values.filter((value) => typeof value === 'string' && partsIn(value).length === 1)
-  const isPlain = choices.length === 0 && !maskOf(values) && plain.length > values.length / 4
-  const examples = isPlain ? language.anyOf(commonest(plain, 2)) : ''
-  const english = NO_NOUN.test(words) ? `${label}, as the user names it` : `The ${words} that the user names`
-  return language.say(
-    `${english}${examples && `, such as ${examples}`}.`,
-    `用户所说的 ${key}${examples && `，例如 ${examples}`}。`,
-  )
 }
 
 export const PARAMETER_RULES: Record<string, Rule> = {
@@ -261,6 +232,7 @@ export const PARAMETER_RULES: Record<string, Rule> = {
       )
       const sent = asArgument(subject, fallback)
       return [
+        describeChoosing(subject, language),
         fallback === null
           ? language.say(`Leave it out unless the user ${asks}.`, '用户没有明确提到时，不要填写。')
           : language.say(`Unless the user ${asks}, send ${sent}.`, `用户没有明确提到时，传入 ${sent}。`),

@@ -1,9 +1,12 @@
 import { requestOf } from '../../format/case'
 import { PATTERNS } from '../../fix-first/fault'
 import { passagesOf } from '../wording'
-import { describeBlank, PARAMETER_RULES } from './parameter-rules'
+import { describeBlank, describeChoosing } from './first-words'
+import { PARAMETER_RULES } from './parameter-rules'
 import { Language, type Subject } from './subject'
 import { TOOL_RULES } from './tool-rules'
+
+const ABOUT_WHEN = ['presence', 'absence', 'place']
 
 /** A text as its author or a proposer wrote it, and the sentence that each rule has added. */
 export interface Draft {
@@ -33,7 +36,9 @@ function languageOf({ tools, tool, cases }: Subject, written: string): Language 
 }
 
 export function firstDraft(subject: Subject): Draft {
-  return { written: describeBlank(subject, languageOf(subject, '')), sentences: {} }
+  const language = languageOf(subject, '')
+  const absence = describeChoosing(subject, language)
+  return { written: describeBlank(subject, language), sentences: absence ? { absence } : {} }
 }
 
 export function textOfDraft(subject: Subject, { written, sentences }: Draft): string {
@@ -75,5 +80,8 @@ export function rewordByRules(
   for (const { name } of chosen) turns.set(name, (turns.get(name) ?? 0) + 1)
   const patterns = new Set(chosen.flatMap(({ open }) => open.map(({ pattern }) => PATTERNS[pattern!].toLowerCase())))
   const sentences = { ...draft.sentences, ...Object.fromEntries(chosen.map(({ name, sentence }) => [name, sentence])) }
-  return { draft: { ...draft, sentences }, reason: `By rule: ${[...patterns].join(', ')}.` }
+  // A sentence on when to set a parameter cannot be all that is said of it.
+  const isBare = !draft.written.trim() && Object.keys(sentences).every((name) => ABOUT_WHEN.includes(name))
+  const written = isBare ? describeBlank(subject, language) : draft.written
+  return { draft: { written, sentences }, reason: `By rule: ${[...patterns].join(', ')}.` }
 }

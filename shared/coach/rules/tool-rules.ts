@@ -8,7 +8,7 @@ import type { Blame } from '../blame'
 import { expectsTool } from '../scope'
 import { cuesOf } from './cues'
 import { argumentsInOrder, describeExampleCalls, quotable } from './example-calls'
-import { commonest, type Language, type Rule, type Subject } from './subject'
+import { commonest, literal, type Language, type Rule, type Subject } from './subject'
 
 /** So many example calls are shown at first. Each later try adds one to those that helped. */
 const MOST_CALLS = 4
@@ -159,13 +159,14 @@ export const TOOL_RULES: Record<string, Rule> = {
     },
   },
 
-  /** A small model closes a call early, unless it has read the whole list. It also keeps to the list's order. */
+  /** A small model closes a call early, unless it has read the whole list. */
   complete: {
     patterns: OF_ARGUMENTS,
     phrase(subject, _faults, language) {
       const keys = argumentsInOrder(subject)
       if (keys.length < 2) return []
       const list = keys.join(language.say(', ', '、'))
+      const form = `{${keys.map((key) => `${literal(key)}: ...`).join(', ')}}`
       return [
         // A tool that writes must not be pressed for a value that the user did not give.
         subject.mayWrite
@@ -173,7 +174,7 @@ export const TOOL_RULES: Record<string, Rule> = {
               `Send each of these that the request gives: ${list}.`,
               `请求里给出的这些参数都要传入：${list}。`,
             )
-          : language.say(`Send the arguments in this order: ${list}.`, `按这个顺序传入参数：${list}。`),
+          : language.say(`Send the arguments in this form: ${form}.`, `按这个格式传入参数：${form}。`),
       ]
     },
   },

@@ -37,7 +37,10 @@ test('rules alone mend the whole project, and only what helps is kept', async ()
     parameters: {
       properties: {
         city: { description: expect.stringMatching(/^Where to stay\. Always write it in this form: 'Town\d+, XY', /) },
-        view: { description: 'Optional. If the user does not ask for a specific one, leave it out. Never guess.' },
+        view: {
+          description:
+            'The view that the user names. Optional. If the user does not ask for a specific one, leave it out. Never guess.',
+        },
       },
     },
   })
@@ -81,7 +84,7 @@ test('writes Chinese into a Chinese description, and keeps to the one tool that 
   const { report } = await open(dir).coach.improve({ tool: 'find_hotel', proposer: 'none' }, control)
   expect(bestOf(report).changes.map(({ text }) => text)).toEqual([
     expect.stringMatching(/^入住的城市。一律写成这种形式：'Town.*逗号后面的部分。$/),
-    '可选。用户没有指定时不要填写，不要猜测。',
+    '用户所说的 view。可选。用户没有指定时不要填写，不要猜测。',
   ])
   expect(new Set(report.candidates.map(({ changes }) => changes[0].tool))).toEqual(new Set(['find_hotel']))
 })

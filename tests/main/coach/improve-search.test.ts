@@ -38,12 +38,12 @@ test('lists the arguments, the made-up one last, and shows four calls, none with
     (number) => ({ city: cityOf(number), note: 'soon' }),
     (number, { tool }) => ({
       city: cityOf(number),
-      ...(/this order[^]*Example/.test(tool) ? { note: 'soon' } : { seat: 'aisle' }),
+      ...(/this form[^]*Example/.test(tool) ? { note: 'soon' } : { seat: 'aisle' }),
     }),
   )
   expect(kept).toEqual({
     tool: expect.stringMatching(
-      /^Does it\. Send the arguments in this order: city, note, seat\.( Example: for 'Go to (Town\d+)', send \{'city': '\2, XY', 'note': 'soon'\}\.){4}$/,
+      /^Does it\. Send the arguments in this form: \{'city': \.{3}, 'note': \.{3}, 'seat': \.{3}\}\.( Example: for 'Go to (Town\d+)', send \{'city': '\2, XY', 'note': 'soon'\}\.){4}$/,
     ),
   })
   expect(report.candidates.filter(({ fate }) => fate === 'needless')).toHaveLength(3)
@@ -62,8 +62,28 @@ test('describes the blank parameters where the example calls do not help without
   expect(kept).toEqual({
     tool: expect.stringContaining('Example'),
     toCity: expect.stringMatching(/^To city, as the user names it, such as 'Town\d+' or 'Town\d+'\.$/),
-    free_entry: 'Free entry, if the user asks for it.',
+    free_entry: 'Set to true if the user asks for it.',
   })
+  expect(report.outcome).toBe('better')
+})
+
+test.each([
+  [{ default: 'any' }, "send 'seat': 'any'"],
+  [{}, 'leave it out'],
+])('shows an optional enum %j with requests that name a choice, and with some that name none', async (more, none) => {
+  const { report, kept } = await improve(
+    { properties: { city: string, seat: { enum: ['aisle', 'window', 'any'], ...more } }, required: ['city'] },
+    (number) => ({ city: `Town${number}`, ...(number % 3 === 0 && { seat: 'aisle' }) }),
+    (number, { seat }) => ({
+      city: `Town${number}`,
+      ...((number % 3 === 0 || !seat.includes(none)) && { seat: 'aisle' }),
+    }),
+  )
+  const shown = Array.from(kept.seat.matchAll(/For 'Go to Town(\d+)', ([^.]+)\./g), ([, number, what]) => [
+    number % 3 === 0,
+    what,
+  ])
+  expect(shown).toEqual([...Array(2).fill([true, "send 'seat': 'aisle'"]), ...Array(2).fill([false, none])])
   expect(report.outcome).toBe('better')
 })
 
@@ -191,7 +211,7 @@ test.each([
     () => ({}),
     { settings },
   )
-  expect(tried).toContain('Send the arguments in this order')
+  expect(tried).toContain('Send the arguments in this form')
   expect(tried).not.toContain('Example')
   expect(tried).not.toContain(value)
 })
