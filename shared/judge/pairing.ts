@@ -1,12 +1,12 @@
 import type { ExpectedCall } from '../format/case'
-import { isObject, type Json, type JsonObject } from '../json'
+import type { JsonObject } from '../json'
 import { toJson } from '../json-text'
 import { sum } from '../numbers'
 import type { ToolCall } from '../runs/transcript'
 import { bestAssignment } from '../matchers/assignment'
 import { diffCall, extraCall, isValid, missingCall } from './call-diff'
 import { isSame, type Circumstances } from '../matchers/match'
-import { isMatcher } from '../matchers/matcher-syntax'
+import { PlainMisses } from './plain-misses'
 import type { CallDiff } from './verdict'
 
 // What each fault costs a pairing. The gaps make a worse kind outweigh any likely number of milder ones.
@@ -50,14 +50,12 @@ export function pairCalls(
   const diff = (call: ExpectedCall, made: ToolCall): CallDiff =>
     diffCall(call, made, schemaOf(call.tool), circumstances)
   const isWide = expected.length * actual.length > MOST_DIFFED
+  const misses = new PlainMisses()
   const rows = sortedBy(expected, (call) => call).map((call): Row => {
-    const plain =
-      isWide && isObject(call.args) && !isMatcher(call.args)
-        ? Object.entries(call.args).filter(([, value]) => isPlain(value))
-        : []
+    const missesOf = isWide ? misses.counterFor(call.args) : () => 0
     const gainOf = (made: ToolCall): number => {
-      const misses = plain.filter(([key, value]) => isOther(value, made.args[key])).length
-      const faults = misses > 0 ? costOfKeys(misses) : faultsOf(diff(call, made))
+      const missed = missesOf(made.args)
+      const faults = missed > 0 ? costOfKeys(missed) : faultsOf(diff(call, made))
       const ifUnpaired = (call.optional ? 0 : UNPAIRED) + (allowsExtra(made) ? 0 : UNPAIRED)
       return (ifUnpaired - faults) * FAULT + Math.max(1, TIE_BREAK - made.turn)
     }
@@ -89,16 +87,6 @@ function sortedBy<T>(items: T[], content: (item: T) => unknown, rest: (item: T) 
     .map((item) => ({ item, key: toJson(content(item)) }))
     .sort((left, right) => order(left.key, right.key) || order(toJson(rest(left.item)), toJson(rest(right.item))))
     .map(({ item }) => item)
-}
-
-/** A number, a boolean, or a text that names no time. */
-function isPlain(value: Json | undefined): boolean {
-  return typeof value === 'string' ? !value.includes('{{') : typeof value === 'number' || typeof value === 'boolean'
-}
-
-function isOther(plain: Json, sent: Json | undefined): boolean {
-  if (typeof plain === 'string' && typeof sent === 'string') return plain.normalize() !== sent.normalize()
-  return isPlain(sent) && plain !== sent
 }
 
 function costOfKeys(wrongKeys: number): number {

@@ -172,6 +172,9 @@ function isAtMost(low: Numeric, high: Numeric, margin: Numeric = 0): boolean {
   return left <= right + Number(margin) + 2 * Number.EPSILON * Math.max(Math.abs(left), Math.abs(right))
 }
 
+/** The matchers that hold where two texts are equal once folded. */
+export const FOLDS = { $text: foldText, $loose: foldLoosely }
+
 /** Only width is folded: all of NFKC would also make `x²` equal `x2`. */
 function foldText(text: string): string {
   const narrow = text.replace(/[\uff00-\uffef]+/g, (wide) => wide.normalize('NFKC')).normalize()

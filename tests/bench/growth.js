@@ -28,7 +28,7 @@ async function runOne({ tool, expect, callsOf, maxSteps, exitCode }) {
     const message = { role: 'assistant', ...(calls.length > 0 ? { tool_calls: calls } : { content: 'Done.' }) }
     return JSON.stringify({ choices: [{ index: 0, message }] })
   })
-  const parameters = { type: 'object', properties: { number: { type: 'integer' } } }
+  const parameters = { type: 'object', properties: { number: { type: 'integer' }, title: { type: 'string' } } }
   const files = {
     'callsheet.yaml': projectFiles(url, 0)['callsheet.yaml'],
     'tools/page.yaml': { description: 'Reads one page.', parameters, effects: 'read', ...tool },
@@ -51,11 +51,16 @@ async function readPages(pages, characters) {
   })
 }
 
-const wrongCalls = (amount) => () =>
+const wrongCalls = (amount, titleOf) => () =>
   runOne({
     tool: { fixtures: [{ result: 'A page.' }] },
-    expect: { calls: range(amount).map((number) => ({ tool: 'page', args: { number } })) },
-    callsOf: (turn) => (turn === 0 ? range(amount).map((number) => ({ number: -1 - number })) : []),
+    expect: {
+      calls: range(amount).map((number) => ({ tool: 'page', args: titleOf ? { title: titleOf(number) } : { number } })),
+    },
+    callsOf: (turn) =>
+      turn === 0
+        ? range(amount).map((number) => (titleOf ? { title: `Other ${number}` } : { number: -1 - number }))
+        : [],
     exitCode: 1,
   })
 
@@ -84,6 +89,12 @@ export const GROWTH_ROWS = {
       const [few, many] = await sideBySide(1, { '100 calls': wrongCalls(100), '1,000 calls': wrongCalls(1000) })
       printRatio('time at 1,000 over time at 100', many, few, 10)
       printTarget('peak memory in MB', many.megabytes, 400)
+      const loosely = (number) => ({ $loose: `Page ${number}` })
+      const [fewTexts, manyTexts] = await sideBySide(1, {
+        '100 with $loose': wrongCalls(100, loosely),
+        '1,000 with $loose': wrongCalls(1000, loosely),
+      })
+      printRatio('the same, expected through $loose', manyTexts, fewTexts, 10)
     },
   },
   history: {

@@ -142,3 +142,27 @@ test('of a thousand calls in one turn, just the wrong one is blamed', () => {
   const wrong = judge(testCase, transcript, tools, true).calls.filter(({ state }) => state !== 'same')
   expect(wrong).toMatchObject([{ state: 'changed', expected: { args: { page: 7 } }, actual: { args: { page: -7 } } }])
 })
+
+test.each(['$text', '$loose'])('the same holds where they are expected through %s', (matcher) => {
+  const pages = Array.from({ length: 1000 }, (_, page) => page)
+  const calls = pages.toReversed().map((page, index) => {
+    return {
+      id: `c${index}`,
+      turn: 1,
+      name: 'a',
+      tool: 'a',
+      args: { title: page === 7 ? 'Other' : ` PAGE  E\u0301${page}` },
+    }
+  })
+  const expected = pages.map((page) => ({ tool: 'a', args: { title: { [matcher]: `page é${page}` } } }))
+  const transcript = { turns: [{ text: '', durationMs: 0, calls }], ending: 'first-turn', answer: null } as const
+  const { calls: diffs } = judge(
+    { id: 'wide', input: 'Read it all.', expect: { calls: expected } },
+    transcript,
+    tools,
+    true,
+  )
+  expect(diffs.filter(({ state }) => state !== 'same')).toMatchObject([
+    { expected: expected[7], actual: { args: { title: 'Other' } } },
+  ])
+})
