@@ -190,21 +190,29 @@ export function askRequest(
 export function askTool({ input }: Written, gists: Map<string, Gist>, language: string): Question<string | null> {
   const { chat } = phrasesIn(language)
   const goals = [...gists.values()].map(({ goal }) => goal)
-  const labelled = Array.from(
-    gists,
-    ([id, { goal }]) => [goals.indexOf(goal) === goals.lastIndexOf(goal) ? goal : `${goal} (${id})`, id] as const,
-  )
-  const options = new Map<string, string | null>([...labelled, [chat.join(''), null]])
+  // Without numbers, a small model gives one answer for all the tools that are alike.
+  const options = [
+    ...Array.from(gists, ([id, { goal }]) => ({
+      id,
+      label: goals.indexOf(goal) === goals.lastIndexOf(goal) ? goal : `${goal} (${id})`,
+      covers: '',
+    })),
+    { id: null, label: chat[0], covers: chat[1] },
+  ].map((option, index) => ({ ...option, number: String(index + 1), reply: `${index + 1}. ${option.label}` }))
   const system = lines(
     'Which of these does the message ask for? Reply as JSON: {"wants": "..."}',
-    ...Array.from(options.keys(), (label) => `- ${label}`),
+    ...options.map(({ reply, covers }) => reply + covers),
   )
-  const labels = [...labelled.map(([label]) => label), chat[0]]
-  // An endpoint that cannot hold a reply to the labels may give the whole line.
+  // An endpoint that cannot hold a reply to the list may give any part of a line.
+  const meanings = new Map(
+    options.flatMap(({ id, number, label, covers, reply }) =>
+      [number, label, label + covers, reply, reply + covers].map((spelling) => [spelling, id] as const),
+    ),
+  )
   const schema = z
-    .object({ wants: z.enum([...labels, chat.join('')]) })
-    .transform(({ wants }) => options.get(wants) ?? null)
-  return [{ system, user: toJson(input) }, schema, objectOf({ wants: { enum: labels } })]
+    .object({ wants: z.coerce.string().refine((wants) => meanings.has(wants)) })
+    .transform(({ wants }) => meanings.get(wants) ?? null)
+  return [{ system, user: toJson(input) }, schema, objectOf({ wants: { enum: options.map(({ reply }) => reply) } })]
 }
 
 export function askStatedValues(job: Written, language: string): Question<JsonObject> {

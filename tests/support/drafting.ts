@@ -82,8 +82,8 @@ function faithfulWriter() {
       const body = goal ? `${goal}, ${/Details: (.*)/.exec(user)![1]};` : source ? `track my parcel: ${source}` : user
       return fill(schema, () => `${GREETINGS[turn++ % GREETINGS.length]}, ${body}`)
     },
-    tool: (_, user, schema) => ({
-      wants: schema.properties.wants.enum.find((goal) => user.includes(goal)) ?? 'just chat',
+    tool: (_, user, { properties: { wants } }) => ({
+      wants: wants.enum.find((line) => user.includes(line.replace(/^\d+\. /, ''))) ?? wants.enum.at(-1),
     }),
     reading: (_, user, schema) => fill(schema, (key, item) => stated(user, key, item)),
   }

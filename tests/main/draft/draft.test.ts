@@ -58,7 +58,7 @@ test.each(['Sorry, no.', 'Which one do you mean?'])(
     let requests = 0
     // Most ordinary drafts are lost, so that the planned share would be too large.
     const meddle = (stage, reply) =>
-      stage === 'tool' && reply.wants !== 'just chat' && ++requests % 3 > 0 ? { wants: 'just chat' } : undefined
+      stage === 'tool' && reply.wants !== '3. just chat' && ++requests % 3 > 0 ? { wants: 'just chat' } : undefined
     const { engine, record } = await draft({ meddle, answer: () => chatReply(text) }, { count: 10 })
     expect(await engine.drafts.accept(record.id)).toMatchObject({ setAside: expect.toSatisfy((amount) => amount > 9) })
     for (const firstTurn of [false, true]) {
@@ -121,7 +121,9 @@ test.each([
   ['request', { message: 'The delivery status of one customer purchase' }, /copies the description/],
   ['request', { message: 'track my parcel [order number]' }, /placeholder/],
   ['request', { message: 'Here is your parcel' }, /reads like a reply/],
+  ['tool', { wants: '1. plan a journey' }, /took it to need `book_trip`/],
   ['tool', { wants: 'plan a journey' }, /took it to need `book_trip`/],
+  ['tool', { wants: 1 }, /took it to need `book_trip`/],
   ['tool', { wants: 'just chat' }, /took it to need no tool/],
 ])('sets a draft aside where the %s stage gives %j', async (at, reply, doubt) => {
   const { report, engine, record } = await draft({ meddle: (stage) => (stage === at ? reply : undefined) }, oneOrder)
