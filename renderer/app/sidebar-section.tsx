@@ -116,7 +116,9 @@ export function SidebarRow({ page, icon, label, detail, mark, menu }: RowProps):
       onContextMenu={menu && ((event) => void showContextMenu(event, menu))}
     >
       {icon}
-      <span className="sidebar-label ellipsis">{label}</span>
+      <span className="sidebar-label ellipsis" data-kind={page.kind}>
+        <span dir="ltr">{label}</span>
+      </span>
       {detail && <span className="muted small ellipsis">{detail}</span>}
       {mark}
     </button>
