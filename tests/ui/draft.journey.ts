@@ -151,6 +151,7 @@ test('a first model that is too small to write is kept to be tested, and a write
   await page.getByRole('button', { name: 'Draft a suite', exact: true }).click()
   await dialog.getByRole('group', { name: 'Granite 4.0 350M' }).getByRole('button', { name: 'Download' }).click()
   await expect(dialog).toContainText('granite-4.0-350m will be tested. It is too small to write the cases')
+  await expect(dialog.getByLabel('Or a file of your own')).toBeFocused()
   await expectAccessible(page, 'draft-second-writer')
   await dialog.getByRole('button', { name: 'Use a provider or a server…' }).click()
   await page.getByRole('menuitem', { name: 'Any compatible URL' }).click()

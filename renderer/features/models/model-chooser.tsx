@@ -34,6 +34,11 @@ export function ModelChooser({ title, notice, onChoose, onClose }: ModelChooserP
   const downloads = useFreshDownloads() ?? []
   const [typed, setTyped] = useState('')
   const [error, setError] = useState<string>()
+  const field = useRef<HTMLInputElement>(null)
+  // A notice asks for another model, and the button that had the focus is gone.
+  useEffect(() => {
+    if (notice) field.current?.select()
+  }, [notice])
   const isOpen = useRef(false)
   useEffect(() => {
     isOpen.current = true
@@ -81,7 +86,13 @@ export function ModelChooser({ title, notice, onChoose, onClose }: ModelChooserP
       </div>
       <Field label="Or a file of your own">
         <div className="row">
-          <TextInput className="mono grow" placeholder={MODEL_FILE_FORMS} value={typed} onChange={setTyped} />
+          <TextInput
+            ref={field}
+            className="mono grow"
+            placeholder={MODEL_FILE_FORMS}
+            value={typed}
+            onChange={setTyped}
+          />
           <ChooseModelFile onChoose={use} />
           <Button type="submit" disabled={own === ''}>
             {isOnHub(own) ? 'Download' : 'Use'}
