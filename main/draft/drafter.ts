@@ -1,6 +1,14 @@
 import { neighboursOf } from '#shared/coach/neighbours'
 import { casesByRequest } from '#shared/draft/accept'
-import { copies, doubtOfTool, doubtOfValues, doubtOnSight, fieldsToRead, type Written } from '#shared/draft/doubts'
+import {
+  copies,
+  doubtOfTool,
+  doubtOfValues,
+  doubtOnSight,
+  fieldsToRead,
+  isIdentifier,
+  type Written,
+} from '#shared/draft/doubts'
 import { draftedCase } from '#shared/draft/drafted-case'
 import { startsWithoutCall } from '#shared/draft/kinds'
 import { argumentsOf, emptyFields, emptyLeads } from '#shared/draft/outline'
@@ -13,6 +21,7 @@ import { allCases, type Project } from '#shared/format/project'
 import { duplicateNames } from '#shared/format/references'
 import { definitionOf, type Definition } from '#shared/format/tool'
 import { formatPath, own } from '#shared/json'
+import { toJson } from '#shared/json-text'
 import { whyCannotPass, whyUnsatisfiable } from '#shared/judge/satisfiable'
 import { requestKey } from '#shared/language/request-key'
 import { isChinese } from '#shared/language/terms'
@@ -177,6 +186,8 @@ export class Drafter {
     if (written && echoesExample(written, definition))
       written = await this.#unlessLost(writer.write(...askGist(project, id, language, false)))
     const gist = written ?? { goal: clip(description || spaced(name), 100), topic: spaced(name) }
+    // No user says "desiredDate".
+    if (isIdentifier(gist.topic) && toJson(definition).includes(toJson(gist.topic))) gist.topic = spaced(name)
     // Every request would take over its words, and be set aside for them.
     if (written && copies(gist.goal, definition))
       gist.goal = (await this.#unlessLost(writer.write(...askOtherWords(gist.goal, language))))?.goal ?? gist.goal

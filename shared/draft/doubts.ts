@@ -122,9 +122,13 @@ function leaked(field: Field, value: Json): string {
   return `It seems to give ${quote(value)} for ${labelOf(field)}, which it should leave out.`
 }
 
+export function isIdentifier(word: string): boolean {
+  return /\w_\w|[a-z][A-Z]/.test(word)
+}
+
 function copiedWording(request: string, definition: Definition, { outline }: Job): string | undefined {
   const names = [definition.name, ...(outline?.fields.flatMap(({ path }) => path.map(String)) ?? [])]
-  const named = names.find((word) => /\w_\w|[a-z][A-Z]/.test(word) && request.includes(word))
+  const named = names.find((word) => isIdentifier(word) && request.includes(word))
   if (named) return `It names \`${named}\`, as no user would.`
   return copies(request, definition) ? 'It copies the description’s words, which would flatter them.' : undefined
 }

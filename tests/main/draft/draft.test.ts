@@ -107,6 +107,15 @@ test('a goal that is taken from the prompt’s example is asked for again, witho
   expect(prompts.map(({ prompt }) => prompt.includes('taxi'))).toEqual([true, false])
 })
 
+test.each([
+  ['find_order', 'find order'],
+  ['eBay', 'eBay'],
+])('a near miss on the topic %s is about “%s”', async (topic, spoken) => {
+  const meddle = (stage, reply) => (stage === 'gist' ? { ...reply, topic } : undefined)
+  const { report } = await draft({ meddle }, { ...oneOrder, kinds: ['near-miss'] })
+  expect(report.consultations.map(({ prompt }) => prompt).join()).toContain(`question about ${spoken} in general`)
+})
+
 test('a goal that copies the description is put in other words before any request is written', async () => {
   const copied = { goal: 'see the delivery status of one customer purchase', topic: 'parcel' }
   const meddle = (stage, _, user) => (stage === 'gist' && user.startsWith('Tool "find_order"') ? copied : undefined)
