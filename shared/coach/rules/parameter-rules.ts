@@ -1,7 +1,7 @@
 import { partsOf } from '../../fix-first/due-values'
 import { holdsWords } from '../../fix-first/likeness'
 import { requestOf } from '../../format/case'
-import { asText, isNumeric, isObject, jsonEqual, valueAt, type Json } from '../../json'
+import { asText, isNumeric, isObject, jsonEqual, valueAt } from '../../json'
 import { typeOf } from '../../schema/navigate'
 import { escapeRegExp } from '../../text'
 import type { Blame } from '../blame'
