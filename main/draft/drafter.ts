@@ -125,8 +125,7 @@ export class Drafter {
     const doubtSoFar = (job: Written): string | undefined =>
       doubtOnSight(job, this.#definitionOf(tool), gist!, isChineseName(language)) ?? doubtOfTool(job)
     await this.#each(written(), stage('reading them blind'), async (job) => {
-      if (job.readTool === undefined && !doubtSoFar(job))
-        job.readTool = await writer.write(...askTool(job, gists, language))
+      if (job.readTool === undefined && !doubtSoFar(job)) job.readTool = await this.#readTool(job, gists, language)
     })
     await this.#each(written(), stage('reading their values'), async (job) => {
       if (fieldsToRead(job).length > 0 && !doubtSoFar(job))
@@ -142,6 +141,16 @@ export class Drafter {
       )
     }
     onStep(stage('reading their values'))
+  }
+
+  /** A small model confuses tools in a long list that it tells apart side by side. */
+  async #readTool(job: Written, gists: Map<string, Gist>, language: string): Promise<string | null> {
+    const { writer } = this.setting
+    const read = await writer.write(...askTool(job, gists, language))
+    const isMixUp = read !== null && job.kind !== 'near-miss' && doubtOfTool({ ...job, readTool: read })
+    if (!isMixUp || gists.size <= 2) return read
+    const pair = [...gists].filter(([id]) => id === job.tool || id === read)
+    return writer.write(...askTool(job, new Map(pair), language))
   }
 
   /** Takes these jobs through one stage at once. A reply that cannot be used loses its own draft only. */

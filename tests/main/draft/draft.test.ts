@@ -141,6 +141,18 @@ test.each([
   expect(await engine.drafts.accept(record.id, ['find_order-ordinary'])).toMatchObject({ added: 1 })
 })
 
+test.each([
+  [1, undefined],
+  [2, 'A second reading took it to need `book_trip`.'],
+])('a reader that names another tool chooses again between the two, and errs %i times', async (errors, doubt) => {
+  let asked = 0
+  const meddle = (stage) => (stage === 'tool' && asked++ < errors ? { wants: 'plan a journey' } : undefined)
+  const { report } = await draft({ meddle, tools: { ...TOOLS, wave: { description: 'Waves.' } } }, oneOrder)
+  expect(report.drafts[0].doubt).toBe(doubt)
+  const readings = report.consultations.filter(({ prompt }) => prompt.startsWith('Which of'))
+  expect(readings.map(({ prompt }) => prompt.includes('do another thing'))).toEqual([true, false])
+})
+
 test('sets aside a value that leaked in, and keeps a draft whose reader only missed one', async () => {
   const leak = (stage, reply) => (stage === 'request' ? { message: `${reply.message} the legal one` } : undefined)
   expect((await draft({ meddle: leak }, { ...oneOrder, count: 2 })).report.drafts[1]!.doubt).toContain(
