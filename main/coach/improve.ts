@@ -18,6 +18,7 @@ import { Run, type RunControl } from '../runs/run'
 import type { Workspace } from '../workspace/workspace'
 import { planFor } from './plan'
 import { Proposer } from './proposer'
+import { ROUNDING } from './race'
 import { Search } from './search'
 import { WorkingSet } from './working-set'
 
@@ -122,5 +123,5 @@ async function improve(workspace: Workspace, plan: ImprovePlan, control: RunCont
 function outcomeOf({ hasFailures }: Search, comparison: Comparison | undefined): ImproveOutcome {
   if (!hasFailures) return 'nothing-to-fix'
   if (comparison?.verdict === 'better') return 'better'
-  return comparison && comparison.delta > 1e-9 ? 'unclear' : 'nothing-better'
+  return comparison && comparison.delta > ROUNDING ? 'unclear' : 'nothing-better'
 }

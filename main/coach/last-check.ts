@@ -4,10 +4,9 @@ import { expectsTool } from '#shared/coach/scope'
 import type { Comparison } from '#shared/compare/comparison'
 import type { Case } from '#shared/format/case'
 import type { AppliedVariant } from '#shared/runs/applied-variant'
+import { ROUNDING } from './race'
 import { changesOf, type TextState } from './texts'
 import type { WorkingSet } from './working-set'
-
-const ROUNDING = 1e-9
 
 interface Whole {
   texts: TextState[]

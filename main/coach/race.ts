@@ -12,7 +12,7 @@ import type { WorkingSet } from './working-set'
 const CHECKPOINTS = [6, 12, 24, 48]
 /** A lead of so many standard errors keeps a text even where its tool did not gain as a whole. */
 const CLEAR_LEAD = 2
-const ROUNDING = 1e-9
+export const ROUNDING = 1e-9
 
 /** How one new text fared. */
 export interface Entry extends Offer {
