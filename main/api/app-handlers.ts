@@ -85,9 +85,11 @@ export const appHandlers: Handlers<AppProcedures> = {
     session.watch.results.review()
     return { clashes, problems: engine.project.problems }
   },
-  'project.keep'(entry, { engine, session, tab }) {
-    engine.keepWork(entry)
-    session.emit({ type: 'kept', entry }, tab)
+  'project.keep'({ entries }, { engine, session, tab }) {
+    for (const entry of entries) {
+      engine.keepWork(entry)
+      session.emit({ type: 'kept', entry }, tab)
+    }
   },
   'project.trust': ({ isTrusted }, { app, session }) => app.setTrust(session, isTrusted),
 

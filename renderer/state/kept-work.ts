@@ -21,16 +21,14 @@ export function isWorkKept(): boolean {
   return unwritten().length === 0
 }
 
-/** Writes what has changed, and resolves to false where that fails. */
+/** Writes all that has changed in one call, so that no edit waits behind a backlog. Resolves to false where that fails. */
 export function writeKeptWork(): Promise<boolean> {
   writing = writing.then(async () => {
     try {
-      const written = onDisk
-      for (const entry of unwritten()) {
-        if (written !== onDisk) break
-        await call('project.keep', entry)
-        written.set(entry.name, entry)
-      }
+      // Another project may open, with a map of its own, while the engine writes.
+      const [written, entries] = [onDisk, unwritten()]
+      if (entries.length > 0) await call('project.keep', { entries })
+      for (const entry of entries) written.set(entry.name, entry)
       return true
     } catch (error) {
       toast(`Drafts cannot be kept. ${messageOf(error)}`, { tone: 'danger' })

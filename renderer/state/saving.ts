@@ -10,6 +10,7 @@ import { listNames } from '#shared/text'
 import { ask } from '../ui/ask'
 import { focusInvalidField } from '../ui/focus'
 import { call, onEvent, type Input, type Output } from './engine'
+import { writeKeptWork } from './kept-work'
 import { currentProject, remember, useProjectStore } from './project'
 
 const PAUSE_MS = 300
@@ -77,18 +78,13 @@ export function save(): Promise<boolean> {
   const saved = queue.then(async () => {
     if (waiting.length === 0) return true
     ;[sending, waiting] = [waiting, []]
-    try {
-      await send()
-      useSaving.setState({ error: null })
-      return true
-    } catch (error) {
-      waiting = [...sending, ...waiting]
-      useSaving.setState({ error: messageOf(error) })
-      return false
-    } finally {
-      sending = []
-      noteUnsaved()
-    }
+    const error = await send().then(() => null, messageOf)
+    ;[sending, waiting] = [[], error === null ? waiting : [...sending, ...waiting]]
+    noteUnsaved()
+    // The window is about to say that the edits are kept, so they must be on disk first.
+    if (error !== null) await writeKeptWork()
+    useSaving.setState({ error: waiting.length > 0 ? error : null })
+    return error === null
   })
   queue = saved
   return saved

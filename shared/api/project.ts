@@ -32,7 +32,7 @@ export const projectApi = {
   'project.read': returns<Project>()(z.object({})),
   'project.readFile': returns<string | null>()(z.object({ file: z.string() })),
   'project.save': returns<SaveResult>()(z.object({ edits: z.array(editSchema), overwrite: z.boolean().optional() })),
-  /** An entry with no value is removed. */
-  'project.keep': returns<void>()(keptSchema),
+  /** Writes the entries in their order. One with no value is removed. */
+  'project.keep': returns<void>()(z.object({ entries: z.array(keptSchema) })),
   'project.trust': returns<void>()(z.object({ isTrusted: z.boolean() })),
 }

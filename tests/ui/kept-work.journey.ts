@@ -1,6 +1,7 @@
 import { chromium } from '@playwright/test'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
+import { setTimeout as delay } from 'node:timers/promises'
 import { parse } from 'yaml'
 import { editor, expect, expectAccessible, fillEditor, openInSidebar, runCommand, saved, test } from '../support/app'
 import { spawnCli } from '../support/cli'
@@ -46,6 +47,8 @@ test('drafts, set-aside bodies and unsaved edits follow a rename, and outlast a 
     await first.getByRole('dialog').getByLabel('Name').fill('search')
     await first.keyboard.press('Enter')
     await saved(first)
+    // As on a busy disk. Once the window says that an edit is kept, a crash must not lose it.
+    await first.route('**/api/project.keep?*', (route) => delay(1500).then(() => route.continue()))
     writeFiles(dir, { 'callsheet.yaml': 'version: 99\n' })
     await fillEditor(first, 'Description', '还没保存。')
     await expect(first.getByRole('alert').filter({ hasText: 'not saved' })).toBeVisible()

@@ -9,9 +9,9 @@ test('work outlasts the app, also while the folder is away', async () => {
   const dir = tempProject({})
   const { ask, home, app } = await openAsWindow(dir)
   const draft = { name: 'draft:tools/查询.zod', value: 'z.obj', base: { type: 'object' } }
-  await ask('project.keep', draft)
+  await ask('project.keep', { entries: [{ name: 'gone', value: 1 }, draft, { name: 'gone' }] })
   renameSync(dir, `${dir}-away`)
-  await ask('project.keep', { name: 'late', value: 1 })
+  await ask('project.keep', { entries: [{ name: 'late', value: 1 }] })
   expect(existsSync(dir)).toBe(false)
   renameSync(`${dir}-away`, dir)
   await app.close()
