@@ -23,19 +23,26 @@ function typed(value: string | number | string[] | number[]): Buffer[] {
   return Number.isInteger(value) ? [u32(4), u32(value)] : [u32(6), Buffer.from(Float32Array.of(value).buffer)]
 }
 
-const square = [WIDTH, WIDTH]
-const ARCHITECTURES = {
-  llama: {
-    settings: { feed_forward_length: WIDTH, 'attention.head_count': 2 },
-    tensors: {
-      'ffn_norm.weight': [WIDTH],
-      ...Object.fromEntries(
-        'attn_q attn_k attn_v attn_output ffn_gate ffn_up ffn_down'
-          .split(' ')
-          .map((name) => [`${name}.weight`, square]),
-      ),
-    },
+const matrices = (names: string, shape: number[]) =>
+  Object.fromEntries(names.split(' ').map((name) => [`${name}.weight`, shape]))
+
+const llamaWith = (headWidth: number) => ({
+  settings: {
+    feed_forward_length: WIDTH,
+    'attention.head_count': 2,
+    'attention.key_length': headWidth,
+    'attention.value_length': headWidth,
   },
+  tensors: {
+    'ffn_norm.weight': [WIDTH],
+    ...matrices('attn_q attn_k attn_v', [WIDTH, 2 * headWidth]),
+    ...matrices('attn_output', [2 * headWidth, WIDTH]),
+    ...matrices('ffn_gate ffn_up ffn_down', [WIDTH, WIDTH]),
+  },
+})
+
+const ARCHITECTURES = {
+  llama: llamaWith(WIDTH / 2),
   mamba: {
     settings: { 'ssm.conv_kernel': 4, 'ssm.inner_size': 64, 'ssm.state_size': 16, 'ssm.time_step_rank': 2 },
     tensors: {
@@ -55,12 +62,15 @@ const ARCHITECTURES = {
 /**
  * A GGUF file that llama.cpp really runs, in milliseconds. A token is a byte. With `reply` it always says that.
  * Otherwise its weights are random: it writes letters that depend on the whole prompt, and never ends by itself.
+ * With `isLarge`, its context of the default size takes over 1 GiB in one piece.
  */
 export function tinyModel({
   reply = '',
   template = PLAIN_TEMPLATE,
   architecture = 'llama' as keyof typeof ARCHITECTURES,
+  isLarge = false,
 } = {}) {
+  const layer = isLarge ? llamaWith(8448) : ARCHITECTURES[architecture]
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`)
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, '▁', reply || '<reply>']
   const last = tokens.length - 1
@@ -69,7 +79,7 @@ export function tinyModel({
     embedding_length: WIDTH,
     block_count: 1,
     'attention.layer_norm_rms_epsilon': 1e-5,
-    ...ARCHITECTURES[architecture].settings,
+    ...layer.settings,
   }
   const settings = Object.entries({
     'general.architecture': architecture,
@@ -84,9 +94,7 @@ export function tinyModel({
     'output.weight': [WIDTH, tokens.length],
     'output_norm.weight': [WIDTH],
     'blk.0.attn_norm.weight': [WIDTH],
-    ...Object.fromEntries(
-      Object.entries(ARCHITECTURES[architecture].tensors).map(([name, shape]) => [`blk.0.${name}`, shape]),
-    ),
+    ...Object.fromEntries(Object.entries(layer.tensors).map(([name, shape]) => [`blk.0.${name}`, shape])),
   })
 
   let seed = 1

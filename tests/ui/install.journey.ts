@@ -68,11 +68,11 @@ async function runInWindow(page: Page) {
 }
 
 /** A project with a tool that is linked to its source, and a GGUF model that calls it. llama.cpp runs that in milliseconds. */
-function linkedOnLocalModel(callsheet: string) {
+function linkedOnLocalModel(callsheet: string, { isLarge = false } = {}) {
   const reply = '<tool_call>{"name": "get_outlook", "arguments": {"city": "Paris"}}</tool_call>'
   // It says its one word unless the prompt ends with it, so it falls silent after the tool's result.
   const template = `${PLAIN_TEMPLATE}{% if messages[-1].role == 'tool' %}${reply}{% endif %}`
-  const file = tinyModel({ reply, template })
+  const file = tinyModel({ reply, template, isLarge })
   const models = { tiny: { provider: 'local', model: file } }
   const dir = tempRepository({ ...AGENT, 'desk/callsheet.yaml': { version: 1, models } })
   run(dir, callsheet, 'import', 'desk', '--from', 'src/tools.ts')
@@ -185,7 +185,7 @@ for (const { obstacle, command, env } of [
   })
 }
 
-test('the unpacked Linux build runs code, serves it over MCP, and runs a local model on a linked tool', async () => {
+test('the unpacked Linux build runs code, serves it over MCP, and runs a large local model on a linked tool', async () => {
   const output = tempDir()
   const settings = [`-c.electronDist=${dirname(findElectron())}`, `-c.directories.output=${output}`]
   execFileSync(join(ROOT, 'node_modules/.bin/electron-builder'), ['--linux', 'dir', ...settings], {
@@ -217,7 +217,7 @@ test('the unpacked Linux build runs code, serves it over MCP, and runs a local m
     })
 
     await page.keyboard.press('Escape')
-    const { dir, file } = linkedOnLocalModel(join(ROOT, 'bin/callsheet.js'))
+    const { dir, file } = linkedOnLocalModel(join(ROOT, 'bin/callsheet.js'), { isLarge: true })
     await answerDialogs(app, dir)
     await runCommand(page, 'Open folder')
     await page.getByRole('button', { name: 'Trust this folder' }).click()

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, expectAccessible, openInSidebar, saved, test } from '../support/app'
@@ -17,7 +16,7 @@ test('download a real model, run the example on it, read its diff, and mend it a
 }) => {
   test.setTimeout(400_000)
   const hub = await startHub({ [GRANITE]: readFileSync(TEST_MODEL) })
-  const { app, page, home } = await launch({ env: { HF_ENDPOINT: hub.url } })
+  const { page, home } = await launch({ env: { HF_ENDPOINT: hub.url } })
   const panel = page.getByRole('complementary')
   await page.getByRole('button', { name: /Weather desk/ }).click()
   await panel.getByRole('button', { name: 'Use a real model on this machine' }).click()
@@ -46,11 +45,6 @@ test('download a real model, run the example on it, read its diff, and mend it a
   await panel.getByRole('button', { name: 'Run all' }).click()
   await expect(panel).toContainText(/\d of (9|10) passed/, SLOW)
   await expect(panel.getByRole('button', { name: 'Run all' })).toBeEnabled(SLOW)
-  // Inside Electron, a model much larger than this one would crash.
-  if (process.platform === 'linux')
-    expect(execFileSync('ps', ['-o', 'args=', '--ppid', String(app.process().pid)], { encoding: 'utf8' })).toMatch(
-      /\/node .*model-worker/,
-    )
   await openInSidebar(page, 'rain-forecast')
   await expect(panel.getByRole('row', { name: /date.*03\/05\/2026.*2026-03-05/ })).toBeVisible()
 

@@ -1,4 +1,4 @@
-import { fork, spawnSync, type ChildProcess } from 'node:child_process'
+import { fork, type ChildProcess } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
@@ -11,18 +11,6 @@ import type { Answer, LoadOrder, Order } from './messages'
 const GRACE_MS = 10_000
 const LOG_LENGTH = 600
 
-/**
- * Electron's allocator ends a process that asks for over 1 GiB in one piece, as llama.cpp does for all but the smallest
- * models. So the window gives the model to the machine's own Node, where there is one that can load the same binaries.
- */
-function findNode(): string | undefined {
-  if (!process.versions.electron) return process.execPath
-  const script = `parseInt(process.versions.node) >= 20 && process.arch === '${process.arch}' ? process.execPath : ''`
-  return spawnSync('node', ['-p', script], { cwd: packagePath(), encoding: 'utf8' }).stdout?.trim() || undefined
-}
-
-const NEEDS_NODE = 'A model of over 1 GB needs Node 20 or later on the PATH: install it, and start Callsheet again.'
-
 /** The process that holds one local model. It takes one order at a time, and keeps no program alive while it has none. */
 export class ModelProcess {
   isAlive = true
@@ -33,9 +21,7 @@ export class ModelProcess {
   #onAnswer: ((answer: Answer) => void) | undefined
 
   constructor() {
-    const node = findNode()
     const child = (this.#child = fork(packagePath('out/main/model-worker.js'), {
-      execPath: node,
       execArgv: [],
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -47,7 +33,7 @@ export class ModelProcess {
       child.on('close', (code, signal) => {
         this.isAlive = false
         rmSync(this.#scratchDir, { recursive: true, force: true })
-        const refusal = `Its process ended (${signal ?? `exit code ${code}`}), perhaps for lack of memory. ${node ? '' : `${NEEDS_NODE} `}${this.#log}`
+        const refusal = `Its process ended (${signal ?? `exit code ${code}`}), perhaps for lack of memory. ${this.#log}`
         this.#onAnswer?.({ refusal: refusal.trim(), isFatal: true })
         resolve()
       }),

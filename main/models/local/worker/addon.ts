@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { messageOf } from '#shared/errors'
 import { folderOf } from '../builds'
 import type { Build } from '../messages'
+import { allowLargeTensors } from './allocator'
 
 export interface Model {
   init(): Promise<boolean>
@@ -60,6 +61,7 @@ const ERRORS_ONLY = 2
 
 export async function loadAddon(build: Build, logError: (text: string) => void): Promise<Addon> {
   const folder = folderOf(build)!
+  allowLargeTensors(folder)
   const addon = requireAddon(folder)
   addon.setLoggerLogLevel(ERRORS_ONLY)
   addon.setLogger((_level, text) => logError(text))
