@@ -1,14 +1,6 @@
 import { neighboursOf } from '#shared/coach/neighbours'
 import { casesByRequest } from '#shared/draft/accept'
-import {
-  copies,
-  doubtOfTool,
-  doubtOfValues,
-  doubtOnSight,
-  fieldsToRead,
-  isIdentifier,
-  type Written,
-} from '#shared/draft/doubts'
+import { doubtOfTool, doubtOfValues, doubtOnSight, fieldsToRead, type Written } from '#shared/draft/doubts'
 import { draftedCase } from '#shared/draft/drafted-case'
 import { startsWithoutCall } from '#shared/draft/kinds'
 import { argumentsOf, emptyFields, emptyLeads } from '#shared/draft/outline'
@@ -21,30 +13,17 @@ import { allCases, type Project } from '#shared/format/project'
 import { duplicateNames } from '#shared/format/references'
 import { definitionOf, type Definition } from '#shared/format/tool'
 import { formatPath, own } from '#shared/json'
-import { toJson } from '#shared/json-text'
 import { whyCannotPass, whyUnsatisfiable } from '#shared/judge/satisfiable'
 import { requestKey } from '#shared/language/request-key'
 import { isChinese } from '#shared/language/terms'
-import { spaced } from '#shared/lint/prose'
 import { nameClaimer } from '#shared/names'
 import { validateArguments } from '#shared/schema/validate'
-import { clip } from '#shared/text'
 import { EndpointError } from '../models/endpoint-error'
 import { UnusableReplyError, type Writer } from '../models/writer'
 import { RunawayPattern, withPatternDeadline } from '../system/deadline'
+import { writeGist } from './gist'
 import { isChineseName } from './phrases'
-import {
-  askGist,
-  askLanguage,
-  askList,
-  askOtherWords,
-  askRequest,
-  askStatedValues,
-  askTool,
-  askValues,
-  echoesExample,
-  languageSample,
-} from './prompts'
+import { askLanguage, askList, askRequest, askStatedValues, askTool, askValues, languageSample } from './prompts'
 
 export interface Setting {
   /** In the wording that the writer reads. */
@@ -189,17 +168,7 @@ export class Drafter {
     const { project, writer, onStep } = this.setting
     const known = own(this.#work.gists, id)
     if (known) return known
-    const definition = this.#definitionOf(id)
-    const { name, description } = definition
-    let written = await this.#unlessLost(writer.write(...askGist(project, id, language)))
-    if (written && echoesExample(written, definition))
-      written = await this.#unlessLost(writer.write(...askGist(project, id, language, false)))
-    const gist = written ?? { goal: clip(description || spaced(name), 100), topic: spaced(name) }
-    // No user says "desiredDate".
-    if (isIdentifier(gist.topic) && toJson(definition).includes(toJson(gist.topic))) gist.topic = spaced(name)
-    // Every request would take over its words, and be set aside for them.
-    if (written && copies(gist.goal, definition))
-      gist.goal = (await this.#unlessLost(writer.write(...askOtherWords(gist.goal, language))))?.goal ?? gist.goal
+    const gist = await writeGist(project, id, language, (question) => this.#unlessLost(writer.write(...question)))
     this.#work.gists[id] = gist
     onStep('Reading the tools')
     return gist

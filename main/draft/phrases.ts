@@ -7,6 +7,8 @@ interface Phrases {
   between: string
   nearMisses: string[]
   exampleGist: { goal: string; topic: string }
+  /** The words by which an answer shows that it took over the examples' subject. */
+  exampleSubject: RegExp
   exampleRequest: string
   /** The second reading's choice where no tool is needed, and what that covers. */
   chat: [label: string, covers: string]
@@ -32,6 +34,7 @@ const ENGLISH: Phrases = {
     'I tell a friend a memory that has to do with TOPIC.',
   ],
   exampleGist: { goal: 'get a ride', topic: 'taxis' },
+  exampleSubject: /\b(rides?|taxis?|cabs?)\b/i,
   exampleRequest: 'Get me a private cab to Main Station',
   chat: ['just chat', ' (thanks, an opinion, a memory, general knowledge)'],
   notSaid: 'not said',
@@ -56,6 +59,7 @@ const CHINESE: Phrases = {
     '一句关于TOPIC的感想。',
   ],
   exampleGist: { goal: '叫一辆车', topic: '打车' },
+  exampleSubject: /[叫打]车|辆车/,
   exampleRequest: '帮我叫辆车去 Main Station，不拼车',
   chat: ['只是闲聊', '（道谢、看法、感想、常识）'],
   notSaid: '没有提到',
@@ -63,6 +67,10 @@ const CHINESE: Phrases = {
 
 export function isChineseName(language: string): boolean {
   return /^zh\b|chinese|mandarin|中文|汉语/i.test(language)
+}
+
+export function namesExampleSubject(text: string): boolean {
+  return [ENGLISH, CHINESE].some(({ exampleSubject }) => exampleSubject.test(text))
 }
 
 export function phrasesIn(language: string): Phrases {

@@ -7,7 +7,7 @@ import type { Gist } from '#shared/draft/report'
 import { nameOf, says, sortOf, spokenValue } from '#shared/draft/values'
 import { requestOf } from '#shared/format/case'
 import { allCases, casesExpecting, type Project } from '#shared/format/project'
-import { definitionOf, type Definition } from '#shared/format/tool'
+import { definitionOf } from '#shared/format/tool'
 import { jsonObject } from '#shared/format/values'
 import { asText, formatPath, mapValues, type Json, type JsonObject } from '#shared/json'
 import { toJson } from '#shared/json-text'
@@ -71,12 +71,6 @@ export function askGist(project: Project, id: string, language: string, showsExa
     example && `A request: ${toJson(clip(example, 120))}`,
   )
   return [{ system, user }, z.object({ goal: text, topic: text })]
-}
-
-/** A small model that is told little of a tool takes its subject from the example. */
-export function echoesExample(gist: Gist, definition: Definition): boolean {
-  const subject = /\b(rides?|taxis?|cabs?)\b|[叫打]车|辆车/i
-  return subject.test(toJson(gist)) && !subject.test(spaced(toJson(definition)))
 }
 
 export function askOtherWords(goal: string, language: string): Question<{ goal: string }> {

@@ -1,6 +1,7 @@
 // What a parameter with no description gets, beside its tool's example calls. A small model passes over a bare name.
 import { requestOf } from '../../format/case'
 import { asText, own, type Json } from '../../json'
+import { spaced } from '../../lint/prose'
 import { exampleCalls } from './example-calls'
 import { asArgument, choicesOf, isRequired, keyOf, mayShow, schemaOf, valuesOf } from './parameter-facts'
 import { maskOf, partsIn } from './shapes'
@@ -20,10 +21,7 @@ export function describeBlank(subject: Subject, language: Language): string {
   if (yes !== undefined)
     return language.say(`Set to ${literal(yes)} if the user asks for it.`, `用户有此要求时填 ${literal(yes)}。`)
   const key = keyOf(subject)
-  const words = key
-    .replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, ' ')
-    .trim()
-    .toLowerCase()
+  const words = spaced(key).trim()
   const label = words.charAt(0).toUpperCase() + words.slice(1)
   // An example shows a form too, which is another rule's matter.
   const values = valuesOf(subject).filter((value) => mayShow(subject, value))
