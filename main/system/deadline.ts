@@ -3,7 +3,9 @@ import { UserError } from '#shared/errors'
 import { toJson } from '#shared/json-text'
 import { clip, listNames } from '#shared/text'
 
-const DEADLINE_MS = 1000
+const LEAST_MS = 1000
+/** Sound work takes longer on a large subject, such as a case that expects a thousand calls. */
+const CHARACTERS_PER_MS = 20
 
 /** A pattern that backtracks without end. The project is at fault, so no model is judged by it. */
 export class RunawayPattern extends UserError {}
@@ -24,12 +26,13 @@ export function withPatternDeadline<T>(subject: unknown, work: () => T): T {
   const key = toJson(patterns)
   const known = runaways.get(key)
   if (known) throw known
+  const timeout = LEAST_MS + Math.floor(text.length / CHARACTERS_PER_MS)
   const started = process.cpuUsage()
   // On a busy machine the time may have gone to others.
-  while (process.cpuUsage(started).user / 1000 < DEADLINE_MS / 2) {
+  while (process.cpuUsage(started).user / 1000 < timeout / 2) {
     context.work = work
     try {
-      return script.runInContext(context, { timeout: DEADLINE_MS }) as T
+      return script.runInContext(context, { timeout }) as T
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
     } finally {

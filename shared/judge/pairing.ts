@@ -6,7 +6,9 @@ import type { ToolCall } from '../runs/transcript'
 import { bestAssignment } from '../matchers/assignment'
 import { diffCall, extraCall, isValid, missingCall } from './call-diff'
 import { isSame, type Circumstances } from '../matchers/match'
-import { PlainMisses } from './plain-misses'
+import { countMisses, Glance } from '../matchers/glance'
+import { atTime } from '../matchers/now'
+import { cursorAt } from '../schema/navigate'
 import type { CallDiff } from './verdict'
 
 // What each fault costs a pairing. The gaps make a worse kind outweigh any likely number of milder ones.
@@ -18,7 +20,7 @@ const WRONG_OUTCOME = 1
 const FAULT = 1e6
 const TIE_BREAK = 1e3
 
-/** Every expected call is weighed against every call that was made. Past this many pairs, plain misses are not diffed. */
+/** Every expected call is weighed against every call that was made. Past this many pairs, sure misses are not diffed. */
 const MOST_DIFFED = 2500
 
 /** An expected call, and what pairing it with each call that was made would gain. */
@@ -50,16 +52,16 @@ export function pairCalls(
   const diff = (call: ExpectedCall, made: ToolCall): CallDiff =>
     diffCall(call, made, schemaOf(call.tool), circumstances)
   const isWide = expected.length * actual.length > MOST_DIFFED
-  const misses = new PlainMisses()
+  const glances = isWide ? columns.map(({ tool, args }) => new Glance(args, cursorAt(schemaOf(tool ?? '') ?? {}))) : []
   const rows = sortedBy(expected, (call) => call).map((call): Row => {
-    const missesOf = isWide ? misses.counterFor(call.args) : () => 0
-    const gainOf = (made: ToolCall): number => {
-      const missed = missesOf(made.args)
+    const due = isWide ? atTime(call.args ?? {}, circumstances.now) : undefined
+    const gainOf = (made: ToolCall, column: number): number => {
+      const missed = due === undefined ? 0 : countMisses(due, glances[column]!)
       const faults = missed > 0 ? costOfKeys(missed) : faultsOf(diff(call, made))
       const ifUnpaired = (call.optional ? 0 : UNPAIRED) + (allowsExtra(made) ? 0 : UNPAIRED)
       return (ifUnpaired - faults) * FAULT + Math.max(1, TIE_BREAK - made.turn)
     }
-    return { call, gains: columns.map((made) => (made.tool === call.tool ? gainOf(made) : 0)) }
+    return { call, gains: columns.map((made, column) => (made.tool === call.tool ? gainOf(made, column) : 0)) }
   })
   const free = assign(rows, columns)
   const inOrder = free.some((pair) => isEarly(pair, free)) ? assignInOrder(rows, columns) : free

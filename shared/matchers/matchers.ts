@@ -1,5 +1,6 @@
 import { isInteger, isNumeric, jsonEqual, mapStrings, type Json } from '../json'
 import { toJson } from '../json-text'
+import { memoize } from '../maps'
 import { compilePattern } from '../schema/patterns'
 import { escapeRegExp } from '../text'
 import { bestAssignment } from './assignment'
@@ -10,6 +11,8 @@ type Numeric = number | bigint
 
 export const DEFAULT_MARGIN = 1e-9
 const NUMBERS = ['number', 'integer']
+
+const patternOf = memoize(({ $regex, $flags }: { $regex: string; $flags?: string }) => compilePattern($regex, $flags))
 
 /** Every matcher, in the order that the window offers them. A row is all that the engine and the window need. */
 export const MATCHERS = {
@@ -44,7 +47,7 @@ export const MATCHERS = {
     label: 'matches',
     operands: { $regex: { type: 'pattern' }, $flags: { type: 'flags', name: 'flags', isOptional: true } },
     types: ['string'],
-    holds: ({ $regex, $flags }, { text }) => text !== undefined && compilePattern($regex, $flags).test(text),
+    holds: (written, { text }) => text !== undefined && text.search(patternOf(written)) >= 0,
     describe: ({ $regex, $flags = '' }) => `matching /${$regex}/${$flags}`,
     start: ({ text }) => ({ $regex: escapeRegExp(text) }),
   }),

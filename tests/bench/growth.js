@@ -89,12 +89,12 @@ export const GROWTH_ROWS = {
       const [few, many] = await sideBySide(1, { '100 calls': wrongCalls(100), '1,000 calls': wrongCalls(1000) })
       printRatio('time at 1,000 over time at 100', many, few, 10)
       printTarget('peak memory in MB', many.megabytes, 400)
-      const loosely = (number) => ({ $loose: `Page ${number}` })
+      const matcher = (number) => ({ $oneOf: [{ $loose: `Page ${number}` }, { $regex: `^No ${number}$` }] })
       const [fewTexts, manyTexts] = await sideBySide(1, {
-        '100 with $loose': wrongCalls(100, loosely),
-        '1,000 with $loose': wrongCalls(1000, loosely),
+        '100 with matchers': wrongCalls(100, matcher),
+        '1,000 with matchers': wrongCalls(1000, matcher),
       })
-      printRatio('the same, expected through $loose', manyTexts, fewTexts, 10)
+      printRatio('the same, expected through $oneOf, $loose and $regex', manyTexts, fewTexts, 10)
     },
   },
   history: {

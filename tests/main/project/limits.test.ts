@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { ProjectFolder } from '#main/project/folder'
 import { verdictOf } from '#main/history/verdict'
+import { withPatternDeadline } from '#main/system/deadline'
 import { toolEdit } from '#shared/format/edits'
 import { LIMITS } from '#shared/limits'
 import { applyVariant } from '#shared/runs/applied-variant'
@@ -87,6 +88,16 @@ describe('a pattern that backtracks without end', () => {
     })
     await expect(runProject(dir)).rejects.toThrow(`In ${place}: The pattern \`${pattern}\` backtracks without end.`)
     expect(model.requests.length).toBeLessThanOrEqual(2)
+  })
+
+  test('is not suspected where thousands of sound ones take over a second', () => {
+    const patterns = times(5000, (index) => ({ $regex: `^page ${index}$` }))
+    const work = () => {
+      const end = performance.now() + 1200
+      while (performance.now() < end) continue
+      return 'judged'
+    }
+    expect(withPatternDeadline(patterns, work)).toBe('judged')
   })
 
   test('is tried once, however many stored trials an edited case judges again', () => {

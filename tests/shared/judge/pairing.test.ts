@@ -143,7 +143,12 @@ test('of a thousand calls in one turn, just the wrong one is blamed', () => {
   expect(wrong).toMatchObject([{ state: 'changed', expected: { args: { page: 7 } }, actual: { args: { page: -7 } } }])
 })
 
-test.each(['$text', '$loose'])('the same holds where they are expected through %s', (matcher) => {
+test.each([
+  ['$text', (page) => ({ $text: `page é${page}` })],
+  ['$loose', (page) => ({ $loose: `page é${page}` })],
+  ['$regex', (page) => ({ $regex: `É${page}$` })],
+  ['$oneOf', (page) => ({ $oneOf: [page, { $loose: `page é${page}` }] })],
+])('the same holds where they are expected through %s', (_name, titleOf) => {
   const pages = Array.from({ length: 1000 }, (_, page) => page)
   const calls = pages.toReversed().map((page, index) => {
     return {
@@ -154,7 +159,7 @@ test.each(['$text', '$loose'])('the same holds where they are expected through %
       args: { title: page === 7 ? 'Other' : ` PAGE  E\u0301${page}` },
     }
   })
-  const expected = pages.map((page) => ({ tool: 'a', args: { title: { [matcher]: `page é${page}` } } }))
+  const expected = pages.map((page) => ({ tool: 'a', args: { title: titleOf(page) } }))
   const transcript = { turns: [{ text: '', durationMs: 0, calls }], ending: 'first-turn', answer: null } as const
   const { calls: diffs } = judge(
     { id: 'wide', input: 'Read it all.', expect: { calls: expected } },
