@@ -66,6 +66,7 @@ export function mapStrings<T>(value: T, map: (text: string) => string, mapKey = 
 /** Deep, typed equality. The order of keys does not count. */
 export function jsonEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true
+  if (typeof left === 'number' && typeof right === 'number') return false
   // A float such as 1e20 is written out in digits, and so comes back as a `bigint`.
   if (isInteger(left) && isInteger(right)) return String(left) === String(right) || BigInt(left) === BigInt(right)
   if (Array.isArray(left) && Array.isArray(right)) {

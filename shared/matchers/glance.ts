@@ -33,8 +33,7 @@ export class Glance implements Subject {
     // A key that counts as left out may have been sent as null.
     if (expected === null) return true
     if (typeof expected === 'string') return this.text === expected.normalize()
-    if (typeof expected !== 'object')
-      return typeof expected === typeof this.value ? expected === this.value : jsonEqual(expected, this.value)
+    if (typeof expected !== 'object') return jsonEqual(expected, this.value)
     if (!Array.isArray(expected)) return testsOf(expected).every((test) => test(this))
     return this.items?.length === expected.length && this.items.every((item, index) => item.meets(expected[index]!))
   }
