@@ -79,10 +79,12 @@ export function save(): Promise<boolean> {
     if (waiting.length === 0) return true
     ;[sending, waiting] = [waiting, []]
     const error = await send().then(() => null, messageOf)
-    ;[sending, waiting] = [[], error === null ? waiting : [...sending, ...waiting]]
+    if (error !== null) waiting = [...sending, ...waiting]
+    sending = []
     noteUnsaved()
     // The window is about to say that the edits are kept, so they must be on disk first.
     if (error !== null) await writeKeptWork()
+    // The user may have discarded them meanwhile.
     useSaving.setState({ error: waiting.length > 0 ? error : null })
     return error === null
   })
